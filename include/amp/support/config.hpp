@@ -1,0 +1,11 @@
+// Lets the library's non-template code be either inline or compiled once.
+//
+// A header `x.hpp` declares such code with AMP_API and ends by including its definitions, `x.ipp`, unless AMP_COMPILED
+// is defined. The target ampcl::compiled defines it and builds every `.ipp` file.
+#pragma once
+
+#ifdef AMP_COMPILED
+#define AMP_API
+#else
+#define AMP_API inline
+#endif
