@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.21)
+project(
+  ampcl
+  VERSION 0.1.0
+  DESCRIPTION "C++ AMP style kernels in plain C++, on OpenCL"
+  LANGUAGES CXX)
+
+option(AMP_BUILD_TESTS "Build the tests (needs Catch2)" OFF)
+option(AMP_BUILD_EXAMPLES "Build the examples (needs stb)" OFF)
+option(AMP_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+option(AMP_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(ampcl INTERFACE)
+add_library(ampcl::ampcl ALIAS ampcl)
+target_compile_features(ampcl INTERFACE cxx_std_20)
+target_include_directories(ampcl INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(ampcl INTERFACE OpenCL::OpenCL Threads::Threads)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/development.cmake)
+endif()
+
+include(cmake/compiled.cmake)
+ampcl_add_compiled_library("${PROJECT_SOURCE_DIR}/include")
+
+if(AMP_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(AMP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

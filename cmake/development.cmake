@@ -1,0 +1,18 @@
+# Settings for work on ampcl itself. A project that consumes ampcl never sees them.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 20 CACHE STRING "The C++ standard to build with")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(AMP_CCACHE ccache)
+if(AMP_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${AMP_CCACHE}")
+endif()
+
+option(AMP_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
+if(MSVC)
+  set(AMP_WARNINGS /W4 /permissive- $<$<BOOL:${AMP_WARNINGS_AS_ERRORS}>:/WX>)
+else()
+  set(AMP_WARNINGS -Wall -Wextra -Wpedantic -Wconversion $<$<BOOL:${AMP_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${AMP_WARNINGS}>")

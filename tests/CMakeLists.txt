@@ -1,0 +1,51 @@
+# Each folder here becomes one Catch2 program, test_<folder>, unless it has a CMakeLists.txt of its own.
+
+find_package(Catch2 REQUIRED)
+
+add_library(test_main OBJECT support/main.cpp)
+target_include_directories(test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+
+# Tests take far longer to compile than to run, so only the library under them is optimised.
+set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+target_compile_options(test_main PUBLIC ${unoptimised})
+
+# Holds the precompiled header. It leaves out ampcl's headers, so that it outlives changes to them.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(test_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
+target_link_libraries(test_precompiled PRIVATE test_main ampcl::ampcl)
+target_compile_definitions(test_precompiled PRIVATE AMP_COMPILED)
+target_precompile_headers(
+  test_precompiled PRIVATE <support/catch.hpp> <algorithm> <array> <cmath> <complex> <functional> <future> <map>
+  <memory> <numeric> <optional> <span> <sstream> <string> <thread> <unordered_map> <vector>)
+
+# Registers the command as <name>.vectorised and <name>.scalar, one for each output of the code generator.
+function(add_test_of_both_outputs name)
+  add_test(NAME ${name}.vectorised COMMAND ${ARGN})
+  add_test(NAME ${name}.scalar COMMAND ${ARGN})
+  set(cache "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+  set_tests_properties(${name}.vectorised PROPERTIES TIMEOUT 600 ENVIRONMENT "${cache};AMP_VECTORIZE=1")
+  set_tests_properties(${name}.scalar PROPERTIES TIMEOUT 600 ENVIRONMENT "${cache};AMP_VECTORIZE=0")
+endfunction()
+
+# Builds the folder's sources into test_<folder>.
+function(add_catch_program folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${folder}/*.cpp")
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE test_main ampcl::compiled)
+  target_precompile_headers(test_${folder} REUSE_FROM test_precompiled)
+  set_target_properties(test_${folder} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+list(REMOVE_ITEM folders support)
+foreach(folder IN LISTS folders)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  else()
+    add_catch_program(${folder})
+    add_test_of_both_outputs(${folder} test_${folder})
+  endif()
+endforeach()
