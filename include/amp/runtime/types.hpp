@@ -1,0 +1,68 @@
+// The plain data that the runtime exchanges with the layers above it, and the names of its opaque classes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace amp::detail::runtime {
+
+class device;   // An OpenCL device, or the host. Never destroyed.
+class queue;    // An in-order stream of work on a device: what an accelerator_view refers to.
+class program;  // A built kernel.
+class home;     // A range of bytes, with its copies on devices and the record of which are current.
+
+struct device_info {
+  std::string name;
+  std::string path;      // Unique in the process: "opencl:0:1" (platform and device), or "host".
+  unsigned version = 0;  // Of OpenCL: the major number in the high 16 bits, the minor in the low.
+  bool is_host = false;  // No OpenCL: the lambda itself runs, and nothing can be built or enqueued.
+  bool is_cpu = false;   // The CPU bit of the device's type, so true of a simulator that claims every type.
+  bool is_gpu = false;   // The GPU bit alone.
+  bool has_double = false;
+  bool has_int64_atomics = false;
+  bool has_unified_memory = false;
+  std::string extensions;  // As the driver lists them, with a space before and after each.
+  unsigned float_lanes = 1;
+  unsigned compute_units = 1;
+  std::size_t max_group_size = 0;
+  std::array<std::size_t, 3> max_item_sizes{};  // In OpenCL's order of dimensions.
+  std::size_t max_argument_bytes = 0;
+  std::size_t max_constant_arguments = 0;
+  std::uint64_t constant_memory_bytes = 0;
+  std::uint64_t local_memory_bytes = 0;
+  std::uint64_t global_memory_bytes = 0;
+  std::uint64_t max_allocation_bytes = 0;
+};
+
+// The bytes of a home from a view's first element to its last, and whether the kernel may write among them.
+struct access {
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+  bool written = false;
+};
+
+// A pointer parameter of a kernel. It points at the first byte of a home or, when `home` is null, of a read-only copy
+// of `blob`. A home appears once in a launch.
+struct buffer_argument {
+  void* home = nullptr;
+  std::span<const access> accesses;
+  std::span<const std::byte> blob;
+};
+
+// A value parameter of a kernel: the low `bytes` (1, 2, 4 or 8) of `bits`.
+struct scalar_argument {
+  std::uint64_t bits = 0;
+  std::size_t bytes = 0;
+};
+
+// The work-items of a launch, in OpenCL's order of dimensions. A `local[0]` of zero lets the driver choose.
+struct ndrange {
+  unsigned dimensions = 1;
+  std::array<std::size_t, 3> global{1, 1, 1};
+  std::array<std::size_t, 3> local{};
+};
+
+}  // namespace amp::detail::runtime

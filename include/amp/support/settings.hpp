@@ -1,0 +1,34 @@
+// The library's switches. Each starts from an environment variable and can be changed by a function, from any thread.
+//
+// A variable with a value that makes no sense throws `runtime_exception` when the switch is first needed.
+#pragma once
+
+#include <string>
+
+#include "amp/support/config.hpp"
+
+namespace amp {
+
+/// Whether kernels for CPU devices are vectorised across work-items (`AMP_VECTORIZE`, on by default). When off, a CPU
+/// gets the scalar code that a GPU gets.
+[[nodiscard]] AMP_API bool get_vectorize();
+AMP_API void set_vectorize(bool enabled);
+
+/// Whether kernels check their subscripts and assertions (`AMP_CHECK`, off by default).
+[[nodiscard]] AMP_API bool get_check();
+AMP_API void set_check(bool enabled);
+
+/// Whether a device that shares the host's memory works on it in place (`AMP_ZERO_COPY`, on by default). When off, it
+/// keeps copies as a discrete GPU does. Data that a device has already used stays as it is.
+[[nodiscard]] AMP_API bool get_zero_copy();
+AMP_API void set_zero_copy(bool enabled);
+
+/// The folder that receives the OpenCL C of each program built (`AMP_DUMP`). Empty, the default, means none.
+[[nodiscard]] AMP_API std::string get_dump_directory();
+AMP_API void set_dump_directory(const std::string& path);
+
+}  // namespace amp
+
+#ifndef AMP_COMPILED
+#include "amp/support/settings.ipp"
+#endif

@@ -1,0 +1,89 @@
+// Holds the switches, and reads each from the environment when it is first needed.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "amp/support/error.hpp"
+#include "amp/support/process.hpp"
+#include "amp/support/settings.hpp"
+
+namespace amp::detail {
+
+class flag_setting {
+ public:
+  constexpr flag_setting(const char* variable, bool by_default) : variable_(variable), by_default_(by_default) {}
+
+  bool get() {
+    state now = state_.load(std::memory_order_relaxed);
+    if (now == state::unread) {
+      const state read = from_environment() ? state::on : state::off;
+      if (state_.compare_exchange_strong(now, read)) now = read;
+    }
+    return now == state::on;
+  }
+
+  void set(bool enabled) { state_ = enabled ? state::on : state::off; }
+
+ private:
+  enum class state : unsigned char { unread, off, on };
+
+  [[nodiscard]] bool from_environment() const {
+    const std::string value = environment_variable(variable_).value_or("");
+    if (value.empty()) return by_default_;
+    if (value == "0" || value == "1") return value == "1";
+    throw runtime_exception(std::string(variable_) + " is \"" + value + "\": set it to 0 or 1.");
+  }
+
+  const char* variable_;
+  bool by_default_;
+  std::atomic<state> state_{state::unread};
+};
+
+class path_setting {
+ public:
+  explicit path_setting(const char* variable, const std::string& by_default = {})
+      : path_(environment_variable(variable).value_or(by_default)) {}
+
+  std::string get() {
+    const std::lock_guard lock(mutex_);
+    return path_;
+  }
+
+  void set(const std::string& path) {
+    const std::lock_guard lock(mutex_);
+    path_ = path;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::string path_;
+};
+
+struct path_settings {
+  path_setting dump{"AMP_DUMP"};
+};
+
+inline constinit flag_setting vectorize_setting{"AMP_VECTORIZE", true};
+inline constinit flag_setting check_setting{"AMP_CHECK", false};
+inline constinit flag_setting zero_copy_setting{"AMP_ZERO_COPY", true};
+
+}  // namespace amp::detail
+
+namespace amp {
+
+AMP_API bool get_vectorize() { return detail::vectorize_setting.get(); }
+AMP_API void set_vectorize(bool enabled) { detail::vectorize_setting.set(enabled); }
+
+AMP_API bool get_check() { return detail::check_setting.get(); }
+AMP_API void set_check(bool enabled) { detail::check_setting.set(enabled); }
+
+AMP_API bool get_zero_copy() { return detail::zero_copy_setting.get(); }
+AMP_API void set_zero_copy(bool enabled) { detail::zero_copy_setting.set(enabled); }
+
+AMP_API std::string get_dump_directory() { return detail::immortal<detail::path_settings>().dump.get(); }
+AMP_API void set_dump_directory(const std::string& path) { detail::immortal<detail::path_settings>().dump.set(path); }
+
+}  // namespace amp
