@@ -49,7 +49,8 @@ enum class address_space : std::uint8_t {
   global,    // A buffer argument. Two global memories never overlap.
   constant,  // A small read-only buffer argument.
   tile,      // Shared by a tile, and not initialised.
-  item       // Private to a work-item, and not initialised.
+  item,      // Private to a work-item, and not initialised.
+  thread     // In a kernel lowered for a CPU: private to the thread that runs many work-items, and not initialised.
 };
 
 // Bytes that loads and stores address. One memory may be accessed as several types, each naturally aligned.

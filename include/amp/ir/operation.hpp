@@ -22,6 +22,11 @@
   X(global_index, leaf, "")        /* immediate: the dimension, in C++ AMP's order; int32, as are the next two */      \
   X(local_index, leaf, "")                                                                                             \
   X(tile_index, leaf, "")                                                                                              \
+  X(lane_index, leaf, "")          /* int32; this and the next four appear only in lowered kernels */                  \
+  X(launch_argument, leaf, "")     /* immediate: which of the trailing arguments; int32 */                             \
+  X(global_id, leaf, "get_global_id") /* immediate: the dimension, in OpenCL's order; int64, as the next two */        \
+  X(local_id, leaf, "get_local_id")                                                                                    \
+  X(group_id, leaf, "get_group_id")                                                                                    \
   X(negate, prefix, "-")                                                                                               \
   X(bit_not, prefix, "~")                                                                                              \
   X(logical_not, prefix, "!")      /* boolean */                                                                       \
@@ -48,6 +53,9 @@
   X(convert, special, "")          /* static_cast to the result's type, to and from boolean too */                     \
   X(reinterpret, special, "")      /* bit_cast between types of one size */                                            \
   X(select, special, "")           /* (condition, if true, if false), of any type */                                   \
+  X(broadcast, special, "")        /* (scalar); this and the next two appear only in vector code */                    \
+  X(shuffle, special, "")          /* (vector); immediate: four bits a lane of the result, naming its source */        \
+  X(mask_bits, special, "")        /* (boolean vector); uint32 with one bit a lane */                                  \
   X(read, state, "")               /* immediate: the variable */                                                       \
   X(load, state, "")               /* immediate: the memory; (index), int32 or int64, in units of the result's size */ \
   X(assign, effect, "")            /* immediate: the variable; (value) */                                              \

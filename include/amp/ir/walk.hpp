@@ -1,0 +1,66 @@
+// Traversals of a region, and questions about its control flow.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "amp/ir/kernel.hpp"
+
+namespace amp::detail::ir {
+
+// Calls `action` on every statement in program order, on a construct before its contents.
+template <class Region, class Action>
+void for_each_statement(Region& statements, Action&& action) {
+  for (auto& each : statements) {
+    action(each);
+    for_each_statement(each.body, action);
+    for_each_statement(each.otherwise, action);
+  }
+}
+
+template <class Predicate>
+bool contains(const region& statements, Predicate&& test) {
+  return std::any_of(statements.begin(), statements.end(), [&](const statement& each) {
+    return test(each) || contains(each.body, test) || contains(each.otherwise, test);
+  });
+}
+
+inline bool contains_operation(const region& statements, operation op) {
+  return contains(statements, [op](const statement& each) { return each.op == op; });
+}
+
+inline std::size_t count_statements(const region& statements) {
+  std::size_t count = 0;
+  for_each_statement(statements, [&](const statement&) { ++count; });
+  return count;
+}
+
+inline bool is_construct(const statement& each) { return family_of(each.op) == family::construct; }
+inline bool is_atomic(const statement& each) { return family_of(each.op) == family::atomic; }
+inline bool writes_memory(const statement& each) { return each.op == operation::store || is_atomic(each); }
+inline bool accesses_memory(const statement& each) { return each.op == operation::load || writes_memory(each); }
+
+// The type of what a load, store or atomic operation moves.
+inline type accessed_type(const kernel& owner, const statement& access) {
+  return owner.values[access.op == operation::load ? access.result : access.operands[1]];
+}
+
+inline bool is_exit_target(const statement& construct) {
+  const auto exits = [&](const statement& each) {
+    return each.op == operation::exit && each.immediate == construct.immediate;
+  };
+  return contains(construct.body, exits) || contains(construct.otherwise, exits);
+}
+
+inline bool falls_through(const region& statements);
+
+// Whether control may go on to the next statement.
+inline bool falls_through(const statement& each) {
+  if (!is_construct(each)) return each.op != operation::exit;
+  if (each.op == operation::branch && falls_through(each.otherwise)) return true;
+  return (each.op != operation::loop && falls_through(each.body)) || is_exit_target(each);
+}
+
+inline bool falls_through(const region& statements) { return statements.empty() || falls_through(statements.back()); }
+
+}  // namespace amp::detail::ir
