@@ -1,0 +1,66 @@
+// Which types a `val` can hold, and how C++ promotes and converts them.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+namespace amp {
+
+template <class T>
+class val;
+
+/// A type that a device computes with directly: `bool`, an integer of up to 64 bits, an enum, `float` or `double`.
+template <class T>
+concept scalar_type =
+    (std::is_arithmetic_v<T> || std::is_enum_v<T>)&&sizeof(T) <= 8 && std::same_as<T, std::remove_cv_t<T>>;
+
+namespace detail {
+
+// Takes part in arithmetic, which a scoped enum does not.
+template <class T>
+concept number = scalar_type<T> && std::is_convertible_v<T, int>;
+
+template <class T>
+concept whole_number = number<T> && !std::floating_point<T>;
+
+template <number A, number B = int>
+using promoted = decltype(+A{} + +B{});
+
+// `c ? some_val : plain` takes the val's type, so an implicit conversion from floating to integer would lose data
+// where C++ does not.
+template <class From, class To>
+concept implicitly_becomes = std::is_convertible_v<From, To> &&(std::floating_point<To> || !std::floating_point<From>);
+
+template <class T>
+concept narrow_integer = std::integral<T> && sizeof(T) < sizeof(int);
+
+// Arithmetic between an A and a B is done in A's own promoted type.
+template <class B, class A>
+concept absorbed_by = number<A> && number<B> && std::same_as<promoted<A, B>, promoted<A>>;
+
+template <class B, class A>
+concept widens = number<A> && number<B> && !absorbed_by<B, A>;
+
+template <class T>
+T held_by(const val<T>&);
+template <scalar_type T>
+T held_by(const T&);
+
+// T for a plain T, a val<T>, and a class derived from val<T>.
+template <class X>
+using plain_type = decltype(detail::held_by(std::declval<const X&>()));
+
+template <class X>
+concept any_val = std::is_class_v<X> && requires {
+  typename plain_type<X>;
+};
+
+template <class X>
+concept number_or_val = number<plain_type<X>>;
+
+// The result of a function that gives a plain T for plain operands, and otherwise a val<T>.
+template <class T, class... Operands>
+using result_for = std::conditional_t<(any_val<Operands> || ...), val<T>, T>;
+
+}  // namespace detail
+}  // namespace amp

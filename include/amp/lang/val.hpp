@@ -1,0 +1,165 @@
+// `val<T>` for scalars: a value that records itself inside a kernel and computes at once outside one.
+#pragma once
+
+#include <cstring>
+#include <iosfwd>
+#include <memory>
+#include <string>
+
+#include "amp/lang/concepts.hpp"
+#include "amp/support/error.hpp"
+#include "amp/trace/record.hpp"
+
+namespace amp {
+namespace detail {
+
+// Asks for a val whose bytes are given, and which the tracer does not hear of.
+struct unrecorded {};
+
+[[noreturn]] inline void refuse_narrowing(const std::string& number, source_position where) {
+  const std::string message = number +
+                              " does not fit the narrow val that it is converted to. If it is meant to wrap, cast it; "
+                              "if this is `c ? some_val : plain`, write amp::select(c, some_val, plain).";
+  if (trace::is_tracing()) trace::refuse(where, message);
+  throw kernel_error(where, message);
+}
+
+// The value that a val holds outside a kernel. A val may be laid over a plain T, hence the memcpy.
+template <scalar_type T>
+T peek(const val<T>& source) {
+  T plain;
+  std::memcpy(&plain, static_cast<const void*>(std::addressof(source)), sizeof plain);
+  return plain;
+}
+
+template <scalar_type T>
+T peek(T plain) {
+  return plain;
+}
+
+// Uses up a by-value parameter, or records a plain value, as a temporary of type As.
+template <scalar_type As, scalar_type T>
+trace::temporary take_as(val<T>& owned) {
+  return trace::take(std::addressof(owned), ir::scalar_of<As>());
+}
+
+template <scalar_type As, scalar_type T>
+trace::temporary take_as(T plain) {
+  return trace::constant(ir::scalar_of<As>(), ir::to_bits(static_cast<As>(plain)));
+}
+
+}  // namespace detail
+
+/// A value that may depend on device data. It has the size, operators and promotions of T, and starts as zero.
+template <scalar_type T>
+class val<T> {
+ public:
+  using value_type = T;
+
+  val() : val(T{}, {}) {}
+
+  /// From a plain value. Floating to integer needs a cast, as does an integer that does not fit a narrow T.
+  template <scalar_type Plain>
+  explicit(!detail::implicitly_becomes<Plain, T>)
+      val(Plain plain, detail::source_position where = detail::source_position::here()) {
+    if constexpr (detail::narrow_integer<T> && detail::whole_number<Plain> && !std::same_as<Plain, T>) {
+      const auto kept = static_cast<detail::promoted<T>>(static_cast<T>(plain));
+      if (static_cast<long double>(kept) != static_cast<long double>(+plain))
+        detail::refuse_narrowing(std::to_string(+plain), where);
+    }
+    start_as(static_cast<T>(plain), where);
+  }
+
+  template <scalar_type Plain>
+  requires detail::narrow_integer<T>
+  explicit val(Plain plain, detail::source_position where = detail::source_position::here()) {
+    start_as(static_cast<T>(plain), where);
+  }
+
+  template <scalar_type Other>
+  requires(!std::same_as<Other, T>) explicit(!detail::implicitly_becomes<Other, T>) val(val<Other> other) {
+    if (detail::trace::is_tracing()) {
+      detail::trace::bind(this, detail::take_as<T>(other));
+    } else {
+      poke(static_cast<T>(detail::peek(other)));
+    }
+  }
+
+  val(const val& other) {
+    if (detail::trace::is_tracing()) {
+      detail::trace::bind(this, detail::trace::read(std::addressof(other), type));
+    } else {
+      poke(detail::peek(other));
+    }
+  }
+
+  explicit val(detail::trace::temporary recorded) { detail::trace::bind(this, recorded); }
+  val(detail::unrecorded /*tag*/, T plain) { poke(plain); }
+
+  ~val() {
+    if (detail::trace::is_tracing()) detail::trace::forget(this);
+  }
+
+  val& operator=(val other) {
+    if (detail::trace::is_tracing()) {
+      detail::trace::write(this, detail::take_as<T>(other));
+    } else {
+      poke(detail::peek(other));
+    }
+    return *this;
+  }
+
+  /// Makes `if`, `while`, `?:`, `&&` and `||` branch on the device.
+  explicit operator bool() const& requires detail::number<T> { return test(false); }
+
+  explicit operator bool() const&& requires detail::number<T> { return test(true); }
+
+  /// The plain value. Inside a kernel this throws kernel_error, unless the val was made outside.
+  [[nodiscard]] T value(detail::source_position where = detail::source_position::here()) const {
+    if (detail::trace::is_tracing() && detail::trace::is_device_data(this))
+      detail::trace::refuse(where,
+                            "value() is called on device data, which the host cannot know while it lowers the kernel. "
+                            "Keep computing with the val, or print it with amp::printf.");
+    return detail::peek(*this);
+  }
+
+ private:
+  static constexpr detail::ir::scalar type = detail::ir::scalar_of<T>();
+
+  void poke(T plain) { std::memcpy(bytes_, &plain, sizeof plain); }
+
+  void start_as(T plain, detail::source_position where) {
+    poke(plain);
+    if (detail::trace::is_tracing())
+      detail::trace::bind(this, detail::trace::constant(type, detail::ir::to_bits(plain), where));
+  }
+
+  [[nodiscard]] bool test(bool expiring) const {
+    return detail::trace::is_tracing() ? detail::trace::decide(this, type, expiring)
+                                       : static_cast<bool>(detail::peek(*this));
+  }
+
+  alignas(T) unsigned char bytes_[sizeof(T)]{};
+};
+
+template <scalar_type T>
+val(T) -> val<T>;
+
+template <class Char, class Traits, detail::number T>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const val<T>& printed) {
+  return out << printed.value({});
+}
+
+namespace detail {
+
+// Records `op` on operands converted to Operand, or outside a kernel calls `compute` on them. The operands must be
+// plain values or the caller's own by-value parameters.
+template <scalar_type Result, scalar_type Operand = Result, class Compute, class... Operands>
+val<Result> evaluate(ir::operation op, Compute compute, Operands&... operands) {
+  if (trace::is_tracing())
+    return val<Result>(trace::apply(op, ir::scalar_of<Result>(), {detail::take_as<Operand>(operands)...}));
+  return {unrecorded{}, static_cast<Result>(compute(static_cast<Operand>(detail::peek(operands))...))};
+}
+
+}  // namespace detail
+}  // namespace amp

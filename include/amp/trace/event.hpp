@@ -1,0 +1,103 @@
+// The record of what one run of a kernel's lambda does between two device branches.
+//
+// Events name values by rank: a position in the list of live values, which is kept in order of construction. Two runs
+// that go on alike therefore record equal events, whatever came before.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "amp/ir/operation.hpp"
+#include "amp/ir/type.hpp"
+#include "amp/support/source_position.hpp"
+
+namespace amp::detail::trace {
+
+using rank = std::uint16_t;
+inline constexpr rank no_rank = 0xFFFF;
+
+// "Pushes" adds a value to the end of the live list; "pops" removes the ranks named.
+enum class event_kind : std::uint8_t {
+  constant,      // Pushes `bits`.
+  layout,        // Pushes `bits`: the offset or stride number `extra` of a view of the memory `immediate`.
+  copy,          // Pushes the value at ranks[0].
+  assign,        // Pops ranks[1] into ranks[0].
+  destroy,       // Pops ranks[0].
+  operation,     // Pops its ranks, and pushes the result of `op` if there is one.
+  keep,          // Pops ranks[0], the offset of a new element, into the shift register `bits`.
+  recall,        // Pushes the offset that was kept in the register `bits`, `extra` elements ago.
+  print,         // Pops the last `immediate` values. `bits` names the format.
+  initialise,    // Fills the memory `immediate` with its table, in units of `type`.
+  repeat_begin,  // Pops the count at ranks[0], which is at least 1.
+  repeat_index,  // Pushes the counter of the repeat that is `immediate` levels further out.
+  repeat_end,
+  branch,  // Pops the condition at ranks[0] and ends the segment. `extra` values stay live.
+  finish   // The lambda returned.
+};
+
+struct event {
+  event_kind kind = event_kind::finish;
+  ir::operation op = ir::operation::constant;
+  ir::scalar type = ir::scalar::boolean;          // Of the value pushed, stored or moved.
+  ir::scalar operand_type = ir::scalar::boolean;  // Of the first operand.
+  std::array<rank, 3> ranks{no_rank, no_rank, no_rank};
+  std::uint16_t immediate = 0;
+  std::uint32_t extra = 0;
+  std::uint64_t bits = 0;  // An operation keeps its source position here and in `extra`.
+
+  friend bool operator==(const event& a, const event& b) { return std::memcmp(&a, &b, sizeof a) == 0; }
+};
+
+static_assert(sizeof(event) == 24, "events are compared and hashed as bytes");
+
+// Events up to and including a `branch` or `finish`.
+using segment = std::vector<event>;
+
+inline constexpr int column_bits = 10;
+
+inline void set_position(event& of, source_position where) {
+  of.bits = std::bit_cast<std::uintptr_t>(where.file);
+  of.extra = where.line << column_bits | (where.column & ((1U << column_bits) - 1));
+}
+
+inline source_position position_of(const event& of) {
+  if (of.kind != event_kind::operation) return {};
+  return {std::bit_cast<const char*>(static_cast<std::uintptr_t>(of.bits)), of.extra >> column_bits,
+          of.extra & ((1U << column_bits) - 1)};
+}
+
+// Whether `bits` is a host value, which may differ from launch to launch.
+inline bool is_host_value(const event& of) { return of.kind == event_kind::constant || of.kind == event_kind::layout; }
+
+inline bool accesses_memory(ir::operation op) {
+  return op == ir::operation::load || op == ir::operation::store || ir::family_of(op) == ir::family::atomic;
+}
+
+// Whether `immediate` is the number of a memory.
+inline bool names_memory(const event& of) {
+  return of.kind == event_kind::operation ? accesses_memory(of.op)
+                                          : of.kind == event_kind::layout || of.kind == event_kind::initialise;
+}
+
+inline bool has_result(ir::operation op) { return ir::family_of(op) != ir::family::effect; }
+
+inline std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
+  hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+  return hash ^ (hash >> 29);
+}
+
+inline std::uint64_t mix(std::uint64_t hash, const event& next) {
+  std::uint64_t words[3];
+  std::memcpy(words, &next, sizeof words);
+  return mix(mix(mix(hash, words[0]), words[1]), words[2]);
+}
+
+inline bool same_events(std::span<const event> a, std::span<const event> b) {
+  return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size_bytes()) == 0;
+}
+
+}  // namespace amp::detail::trace

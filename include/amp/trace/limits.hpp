@@ -1,0 +1,32 @@
+// The sizes past which a kernel is refused. docs/limits.md states them.
+#pragma once
+
+#include <cstddef>
+
+namespace amp::detail::trace::limits {
+
+inline constexpr std::size_t live_values = 16'384;
+inline constexpr std::size_t memories = 4'096;
+inline constexpr std::size_t private_bytes = std::size_t{1} << 20;
+
+// Between two device branches, before plain loops are rolled.
+inline constexpr std::size_t recorded_events = std::size_t{1} << 23;
+
+// In the whole kernel, after plain loops are rolled. An operation takes about three events.
+inline constexpr std::size_t kernel_events = 300'000;
+
+inline constexpr std::size_t branches = 4'096;
+inline constexpr std::size_t copies_of_a_branch = 1'024;  // How far a plain loop that branches is unrolled.
+inline constexpr std::size_t nesting = 256;
+
+// Recorded over all the runs that learn one kernel.
+inline constexpr std::size_t learning_events = 250'000'000;
+
+// Host stack, not counting private arrays. Windows gives a thread 1 MB.
+#ifdef __linux__
+inline constexpr std::size_t stack_bytes = std::size_t{2} << 20;
+#else
+inline constexpr std::size_t stack_bytes = std::size_t{384} << 10;
+#endif
+
+}  // namespace amp::detail::trace::limits

@@ -1,0 +1,82 @@
+// Records values and control; record_memory.ipp has the rest.
+#pragma once
+
+#include "amp/trace/record.hpp"
+#include "amp/trace/recorder.hpp"
+
+namespace amp::detail::trace {
+
+AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position where) {
+  active_recorder->pass(where);
+  return active_recorder->constant(type, bits);
+}
+
+AMP_API temporary read(const void* source, ir::scalar type) { return active_recorder->read(source, type); }
+
+AMP_API temporary take(const void* owned, ir::scalar as) {
+  recorder& run = *active_recorder;
+  const rank found = run.rank_of(static_cast<temporary>(address_number(owned)));
+  const bool same_type = run.live.items[found].type == as;
+  const temporary taken = run.release(found);
+  return same_type ? taken : run.convert(taken, as);
+}
+
+AMP_API temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
+                        std::uint16_t immediate) {
+  return active_recorder->apply(op, result, operands, immediate);
+}
+
+AMP_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as, source_position where) {
+  recorder& run = *active_recorder;
+  run.pass(where);
+  return run.apply(op, ir::scalar::boolean, {run.convert(left, as), run.convert(right, as)}, 0, where);
+}
+
+AMP_API void bind(const void* address, temporary source) { (*active_recorder)[source].name = address_number(address); }
+
+AMP_API void write(const void* target, temporary source, source_position where) {
+  active_recorder->write(target, source, where);
+}
+
+AMP_API void forget(const void* address) noexcept { active_recorder->forget(address); }
+
+AMP_API bool is_device_data(const void* address) { return active_recorder->is_device_data(address); }
+
+AMP_API bool decide(const void* condition, ir::scalar type, bool expiring) {
+  return active_recorder->decide(condition, type, expiring);
+}
+
+AMP_API void synchronize(ir::operation barrier_or_fence, std::uint64_t fences, source_position where) {
+  active_recorder->pass(where);
+  active_recorder->apply(barrier_or_fence, {}, {}, static_cast<std::uint16_t>(fences), where);
+}
+
+AMP_API void print(std::string_view format, std::span<const temporary> values) {
+  recorder& run = *active_recorder;
+  event printed{.kind = event_kind::print, .immediate = static_cast<std::uint16_t>(values.size())};
+  for (const char each : format) printed.bits = mix(printed.bits, static_cast<unsigned char>(each) + 1U);
+  run.formats.try_emplace(printed.bits, format);
+  for (const temporary each : values) {  // Moves them to the end of the live list, in order.
+    printed.extra = static_cast<std::uint32_t>(mix(printed.extra, static_cast<std::uint64_t>(run[each].type)));
+    run.copy(run.rank_of(each));
+    run.destroy(run.rank_of(each));
+  }
+  run.live.size -= values.size();
+  run.events.push(printed);
+  run.check_limits();
+}
+
+AMP_API temporary begin_repeat(std::size_t count) {
+  recorder& run = *active_recorder;
+  run.events.push(run.popping({.kind = event_kind::repeat_begin}, {run.constant(ir::scalar::int32, count)}));
+  return run.push({.kind = event_kind::repeat_index, .type = ir::scalar::int32});
+}
+
+AMP_API void end_repeat() { active_recorder->events.push({.kind = event_kind::repeat_end}); }
+
+AMP_API void refuse(source_position where, const std::string& message) {
+  active_recorder->fail(where, message);
+  throw kernel_error(active_recorder->failure);
+}
+
+}  // namespace amp::detail::trace

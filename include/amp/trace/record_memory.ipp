@@ -1,0 +1,202 @@
+// Records elements, arrays and pointers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "amp/trace/record.hpp"
+#include "amp/trace/recorder.hpp"
+
+namespace amp::detail::trace {
+
+// `offset + at * factor`, or minus. A plain subscript is recorded even when zero, so that a plain loop's turns agree.
+inline temporary step(recorder& run, temporary offset, const subscript& at, temporary factor,
+                      ir::operation direction = ir::operation::add) {
+  const ir::scalar type = run[offset].type;
+  const std::int64_t plain = type == ir::scalar::int32 ? static_cast<std::int32_t>(at.plain) : at.plain;
+  temporary term =
+      at.recorded == temporary::none ? run.constant(type, ir::to_bits(plain)) : run.convert(at.recorded, type);
+  if (factor != temporary::none) term = run.apply(ir::operation::multiply, type, {term, factor});
+  return run.apply(direction, type, {offset, term});
+}
+
+// Offsets count steps of an element's alignment, of which a struct or array may cover several.
+inline temporary steps_in(recorder& run, footprint element, ir::scalar type) {
+  return element.size == element.alignment ? temporary::none : run.constant(type, element.size / element.alignment);
+}
+
+inline std::span<const std::byte> bytes_at(const void* address, std::size_t count) {
+  return {static_cast<const std::byte*>(address), count};
+}
+
+// Where an object lies; one made outside the kernel becomes a table in constant memory.
+inline location locate_or_capture(recorder& run, const void* address, std::size_t bytes) {
+  const location found = run.locate(address);
+  if (found.memory != no_memory) return found;
+  return {run.memory_for({ir::address_space::constant, bytes}, {}, bytes_at(address, bytes))};
+}
+
+inline void check_private_bytes(recorder& run, std::size_t bytes) {
+  if (run.private_bytes + bytes > limits::private_bytes)
+    run.abandon("private arrays near here take more than " + std::to_string(limits::private_bytes) +
+                " bytes for each work-item. Keep the data in an array or array_view.");
+}
+
+AMP_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element) {
+  recorder& run = *active_recorder;
+  const memory_id memory = run.memories.of_view(view);
+  const ir::scalar type = run.offset_type(memory);
+  const auto layout = [&](std::size_t number, std::size_t steps) {
+    return run.push({.kind = event_kind::layout,
+                     .type = type,
+                     .immediate = memory,
+                     .extra = static_cast<std::uint32_t>(number),
+                     .bits = steps});
+  };
+  temporary offset = layout(0, view.first_byte / element.alignment);
+  for (std::size_t d = 0; d + 1 < subscripts.size(); ++d) {
+    const std::size_t stride = static_cast<std::size_t>(view.strides[d]) * (element.size / element.alignment);
+    offset = step(run, offset, subscripts[d], layout(d + 1, stride));
+  }
+  offset = step(run, offset, subscripts.back(), steps_in(run, element, type));
+  return run.add_element(memory, offset, element, subscripts.back().where);
+}
+
+AMP_API void* array_element(const void* array, std::size_t count, const subscript& at, footprint element) {
+  recorder& run = *active_recorder;
+  const location start = locate_or_capture(run, array, count * element.size);
+  const temporary offset = run.offset_of(start, element.alignment);
+  return run.add_element(start.memory, step(run, offset, at, steps_in(run, element, run.offset_type(start.memory))),
+                         element, at.where);
+}
+
+AMP_API void* declare_tile_memory(const void* owner, footprint object, source_position where) {
+  recorder& run = *active_recorder;
+  const memory_id memory = run.memory_for({ir::address_space::tile, object.size}, where);
+  run.place(owner, 0, memory);
+  return run.add_element(memory, run.constant(ir::scalar::int32, 0), object, where);
+}
+
+AMP_API void place_in_tile_memory(const void* address, footprint object, source_position where) {
+  recorder& run = *active_recorder;
+  run.place(address, object.size, run.memory_for({ir::address_space::tile, object.size}, where));
+}
+
+AMP_API void place_in_item_memory(const void* address, footprint object) {
+  recorder& run = *active_recorder;
+  check_private_bytes(run, object.size);
+  run.place(address, object.size, run.memory_for({ir::address_space::item, object.size}));
+}
+
+AMP_API void place_table(const void* address, const void* contents, footprint object, ir::scalar unit) {
+  recorder& run = *active_recorder;
+  check_private_bytes(run, object.size);
+  const memory_id memory = run.memory_for({ir::address_space::item, object.size}, {}, bytes_at(contents, object.size));
+  run.place(address, object.size, memory);
+  run.events.push({.kind = event_kind::initialise, .type = unit, .immediate = memory});
+}
+
+AMP_API temporary null_pointer() { return active_recorder->constant(ir::scalar::int32, 0); }
+
+// Moves the ranked values within an object to item memory of its own.
+inline void move_to_memory(recorder& run, const void* address, footprint object) {
+  const std::uintptr_t start = address_number(address);
+  const auto inside = [&](std::uint64_t name) { return name - start < object.size; };
+  std::vector<live_value> members;
+  for (std::size_t each = 0; each < run.live.size; ++each)
+    if (inside(run.live.items[each].name)) members.push_back(run.live.items[each]);
+  for (const placed_object& each : run.placed)
+    if (inside(each.start) && each.bytes > 0 && each.bytes < object.size)
+      refuse({},
+             "near here the address is taken of a local struct that holds an array, or a member whose address was "
+             "taken. Pass the struct by reference, or make it a one-element array.");
+  if (members.empty()) return;
+  run.place(address, object.size,
+            run.memory_for({.space = ir::address_space::item, .bytes = object.size, .single = true}));
+  for (const live_value& each : members) {
+    const temporary moved = run.new_name();
+    run.live.items[run.find(each.name)].name = static_cast<std::uint64_t>(moved);
+    run.write(static_cast<const std::byte*>(address) + (each.name - start), moved, {});
+  }
+}
+
+AMP_API temporary address_of(const void* address, footprint object) {
+  recorder& run = *active_recorder;
+  move_to_memory(run, address, object);
+  const location at = locate_or_capture(run, address, object.size);
+  const temporary pointer = run.offset_of(at, object.alignment);
+  run[pointer].points_into = at.memory;
+  return pointer;
+}
+
+AMP_API temporary read_pointer(const void* source) {
+  recorder& run = *active_recorder;
+  const rank found = run.find(address_number(source));
+  if (found == no_rank)
+    refuse({},
+           "a pointer used near here was made outside the kernel or is kept in memory. Take `&element` inside the "
+           "kernel, and store indices rather than pointers.");
+  return run.copy(found);
+}
+
+AMP_API temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element) {
+  recorder& run = *active_recorder;
+  const live_value start = run[pointer];
+  const bool stays = by.recorded == temporary::none && by.plain == 0;
+  if (start.points_into != no_memory && run.memories[start.points_into].shape.single && !stays)
+    run.fail(by.where,
+             "this moves a pointer to a single val. To step through values, declare them as one array: "
+             "val<float[4]>, not val<float>[4].");
+  const temporary moved = step(run, pointer, by, steps_in(run, element, start.type),
+                               backwards ? ir::operation::subtract : ir::operation::add);
+  run[moved].points_into = start.points_into;
+  return moved;
+}
+
+AMP_API temporary distance(temporary from, temporary to, footprint element) {
+  recorder& run = *active_recorder;
+  if (run[from].points_into != run[to].points_into)
+    run.fail({}, "near here, pointers into different arrays are subtracted. Subtract their indices instead.");
+  const ir::scalar type = run[to].type;
+  temporary apart = run.apply(ir::operation::subtract, type, {to, run.convert(from, type)});
+  if (const temporary steps = steps_in(run, element, type); steps != temporary::none)
+    apart = run.apply(ir::operation::divide, type, {apart, steps});
+  return run.convert(apart, ir::scalar_of<std::ptrdiff_t>());
+}
+
+AMP_API temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where) {
+  recorder& run = *active_recorder;
+  if (run[left].points_into == run[right].points_into) return compare(op, left, right, run[left].type, where);
+  if (op != ir::operation::equal && op != ir::operation::not_equal)
+    run.fail(where, "this orders pointers into different arrays. Compare their indices instead.");
+  run.destroy(run.rank_of(left));
+  run.destroy(run.rank_of(right));
+  return run.constant(ir::scalar::boolean, op == ir::operation::not_equal ? 1 : 0);
+}
+
+// The tracer goes down both sides of `if (p)`, so it meets null pointers that the device never follows.
+inline memory_id target_of(recorder& run, temporary pointer, footprint element) {
+  const memory_id memory = run[pointer].points_into;
+  return memory != no_memory ? memory : run.memory_for({ir::address_space::item, element.size});
+}
+
+AMP_API void* pointee(temporary pointer, footprint element, source_position where) {
+  recorder& run = *active_recorder;
+  return run.add_element(target_of(run, pointer, element), pointer, element, where);
+}
+
+AMP_API temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,
+                         source_position where) {
+  recorder& run = *active_recorder;
+  run.pass(where);
+  const temporary first = *operands.begin();
+  const ir::scalar type = run[first].type;
+  const memory_id memory = target_of(run, pointer, {ir::size_of(type), ir::size_of(type)});
+  const ir::address_space space = run.memories[memory].shape.space;
+  if (space != ir::address_space::global && space != ir::address_space::tile)
+    run.fail(where, "an atomic needs the address of an element of an array, a view or tile memory.");
+  return operands.size() == 1 ? run.apply(op, type, {pointer, first}, memory, where)
+                              : run.apply(op, type, {pointer, first, operands.begin()[1]}, memory, where);
+}
+
+}  // namespace amp::detail::trace

@@ -1,0 +1,225 @@
+// Knows what each `val` of a run stands for, and turns reads, writes and branches into events.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "amp/trace/event_writer.hpp"
+
+namespace amp::detail::trace {
+
+// Receives each segment as it ends, and decides the branch that ends it.
+class guide {
+ public:
+  virtual bool decide(std::span<const event> ended, source_position where) = 0;
+
+ protected:
+  ~guide() = default;
+};
+
+// How values are named. The defaults merge the most; each alternative serves a kind of kernel that they cannot.
+struct naming {
+  bool drop_conditions = true;  // Off for a kernel that tests `std::move(x)` and then uses x.
+  bool keys_by_branch = false;  // On for one that holds an element across a loop that makes more in the same helper.
+};
+
+// A val, array or struct on the host's stack that stands for the whole of one memory.
+struct placed_object {
+  std::uintptr_t start = 0;
+  std::size_t bytes = 0;
+  memory_id memory = no_memory;
+};
+
+// Where an address lies in device memory.
+struct location {
+  memory_id memory = no_memory;
+  std::size_t displacement = 0;     // In bytes, from the start of the element or memory.
+  const element* within = nullptr;  // Null for a placed object.
+};
+
+class recorder : public event_writer {
+ public:
+  // These last for a launch.
+  memory_table memories;
+  std::map<std::uint64_t, std::string> formats;
+  naming names;
+  bool reused_condition = false;
+
+  // These last for a run.
+  element_table elements;
+  std::vector<placed_object> placed;
+
+  void start_run(guide& decider, source_position launch) {
+    restart(launch);
+    guide_ = &decider;
+    elements.clear();
+    placed.clear();
+    released_.size = 0;
+    latest_test_ = {};
+  }
+
+  std::span<const event> finish_run() {
+    if (live.size != 0 || !placed.empty())
+      fail({}, "a val made in this kernel outlives it. A kernel must not keep state in static or outside variables.");
+    events.push({.kind = event_kind::finish});
+    return {events.items, events.size};
+  }
+
+  [[nodiscard]] ir::scalar offset_type(memory_id memory) const {
+    return memories[memory].shape.wide ? ir::scalar::int64 : ir::scalar::int32;
+  }
+
+  [[nodiscard]] location locate(const void* address) const {
+    const std::uintptr_t at = address_number(address);
+    if (const element* found = elements.find(at)) return {found->memory, at - found->start, found};
+    for (const placed_object& each : placed)
+      if (at - each.start < each.bytes) return {each.memory, at - each.start};
+    return {};
+  }
+
+  // The offset of `at` in its memory, in steps of `unit` bytes.
+  temporary offset_of(const location& at, std::size_t unit) {
+    const ir::scalar type = offset_type(at.memory);
+    if (at.within == nullptr) return constant(type, at.displacement / unit);
+    const element& within = *at.within;
+    const temporary kept =
+        push({.kind = event_kind::recall, .type = type, .extra = elements.age(within), .bits = within.key});
+    return scale(kept, static_cast<std::int64_t>(within.unit / unit),
+                 static_cast<std::int64_t>(at.displacement / unit));
+  }
+
+  // A new element at `offset`, which counts steps of the object's alignment.
+  void* add_element(memory_id memory, temporary offset, footprint object, source_position where) {
+    pass(where);
+    event kept = popping({.kind = event_kind::keep, .type = offset_type(memory)}, {offset});
+    kept.bits = mix(hash_of(where), live.size << 8 | static_cast<std::size_t>(kept.type));
+    if (names.keys_by_branch) kept.bits = mix(kept.bits, hash_of(latest_test_));
+    events.push(kept);
+    return elements.add({0, kept.bits, 0, static_cast<std::uint32_t>(object.alignment), memory, where}, object);
+  }
+
+  temporary read(const void* source, ir::scalar type) {
+    if (const rank found = find(address_number(source)); found != no_rank) return copy(found);
+    if (const location at = locate(source); at.memory != no_memory)
+      return apply(ir::operation::load, type, {offset_of(at, ir::size_of(type))}, at.memory, position_of(at));
+    return constant(type, was_released(source) ? 0 : outside_bits(source, type));
+  }
+
+  void write(const void* target, temporary source, source_position where) {
+    const live_value written = (*this)[source];
+    if (const rank found = find(address_number(target)); found != no_rank) {
+      live.items[found].type = written.type;
+      live.items[found].points_into = written.points_into;
+      const rank from = rank_of(source);
+      events.push({.kind = event_kind::assign, .type = written.type, .ranks = {found, from, no_rank}});
+      live.erase(from);
+    } else if (const location at = locate(target); at.memory != no_memory && is_writable(at.memory)) {
+      if (written.points_into != no_memory) fail(where, "a pointer is stored in memory. Store an index instead.");
+      const temporary offset = offset_of(at, ir::size_of(written.type));
+      apply(ir::operation::store, written.type, {offset, source}, at.memory, position_of(at));
+    } else {
+      if (!was_released(target)) fail_outside_write(where);
+      destroy(rank_of(source));
+    }
+  }
+
+  [[nodiscard]] bool is_writable(memory_id memory) const {
+    return memories[memory].shape.space != ir::address_space::constant;
+  }
+
+  void fail_outside_write(source_position where) {
+    fail(where,
+         "the kernel writes, near here, to a val made outside it, which every work-item would share. Copy it to a val "
+         "of the kernel's own, or put the result in an array_view.");
+  }
+
+  // Takes the value from its val, which is about to die.
+  temporary release(rank found) {
+    released_.push(live.items[found].name);
+    const temporary name = new_name();
+    live.items[found].name = static_cast<std::uint64_t>(name);
+    return name;
+  }
+
+  void forget(const void* address) {
+    const std::uintptr_t at = address_number(address);
+    for (std::size_t each = released_.size; each-- > 0;)
+      if (released_.items[each] == at) return released_.erase(each);
+    if (const rank found = find(at); found != no_rank) return destroy(found);
+    std::erase_if(placed, [&](const placed_object& each) {
+      if (each.start == at) private_bytes -= each.bytes;
+      return each.start == at;
+    });
+  }
+
+  [[nodiscard]] bool is_device_data(const void* address) {
+    return find(address_number(address)) != no_rank || locate(address).memory != no_memory || was_released(address);
+  }
+
+  bool decide(const void* condition, ir::scalar type, bool expiring) {
+    const rank found = find(address_number(condition));
+    if (found == no_rank && !is_device_data(condition))
+      return ir::with_type(type, [&](auto zero) {
+        return static_cast<bool>(ir::from_bits<decltype(zero)>(outside_bits(condition, type)));
+      });
+    const bool drop = found != no_rank && expiring && names.drop_conditions;
+    const temporary tested = convert(drop ? release(found) : read(condition, type), ir::scalar::boolean);
+    event ending = popping({.kind = event_kind::branch}, {tested});
+    ending.extra = static_cast<std::uint32_t>(live.size);
+    events.push(ending);
+    check_limits();
+    latest_test_ = latest;
+    return guide_->decide({events.items, std::exchange(events.size, 0)}, latest);
+  }
+
+  // A memory for a variable: one that no live variable has, so that the same code always gets the same memory.
+  memory_id memory_for(memory_shape shape, source_position declared = {}, std::span<const std::byte> table = {}) {
+    if (memories.size() >= limits::memories)
+      abandon("the kernel uses more than " + std::to_string(limits::memories) +
+              " arrays and tables. If a table changes in a loop, put its values in an array_view.");
+    return memories.of_variable(shape, declared, table, [&](memory_id id) {
+      return std::any_of(placed.begin(), placed.end(), [&](const placed_object& each) { return each.memory == id; });
+    });
+  }
+
+  void place(const void* address, std::size_t bytes, memory_id memory) {
+    placed.push_back({address_number(address), bytes, memory});
+    private_bytes += bytes;
+  }
+
+ private:
+  static std::uint64_t hash_of(source_position where) {
+    return mix(mix(1, address_number(where.file)), std::uint64_t{where.line} << 32 | where.column);
+  }
+
+  static source_position position_of(const location& at) {
+    return at.within != nullptr ? at.within->where : source_position{};
+  }
+
+  static std::uint64_t outside_bits(const void* source, ir::scalar type) {
+    return ir::with_type(type, [&](auto plain) {
+      std::memcpy(&plain, source, sizeof plain);
+      return ir::to_bits(plain);
+    });
+  }
+
+  // The library never uses its own parameters twice, so this is a condition that was only cast to an rvalue.
+  bool was_released(const void* address) {
+    const std::uint64_t* const end = released_.items + released_.size;
+    const bool found = std::find<const std::uint64_t*>(released_.items, end, address_number(address)) != end;
+    reused_condition = reused_condition || found;
+    return found;
+  }
+
+  guide* guide_ = nullptr;
+  plain_stack<std::uint64_t> released_;  // Addresses of vals that have given up their value but are not yet destroyed.
+  source_position latest_test_;
+};
+
+}  // namespace amp::detail::trace

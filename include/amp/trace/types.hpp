@@ -1,0 +1,42 @@
+// The plain types that the kernel language and the tracer exchange.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "amp/support/source_position.hpp"
+
+namespace amp::detail::trace {
+
+// A recorded value that no `val` holds. Exactly one later call must take it as an argument, which uses it up.
+enum class temporary : std::uint64_t { none };
+
+// The size and alignment of a type in memory.
+struct footprint {
+  std::size_t size = 0;
+  std::size_t alignment = 0;
+};
+
+template <class T>
+inline constexpr footprint footprint_of{sizeof(T), alignof(T)};
+
+// One subscript: a recorded value, or else the plain number.
+struct subscript {
+  std::int64_t plain = 0;
+  temporary recorded = temporary::none;
+  source_position where{};
+};
+
+// Where the elements of an array or view lie.
+struct view_layout {
+  void* home = nullptr;  // Views that alias have the same home. The tracer only compares it and hands it back.
+  std::size_t home_bytes = 0;
+  std::size_t first_byte = 0;  // A multiple of the element's alignment.
+  std::size_t span_bytes = 0;  // From the first element to the end of the last.
+  std::span<const int> extents;
+  std::span<const std::int64_t> strides;  // In elements, one for each dimension. The last is 1.
+  bool writable = false;
+};
+
+}  // namespace amp::detail::trace
