@@ -15,6 +15,7 @@
   X(rsqrt, 1) X(sin, 1) X(sinh, 1) X(sinpi, 1) X(sqrt, 1) X(tan, 1) X(tanh, 1) X(tanpi, 1) X(tgamma, 1) X(trunc, 1)
 
 // Every other operation: X(name, family, spelling in OpenCL C where it has a simple one).
+// A load or store of a vector moves adjacent elements; a mask after its other operands limits it to some lanes.
 // Operands of arithmetic and comparisons already share a type, which for integer arithmetic has at least 32 bits.
 #define AMP_DETAIL_OPERATIONS(X)                                                                                       \
   X(constant, leaf, "")            /* immediate: the bits */                                                           \
@@ -53,7 +54,8 @@
   X(convert, special, "")          /* static_cast to the result's type, to and from boolean too */                     \
   X(reinterpret, special, "")      /* bit_cast between types of one size */                                            \
   X(select, special, "")           /* (condition, if true, if false), of any type */                                   \
-  X(broadcast, special, "")        /* (scalar); this and the next two appear only in vector code */                    \
+  X(broadcast, special, "")        /* (scalar); this and the next three appear only in vector code */                  \
+  X(pack, special, "")             /* (one scalar a lane) */                                                           \
   X(shuffle, special, "")          /* (vector); immediate: four bits a lane of the result, naming its source */        \
   X(mask_bits, special, "")        /* (boolean vector); uint32 with one bit a lane */                                  \
   X(read, state, "")               /* immediate: the variable */                                                       \
@@ -122,5 +124,19 @@ inline constexpr operation_facts operation_table[] = {
 constexpr const operation_facts& facts(operation op) { return operation_table[static_cast<std::size_t>(op)]; }
 constexpr family family_of(operation op) { return facts(op).kind; }
 constexpr bool is_pure(operation op) { return family_of(op) <= family::special; }
+
+// The comparison that holds exactly when `op` does not, given operands that are ordered.
+constexpr operation opposite(operation op) {
+  // clang-format off
+  switch (op) {
+    case operation::less: return operation::greater_equal;
+    case operation::less_equal: return operation::greater;
+    case operation::greater: return operation::less_equal;
+    case operation::greater_equal: return operation::less;
+    case operation::equal: return operation::not_equal;
+    default: return operation::equal;
+  }
+  // clang-format on
+}
 
 }  // namespace amp::detail::ir

@@ -5,6 +5,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/passes/simplify.hpp"
 #include "amp/passes/uniformity.hpp"
 #include "amp/support/source_position.hpp"
 
@@ -16,8 +17,9 @@ struct divergent_barrier {
 };
 
 // The first barrier that is not provably uniform.
-inline std::optional<divergent_barrier> find_divergent_barrier(const ir::kernel& kernel) {
+inline std::optional<divergent_barrier> find_divergent_barrier(ir::kernel kernel) {
   if (!ir::contains_operation(kernel.body, ir::operation::barrier)) return std::nullopt;
+  simplify(kernel);  // A variable that every path sets to one uniform value must not count as varying.
   const uniformity analysis(kernel);
   std::optional<divergent_barrier> first;
   ir::for_each_statement(kernel.body, [&](const ir::statement& each) {

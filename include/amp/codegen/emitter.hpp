@@ -1,0 +1,220 @@
+// Writes a lowered kernel, scalar or vectorised, as an OpenCL C 1.2 program.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "amp/codegen/expressions.hpp"
+#include "amp/codegen/inlining.hpp"
+#include "amp/codegen/memories.hpp"
+#include "amp/codegen/prelude.hpp"
+#include "amp/codegen/spelling.hpp"
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+
+namespace amp::detail::codegen {
+
+class emitter {
+ public:
+  emitter(const ir::kernel& kernel, std::vector<std::string> launch_arguments, prelude& helpers)
+      : kernel_(kernel), launch_arguments_(std::move(launch_arguments)), helpers_(helpers) {}
+
+  // The kernel function. What it needs before it is added to the prelude.
+  std::string function(const std::string& attributes) {
+    destinations_[ir::kernel_label] = {place::end_of_kernel};
+    write(kernel_.body, {place::end_of_kernel});
+
+    std::vector<std::string> arguments = memories_.arguments();
+    for (std::size_t which = 0; which < kernel_.parameters.size(); ++which) {
+      arguments.push_back(declared(in_memory({kernel_.parameters[which]}), parameter_name(which)));
+    }
+    for (const std::string& name : launch_arguments_) arguments.push_back("int " + name);
+    std::string text = attributes + "kernel void " + kernel_.name + '(';
+    text += arguments.empty() ? "void" : "\n    " + joined(arguments, ",\n    ");
+    text += ") {\n";
+    for (const std::string& declaration : memories_.declarations()) text += "  " + declaration + '\n';
+    return text + variable_declarations_ + body_ + "}\n";
+  }
+
+ private:
+  using operation = ir::operation;
+
+  // Where control goes next, named so that equal places compare equal.
+  struct place {
+    enum { end_of_kernel, after_construct, head_of_loop } kind = end_of_kernel;
+    std::uint64_t label = 0;
+
+    friend bool operator==(const place&, const place&) = default;
+  };
+
+  static constexpr std::size_t longest_inlined = 60;  // Characters.
+
+  void line(const std::string& text) { body_ += std::string(2 * depth_, ' ') + text + '\n'; }
+
+  std::string declared(ir::type of, const std::string& name) {
+    if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
+    return type_name(of) + ' ' + name;
+  }
+
+  const std::string& variable_name(std::uint64_t variable) {
+    const auto [entry, is_new] = variable_names_.try_emplace(variable, 'x' + std::to_string(variable_names_.size()));
+    if (is_new) variable_declarations_ += "  " + declared(kernel_.variables[variable].of, entry->second) + ";\n";
+    return entry->second;
+  }
+
+  static std::string label_name(std::uint64_t label) { return "done" + std::to_string(label); }
+
+  void write(std::span<const ir::statement> statements, place after) {
+    for (std::size_t at = 0; at < statements.size(); ++at) {
+      const ir::statement& each = statements[at];
+      if (each.op == operation::exit) {
+        if (destinations_[each.immediate] != after) line(jump(destinations_[each.immediate]));
+      } else if (ir::is_construct(each)) {
+        place next{place::after_construct, each.immediate};
+        if (at + 1 == statements.size()) {
+          next = after;
+        } else if (statements[at + 1].op == operation::exit) {
+          next = destinations_[statements[at + 1].immediate];
+        }
+        write_construct(each, next);
+      } else if (each.result != ir::no_value) {
+        write_value(each);
+      } else {
+        line(effect(each) + ';');
+      }
+    }
+  }
+
+  void write_value(const ir::statement& each) {
+    const ir::type of = kernel_.values[each.result];
+    if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
+    expression written = each.op == operation::read ? expression{variable_name(each.immediate)} : values_.write(each);
+    if (!inlining_.is_used(each.result)) return line(written.text + ';');
+    if (!inlining_.may_inline(each.result) || written.text.size() > longest_inlined) {
+      const std::string name = 'v' + std::to_string(named_values_++);
+      line("const " + declared(of, name) + " = " + written.text + ';');
+      written = {name};
+    }
+    values_[each.result] = std::move(written);
+  }
+
+  std::string effect(const ir::statement& each) {
+    if (each.op == operation::store) return values_.write(each).text;
+    if (each.op == operation::assign) return variable_name(each.immediate) + " = " + values_[each.operands[0]].text;
+    if (each.op == operation::print) {
+      return "printf(" + string_literal(kernel_.formats[each.immediate]) + (each.operands.empty() ? "" : ", ") +
+             values_.operands_from(each, 0) + ')';
+    }
+    std::vector<std::string> flags;
+    if ((each.immediate & ir::tile_fence) != 0) flags.emplace_back("CLK_LOCAL_MEM_FENCE");
+    if ((each.immediate & ir::global_fence) != 0) flags.emplace_back("CLK_GLOBAL_MEM_FENCE");
+    return (each.op == operation::barrier ? "barrier(" : "mem_fence(") + (flags.empty() ? "0" : joined(flags, " | ")) +
+           ')';
+  }
+
+  std::string jump(place to) {
+    if (to.kind == place::end_of_kernel) return "return;";
+    if (!loops_.empty() && to == destinations_[loops_.back()]) return "break;";
+    if (!loops_.empty() && to == place{place::head_of_loop, loops_.back()}) return "continue;";
+    const std::string name = to.kind == place::head_of_loop ? "next" + std::to_string(to.label) : label_name(to.label);
+    used_labels_.insert(name);
+    return "goto " + name + ';';
+  }
+
+  void write_label(const std::string& name) {
+    if (used_labels_.contains(name)) line(name + ":;");
+  }
+
+  void write_indented(std::span<const ir::statement> statements, place after) {
+    ++depth_;
+    write(statements, after);
+    --depth_;
+  }
+
+  static bool only_exits(const ir::statement& each) {
+    return each.op == operation::branch && each.otherwise.empty() && each.body.size() == 1 &&
+           each.body[0].op == operation::exit;
+  }
+
+  void write_construct(const ir::statement& each, place next) {
+    destinations_[each.immediate] = next;
+    if (each.op == operation::block) {
+      write(each.body, next);
+    } else if (each.op == operation::loop) {
+      write_loop(each);
+    } else if (only_exits(each)) {
+      line("if (" + values_[each.operands[0]].text + ") " + jump(destinations_[each.body[0].immediate]));
+    } else {
+      line("if (" + values_[each.operands[0]].text + ") {");
+      write_indented(each.body, next);
+      if (!each.otherwise.empty()) line("} else {");
+      write_indented(each.otherwise, next);
+      line("}");
+    }
+    write_label(label_name(each.immediate));
+  }
+
+  void write_loop(const ir::statement& loop) {
+    const place head{place::head_of_loop, loop.immediate};
+    loops_.push_back(loop.immediate);
+    std::string before = std::exchange(body_, {});
+
+    // A first test that needs no named values becomes the loop's condition.
+    std::span<const ir::statement> rest = loop.body;
+    std::string condition = "true";
+    const ir::statement* last_value = nullptr;
+    for (; !rest.empty() && rest[0].result != ir::no_value; rest = rest.subspan(1)) {
+      last_value = rest.data();
+      write_indented(rest.first(1), head);
+    }
+    if (body_.empty() && !rest.empty() && only_exits(rest[0]) &&
+        destinations_[rest[0].body[0].immediate] == destinations_[loop.immediate]) {
+      condition = inverted(rest[0].operands[0], last_value);
+      rest = rest.subspan(1);
+    }
+    write_indented(rest, head);
+    write_label("next" + std::to_string(loop.immediate));
+
+    const std::string contents = std::exchange(body_, std::move(before));
+    line("while (" + condition + ") {");
+    body_ += contents;
+    line("}");
+    loops_.pop_back();
+  }
+
+  std::string inverted(ir::value condition, const ir::statement* candidate) {
+    if (candidate != nullptr && candidate->result == condition) {
+      if (candidate->op == operation::logical_not) return values_[candidate->operands[0]].text;
+      if (ir::family_of(candidate->op) == ir::family::comparison &&
+          !ir::is_floating(kernel_.values[candidate->operands[0]].element)) {
+        ir::statement test = *candidate;
+        test.op = ir::opposite(test.op);
+        return values_.write(test).text;
+      }
+    }
+    return '!' + at_least(binding::primary, values_[condition]);
+  }
+
+  const ir::kernel& kernel_;
+  std::vector<std::string> launch_arguments_;
+  prelude& helpers_;
+  memory_table memories_{kernel_, helpers_};
+  inlining inlining_{kernel_};
+  expression_writer values_{kernel_, launch_arguments_, helpers_, memories_};
+  std::map<std::uint64_t, place> destinations_;  // By label: where an exit leads.
+  std::vector<std::uint64_t> loops_;
+  std::set<std::string> used_labels_;
+  std::map<std::uint64_t, std::string> variable_names_;
+  std::string variable_declarations_;
+  std::string body_;
+  std::size_t named_values_ = 0;
+  std::size_t depth_ = 1;
+};
+
+}  // namespace amp::detail::codegen

@@ -1,0 +1,245 @@
+// Writes the operations that yield a value, and stores, as OpenCL C expressions.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "amp/codegen/memories.hpp"
+#include "amp/codegen/prelude.hpp"
+#include "amp/codegen/spelling.hpp"
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+
+namespace amp::detail::codegen {
+
+// How tightly an expression binds. Operators whose order readers forget share a level, and so get brackets.
+enum class binding : std::uint8_t { choice, logical, bitwise, comparison, sum, product, prefix, primary };
+
+struct expression {
+  std::string text;
+  binding strength = binding::primary;
+  ir::operation op = ir::operation::constant;  // Of a binary operator.
+};
+
+inline std::string at_least(binding needed, const expression& operand) {
+  return operand.strength < needed ? '(' + operand.text + ')' : operand.text;
+}
+
+inline std::string joined(const std::vector<std::string>& parts, const char* separator = ", ") {
+  std::string text;
+  for (const std::string& part : parts) text += (text.empty() ? "" : separator) + part;
+  return text;
+}
+
+inline std::string parameter_name(std::size_t parameter) { return "p" + std::to_string(parameter); }
+
+class expression_writer {
+ public:
+  expression_writer(const ir::kernel& kernel, const std::vector<std::string>& launch_arguments, prelude& helpers,
+                    memory_table& memories)
+      : kernel_(kernel),
+        launch_arguments_(launch_arguments),
+        helpers_(helpers),
+        memories_(memories),
+        values_(kernel.values.size()) {}
+
+  // What stands for a value in later expressions.
+  expression& operator[](ir::value value) { return values_[value]; }
+
+  expression write(const ir::statement& each) {
+    if (ir::accesses_memory(each)) return access(each);
+    const ir::type of = kernel_.values[each.result];
+    const std::string spelling(ir::facts(each.op).spelling);
+    switch (ir::family_of(each.op)) {
+      case ir::family::leaf:
+        return leaf(each, of);
+      case ir::family::prefix:
+        return {(each.op == ir::operation::logical_not && of.lanes > 1 ? "~" : spelling) +
+                    at_least(binding::primary, operand(each, 0)),
+                binding::prefix};
+      case ir::family::infix:
+        return infix(each, of);
+      case ir::family::comparison:
+        return comparison(each);
+      case ir::family::call:
+      case ir::family::math:
+        return {(has_native_form(each, of) ? "native_" : "") + spelling + '(' + operands_from(each, 0) + ')'};
+      default:
+        return special(each, of);
+    }
+  }
+
+  [[nodiscard]] std::string operands_from(const ir::statement& each, std::size_t first) const {
+    std::vector<std::string> texts;
+    for (std::size_t which = first; which < each.operands.size(); ++which) texts.push_back(operand(each, which).text);
+    return joined(texts);
+  }
+
+ private:
+  using operation = ir::operation;
+  using scalar = ir::scalar;
+
+  [[nodiscard]] const expression& operand(const ir::statement& each, std::size_t which) const {
+    return values_[each.operands[which]];
+  }
+
+  static bool has_native_form(const ir::statement& each, ir::type of) {
+    constexpr operation native[] = {operation::cos, operation::exp,   operation::exp10, operation::exp2,
+                                    operation::log, operation::log10, operation::log2,  operation::rsqrt,
+                                    operation::sin, operation::sqrt,  operation::tan};
+    return each.immediate == ir::fast_precision && of.element == scalar::float32 &&
+           std::find(std::begin(native), std::end(native), each.op) != std::end(native);
+  }
+
+  [[nodiscard]] expression leaf(const ir::statement& each, ir::type of) const {
+    if (each.op == operation::parameter) return {parameter_name(each.immediate)};
+    if (each.op == operation::launch_argument) return {launch_arguments_[each.immediate]};
+    if (each.op == operation::constant) {
+      std::string text = literal(of, each.immediate);
+      const binding strength = text[0] == '-' || text[0] == '(' ? binding::prefix : binding::primary;
+      return {std::move(text), strength};
+    }
+    if (each.op == operation::lane_index) {
+      std::vector<std::string> lanes(of.lanes);
+      for (std::size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] = std::to_string(lane);
+      return {'(' + type_name(of) + ")(" + joined(lanes) + ')', binding::prefix};
+    }
+    const std::string id = std::string(ir::facts(each.op).spelling) + '(' + std::to_string(each.immediate) + ')';
+    return {"(long)" + id, binding::prefix, each.op};
+  }
+
+  [[nodiscard]] expression infix(const ir::statement& each, ir::type of) const {
+    std::string symbol(ir::facts(each.op).spelling);
+    binding strength = binding::bitwise;
+    binding needed = binding::prefix;
+    if (each.op == operation::add || each.op == operation::subtract) {
+      strength = binding::sum;
+      needed = binding::product;
+    } else if (each.op == operation::multiply || each.op == operation::divide || each.op == operation::modulo) {
+      strength = binding::product;
+    } else if (of == ir::type{scalar::boolean} && each.op != operation::bit_xor) {
+      symbol += symbol;
+      strength = binding::logical;
+      needed = binding::comparison;
+    }
+    const expression& left = operand(each, 0);
+    const bool chains = left.strength == strength && (strength >= binding::sum || left.op == each.op);
+    return {(chains ? left.text : at_least(needed, left)) + ' ' + symbol + ' ' + at_least(needed, operand(each, 1)),
+            strength, each.op};
+  }
+
+  expression comparison(const ir::statement& each) {
+    const ir::type compared = kernel_.values[each.operands[0]];
+    const bool of_masks = compared.lanes > 1 && compared.element == scalar::boolean;
+    // True is -1 in a mask, which reverses the order.
+    const expression result{at_least(binding::sum, operand(each, of_masks ? 1 : 0)) + ' ' +
+                                std::string(ir::facts(each.op).spelling) + ' ' +
+                                at_least(binding::sum, operand(each, of_masks ? 0 : 1)),
+                            binding::comparison};
+    return compared.lanes == 1 ? result : resize_mask(result, mask_for(compared), scalar::int32);
+  }
+
+  // OpenCL's comparisons give, and its selections take, lanes as wide as the data's.
+  static ir::type mask_for(ir::type data) {
+    return {data.element == scalar::boolean ? scalar::int32 : ir::integer_of(ir::size_of(data.element), true),
+            data.lanes};
+  }
+
+  expression resize_mask(const expression& mask, ir::type from, scalar to) {
+    return from.element == to ? mask : cast(mask, {to, from.lanes});
+  }
+
+  expression cast(const expression& from, ir::type to) {
+    if (to.lanes > 1) return {helpers_.vector_conversion() + '(' + type_name(to) + ", " + from.text + ')'};
+    const bool is_id = from.op != operation::constant && ir::family_of(from.op) == ir::family::leaf;
+    const std::string text = is_id ? from.text.substr(from.text.find(')') + 1) : at_least(binding::prefix, from);
+    return {'(' + type_name(to) + ')' + text, binding::prefix};
+  }
+
+  expression convert(const expression& value, ir::type from, ir::type to) {
+    if (from == to) return value;
+    if (to.element == scalar::boolean) {
+      const expression test{at_least(binding::sum, value) + " != " + literal(from, 0), binding::comparison};
+      return to.lanes == 1 ? test : resize_mask(test, mask_for(from), scalar::int32);
+    }
+    if (from.element == scalar::boolean && from.lanes > 1) {
+      return convert({'-' + at_least(binding::primary, value), binding::prefix}, mask_for(from), to);
+    }
+    return cast(value, to);
+  }
+
+  expression select(const ir::statement& each, ir::type of) {
+    expression condition = operand(each, 0);
+    const ir::type tested = kernel_.values[each.operands[0]];
+    if (tested.lanes > 1) condition = resize_mask(condition, mask_for(tested), mask_for(of).element);
+    const expression chosen{at_least(binding::logical, condition) + " ? " +
+                                at_least(binding::logical, operand(each, 1)) + " : " +
+                                at_least(binding::logical, operand(each, 2)),
+                            binding::choice};
+    const bool promotes = of.lanes == 1 && ir::is_integer(of.element) && ir::size_of(of.element) < 4;
+    return promotes ? cast(chosen, of) : chosen;
+  }
+
+  expression special(const ir::statement& each, ir::type of) {
+    const ir::type from = kernel_.values[each.operands[0]];
+    const expression& first = operand(each, 0);
+    switch (each.op) {
+      case operation::convert:
+        return convert(first, from, of);
+      case operation::reinterpret: {
+        const std::string bits = convert(first, from, in_memory(from)).text;
+        return convert({"as_" + type_name(in_memory(of)) + '(' + bits + ')'}, in_memory(of), of);
+      }
+      case operation::select:
+        return select(each, of);
+      case operation::mask_bits:
+        return {helpers_.mask_bits(from.lanes) + '(' + first.text + ')'};
+      case operation::shuffle: {
+        std::string text = at_least(binding::primary, first) + ".s";
+        for (unsigned lane = 0; lane < of.lanes; ++lane) text += hexadecimal(each.immediate >> (4 * lane), 1);
+        return of == ir::type{scalar::boolean} ? expression{text + " != 0", binding::comparison} : expression{text};
+      }
+      default:
+        std::vector<std::string> lanes;
+        for (const ir::value lane : each.operands) {
+          const bool is_mask = of.element == scalar::boolean;
+          lanes.push_back(is_mask ? "-(int)" + at_least(binding::prefix, values_[lane]) : values_[lane].text);
+        }
+        return {'(' + type_name(of) + ")(" + joined(lanes) + ')', binding::prefix};
+    }
+  }
+
+  expression access(const ir::statement& each) {
+    const ir::type of = ir::accessed_type(kernel_, each);
+    const ir::type stored = in_memory(of);
+    const std::string array = memories_.array(each.immediate, stored.element);
+    const std::string address = array + " + " + at_least(binding::product, operand(each, 0));
+    std::string place = array + '[' + operand(each, 0).text + ']';
+    if (ir::is_atomic(each)) {
+      const std::string function = helpers_.atomic(each.op, of.element, memories_.qualifier(each.immediate));
+      return {function + "(&" + place + ", " + operands_from(each, 1) + ')'};
+    }
+    const bool is_load = each.op == operation::load;
+    const std::string data = is_load ? "" : convert(operand(each, 1), of, stored).text;
+    if (each.operands.size() > (is_load ? 1U : 2U)) {
+      const std::string& mask = values_[each.operands.back()].text;
+      if (!is_load) return {helpers_.masked_store(stored) + '(' + joined({address, data, mask}) + ')'};
+      return convert({helpers_.masked_load(stored) + '(' + joined({address, mask}) + ')'}, stored, of);
+    }
+    if (of.lanes > 1) place = "*(" + memories_.pointer_to(each.immediate, of) + ")(" + address + ')';
+    if (!is_load) return {place + " = " + data};
+    return convert({place, of.lanes > 1 ? binding::prefix : binding::primary}, stored, of);
+  }
+
+  const ir::kernel& kernel_;
+  const std::vector<std::string>& launch_arguments_;
+  prelude& helpers_;
+  memory_table& memories_;
+  std::vector<expression> values_;
+};
+
+}  // namespace amp::detail::codegen

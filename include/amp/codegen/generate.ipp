@@ -1,0 +1,116 @@
+// Runs the passes and the emitter, and divides a launch among OpenCL's work-items.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "amp/codegen/emitter.hpp"
+#include "amp/codegen/generate.hpp"
+#include "amp/codegen/prelude.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/passes/lower.hpp"
+
+namespace amp::detail::codegen {
+
+inline std::size_t divide_up(std::size_t amount, std::size_t unit) { return (amount + unit - 1) / unit; }
+inline std::size_t round_up(std::size_t amount, std::size_t unit) { return divide_up(amount, unit) * unit; }
+
+inline std::size_t used_tile_bytes(const ir::kernel& kernel) {
+  std::vector<bool> counted(kernel.memories.size());
+  std::size_t bytes = 0;
+  ir::for_each_statement(kernel.body, [&](const ir::statement& each) {
+    if (!ir::accesses_memory(each) || counted[each.immediate]) return;
+    counted[each.immediate] = true;
+    const ir::memory& accessed = kernel.memories[each.immediate];
+    if (accessed.space == ir::address_space::tile) bytes += accessed.bytes;
+  });
+  return bytes;
+}
+
+inline std::vector<std::string> launch_argument_names(const ir::kernel& kernel, bool in_chunks) {
+  std::vector<std::string> names;
+  if (!kernel.tile.empty()) return names;
+  for (int dimension = 0; dimension < kernel.rank; ++dimension) names.push_back("extent" + std::to_string(dimension));
+  if (in_chunks) names.insert(names.end(), {"chunk_columns", "chunk_rows"});
+  return names;
+}
+
+// Drivers pad arguments differently, so each counts as the largest.
+inline bool exceeds_argument_limit(const ir::kernel& kernel, std::size_t launch_arguments, const target& device) {
+  const auto buffers = std::count_if(kernel.memories.begin(), kernel.memories.end(), [](const ir::memory& each) {
+    return each.space == ir::address_space::global || each.space == ir::address_space::constant;
+  });
+  const std::size_t arguments = static_cast<std::size_t>(buffers) + kernel.parameters.size() + launch_arguments;
+  return !kernel.parameters.empty() && 8 * arguments > device.max_argument_bytes;
+}
+
+AMP_API int variant_for(std::span<const int> extent, bool tiled, const target& device) {
+  if (tiled || !device.vectorize) return 0;
+  // The variant is how many dimensions at the end are too narrow to fill a vector.
+  constexpr int narrow = 8;
+  const auto wide = std::find_if(extent.rbegin(), extent.rend(), [](int length) { return length >= narrow; });
+  const bool worth_a_build = wide != extent.rend() && *wide >= 8 * narrow;
+  return worth_a_build ? static_cast<int>(wide - extent.rbegin()) : 0;
+}
+
+AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int variant) {
+  generated_kernel generated;
+  generated.name = kernel.name;
+  generated.tile = kernel.tile;
+  generated.tile_bytes = used_tile_bytes(kernel);
+  generated.column_dimension = kernel.rank - 1 - variant;
+  const std::vector<std::string> launch_arguments = launch_argument_names(kernel, false);
+  generated.parameters_in_buffer = exceeds_argument_limit(kernel, launch_arguments.size(), device);
+
+  passes::lower(kernel, {generated.column_dimension, generated.parameters_in_buffer});
+
+  prelude helpers;
+  const std::string function = emitter(kernel, launch_arguments, helpers).function("");
+  generated.source = helpers.text() + '\n' + function;
+  generated.uses_double = helpers.enables("cl_khr_fp64");
+  generated.uses_int64_atomics = helpers.enables("cl_khr_int64_base_atomics");
+  return generated;
+}
+
+// Work-groups have sides that are powers of two, so rounding up never takes an index past the largest int.
+inline void choose_groups(launch_geometry& geometry, std::size_t max_group_size,
+                          std::array<std::size_t, 3> max_item_sizes) {
+  std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const std::size_t longest = axis == 0 && geometry.global[1] >= 4 ? 64 : room;
+    const std::size_t side =
+        std::min({room, longest, std::bit_ceil(geometry.global[axis]), std::bit_floor(max_item_sizes[axis])});
+    geometry.local[axis] = side;
+    geometry.global[axis] = round_up(geometry.global[axis], side);
+    room /= side;
+  }
+}
+
+AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<const int> extent, const target&,
+                                     std::size_t max_group_size, std::array<std::size_t, 3> max_item_sizes) {
+  launch_geometry geometry;
+  const std::size_t rank = extent.size();
+  geometry.dimensions = static_cast<unsigned>(std::min<std::size_t>(rank, 3));
+  if (!kernel.tile.empty()) {
+    for (std::size_t axis = 0; axis < rank; ++axis) {
+      geometry.global[axis] = static_cast<std::size_t>(extent[rank - 1 - axis]);
+      geometry.local[axis] = static_cast<std::size_t>(kernel.tile[rank - 1 - axis]);
+    }
+    return geometry;
+  }
+  const auto layout = passes::axes::along(kernel.column_dimension, static_cast<int>(rank));
+  for (int dimension = 0; const int length : extent) {
+    geometry.argument_values[geometry.argument_count++] = length;
+    geometry.global[dimension == layout.columns ? 0
+                    : dimension == layout.rows  ? 1
+                                                : 2] *= static_cast<std::size_t>(length);
+    ++dimension;
+  }
+  choose_groups(geometry, max_group_size, max_item_sizes);
+  return geometry;
+}
+
+}  // namespace amp::detail::codegen

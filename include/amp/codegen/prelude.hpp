@@ -1,0 +1,159 @@
+// The pragmas, types and helper functions that precede a kernel. Each appears only if the kernel asks for it.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "amp/codegen/spelling.hpp"
+#include "amp/ir/operation.hpp"
+#include "amp/ir/type.hpp"
+
+namespace amp::detail::codegen {
+
+// Replaces each key in `text`, in the order given.
+inline std::string fill_in(std::string text, std::initializer_list<std::pair<std::string_view, std::string>> fields) {
+  for (const auto& [key, replacement] : fields) {
+    for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at + replacement.size())) {
+      text.replace(at, key.size(), replacement);
+    }
+  }
+  return text;
+}
+
+class prelude {
+ public:
+  [[nodiscard]] std::string text() const {
+    std::string pragmas = "#pragma OPENCL FP_CONTRACT OFF\n";
+    for (const std::string& extension : extensions_) pragmas += "#pragma OPENCL EXTENSION " + extension + " : enable\n";
+    return pragmas + definitions_;
+  }
+
+  void enable(const std::string& extension) { extensions_.insert(extension); }
+  [[nodiscard]] bool enables(const std::string& extension) const { return extensions_.contains(extension); }
+
+  // A type through which memory may be accessed whatever else it holds, aligned only as one element is.
+  std::string aliasing_type(ir::type of) {
+    return define("any_" + type_name(of), "typedef " + type_name(of) + " __attribute__((may_alias, aligned(" +
+                                              std::to_string(ir::size_of(of.element)) + "))) $name;\n");
+  }
+
+  // Drivers build convert_* from scalars and do not always put the vector together again.
+  std::string vector_conversion() {
+    return define("CONVERT", R"(#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define $name(type, vector) __builtin_convertvector(vector, type)
+#else
+#define $name(type, vector) convert_##type(vector)
+#endif
+)");
+  }
+
+  // A function from a mask to one bit a lane.
+  std::string mask_bits(int lanes) {
+    const std::string count = std::to_string(lanes);
+    std::string body = "  return (mask.lo & 1) | (mask.hi & 2);\n";
+    if (lanes > 2) {
+      body = fill_in("  return $half(mask.lo) | $half(mask.hi) << $count;\n",
+                     {{"$half", mask_bits(lanes / 2)}, {"$count", std::to_string(lanes / 2)}});
+    }
+    if (lanes == 4 || lanes == 8) {
+      body = fill_in("#ifdef __AVX2__\n  return __builtin_ia32_movmskps$bits(as_float$lanes(mask));\n#else\n",
+                     {{"$bits", lanes == 8 ? "256" : ""}, {"$lanes", count}}) +
+             body + "#endif\n";
+    }
+    return define("mask_bits" + count, "static uint $name(int" + count + " mask) {\n" + body + "}\n");
+  }
+
+  // Functions (pointer, mask) and (pointer, vector, mask) that touch only the global memory of the lanes that are set.
+  std::string masked_load(ir::type of) {
+    return masked_access("load_some_", of, "static $vector $name(global const $element* at, int$lanes mask) {\n",
+                         "  return ($vector)($half(at, mask.lo), $half(at + $lanes / 2, mask.hi));\n",
+                         "  return as_$vector(__builtin_ia32_maskload$kind((const $words*)(size_t)at, $mask));\n",
+                         "  return mask ? *at : 0;\n");
+  }
+
+  std::string masked_store(ir::type of) {
+    return masked_access("store_some_", of, "static void $name(global $element* at, $vector data, int$lanes mask) {\n",
+                         "  $half(at, data.lo, mask.lo);\n  $half(at + $lanes / 2, data.hi, mask.hi);\n",
+                         "  __builtin_ia32_maskstore$kind(($words*)(size_t)at, $mask, as_$words(data));\n",
+                         "  if (mask) *at = data;\n");
+  }
+
+  // A function (pointer, operands...) that returns the old value.
+  std::string atomic(ir::operation op, ir::scalar of, const std::string& space) {
+    const bool wide = ir::size_of(of) == 8;
+    const std::string action(ir::facts(op).spelling);
+    const std::string family = wide ? "atom_" : "atomic_";
+    if (wide) enable("cl_khr_int64_base_atomics");
+    const bool is_basic = op == ir::operation::atomic_add || op == ir::operation::atomic_exchange ||
+                          op == ir::operation::atomic_compare_exchange;
+    if (!ir::is_floating(of)) {
+      if (wide && !is_basic) enable("cl_khr_int64_extended_atomics");
+      return family + action;
+    }
+    std::string text = R"(static $type $name(volatile $space $type* at, $type operand) {
+  $word seen = *(volatile $space $word*)at, expected;
+  do {
+    expected = seen;
+    const $type old = as_$type(expected);
+    seen = $swap((volatile $space $word*)at, expected, as_$word($update));
+  } while (seen != expected);
+  return as_$type(seen);
+}
+)";
+    if (op == ir::operation::atomic_compare_exchange) {
+      text = R"(static $type $name(volatile $space $type* at, $type expected, $type desired) {
+  return as_$type($swap((volatile $space $word*)at, as_$word(expected), as_$word(desired)));
+}
+)";
+    }
+    const std::string update = op == ir::operation::atomic_add        ? "old + operand"
+                               : op == ir::operation::atomic_exchange ? "operand"
+                                                                      : 'f' + action + "(old, operand)";
+    return define("atomic_" + action + '_' + space + '_' + type_name({of}),
+                  fill_in(text, {{"$type", type_name({of})},
+                                 {"$word", wide ? "ulong" : "uint"},
+                                 {"$space", space},
+                                 {"$swap", family + "cmpxchg"},
+                                 {"$update", update}}));
+  }
+
+ private:
+  std::string define(const std::string& name, std::string text) {
+    if (names_.insert(name).second) definitions_ += '\n' + fill_in(std::move(text), {{"$name", name}});
+    return name;
+  }
+
+  // Each width is built from two halves, except where one instruction does it all.
+  std::string masked_access(const std::string& prefix, ir::type of, const std::string& head, const std::string& halves,
+                            const std::string& instruction, const std::string& single) {
+    const std::size_t size = ir::size_of(of.element);
+    const std::size_t bytes = size * of.lanes;
+    std::string body = single;
+    if (of.lanes > 1) {
+      const ir::type half{of.element, static_cast<std::uint8_t>(of.lanes / 2)};
+      body = fill_in(halves, {{"$half", masked_access(prefix, half, head, halves, instruction, single)}});
+    }
+    if (size >= 4 && (bytes == 16 || bytes == 32)) {
+      body = "#ifdef __AVX2__\n" + instruction + "#else\n" + body + "#endif\n";
+    }
+    const std::string mask =
+        size == 8 && of.lanes > 1 ? "as_int" + std::to_string(2 * of.lanes) + "(convert_long$lanes(mask))" : "mask";
+    return define(prefix + type_name(of),
+                  fill_in(head + body + "}\n", {{"$mask", mask},
+                                                {"$kind", bytes == 32 ? "d256" : "d"},
+                                                {"$words", bytes == 32 ? "int8" : "int4"},
+                                                {"$vector", type_name(of)},
+                                                {"$element", aliasing_type({of.element})},
+                                                {"$lanes", of.lanes > 1 ? std::to_string(of.lanes) : ""}}));
+  }
+
+  std::set<std::string> extensions_;
+  std::set<std::string> names_;
+  std::string definitions_;
+};
+
+}  // namespace amp::detail::codegen
