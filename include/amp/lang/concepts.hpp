@@ -9,10 +9,13 @@ namespace amp {
 template <class T>
 class val;
 
-/// A type that a device computes with directly: `bool`, an integer of up to 64 bits, an enum, `float` or `double`.
+class half;
+
+/// A type that a device computes with directly: `bool`, an integer of up to 64 bits, an enum, `half`, `float` or
+/// `double`.
 template <class T>
-concept scalar_type =
-    (std::is_arithmetic_v<T> || std::is_enum_v<T>)&&sizeof(T) <= 8 && std::same_as<T, std::remove_cv_t<T>>;
+concept scalar_type = std::same_as<T, half> ||
+    ((std::is_arithmetic_v<T> || std::is_enum_v<T>)&&sizeof(T) <= 8 && std::same_as<T, std::remove_cv_t<T>>);
 
 namespace detail {
 
@@ -21,7 +24,10 @@ template <class T>
 concept number = scalar_type<T> && std::is_convertible_v<T, int>;
 
 template <class T>
-concept whole_number = number<T> && !std::floating_point<T>;
+concept fractional = std::floating_point<T> || std::same_as<T, half>;
+
+template <class T>
+concept whole_number = number<T> && !fractional<T>;
 
 template <number A, number B = int>
 using promoted = decltype(+A{} + +B{});
@@ -29,7 +35,7 @@ using promoted = decltype(+A{} + +B{});
 // `c ? some_val : plain` takes the val's type, so an implicit conversion from floating to integer would lose data
 // where C++ does not.
 template <class From, class To>
-concept implicitly_becomes = std::is_convertible_v<From, To> &&(std::floating_point<To> || !std::floating_point<From>);
+concept implicitly_becomes = std::is_convertible_v<From, To> &&(fractional<To> || !fractional<From>);
 
 template <class T>
 concept narrow_integer = std::integral<T> && sizeof(T) < sizeof(int);
@@ -42,16 +48,16 @@ template <class B, class A>
 concept widens = number<A> && number<B> && !absorbed_by<B, A>;
 
 template <class T>
-T held_by(const val<T>&);
+std::type_identity<T> held_by(const val<T>&);
 template <scalar_type T>
-T held_by(const T&);
+std::type_identity<T> held_by(const T&);
 
 // T for a plain T, a val<T>, and a class derived from val<T>.
 template <class X>
-using plain_type = decltype(detail::held_by(std::declval<const X&>()));
+using plain_type = typename decltype(detail::held_by(std::declval<const X&>()))::type;
 
 template <class X>
-concept any_val = std::is_class_v<X> && requires {
+concept any_val = !scalar_type<X> && requires {
   typename plain_type<X>;
 };
 

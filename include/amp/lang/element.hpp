@@ -16,18 +16,19 @@ struct plain_subscript : trace::subscript {
       : trace::subscript{static_cast<std::int64_t>(number), trace::temporary::none, at} {}
 };
 
+// Uses up the caller's own by-value parameter.
+template <whole_number T>
+trace::subscript take_subscript(val<T>& owned, source_position where) {
+  if (trace::is_tracing()) return {0, take_as<promoted<T>>(owned), where};
+  return {static_cast<std::int64_t>(peek(owned)), trace::temporary::none, where};
+}
+
 // An integer val. Inside a kernel it is recorded when made, so it must then be used exactly once; outside, `plain`
 // has its value.
 struct val_subscript : trace::subscript {
   template <whole_number T>
-  val_subscript(val<T> number, source_position at = source_position::here()) {
-    where = at;
-    if (trace::is_tracing()) {
-      recorded = take_as<promoted<T>>(number);
-    } else {
-      plain = static_cast<std::int64_t>(peek(number));
-    }
-  }
+  val_subscript(val<T> number, source_position at = source_position::here())
+      : trace::subscript(take_subscript(number, at)) {}
 };
 
 struct any_subscript : trace::subscript {
@@ -36,8 +37,8 @@ struct any_subscript : trace::subscript {
       : trace::subscript(plain_subscript(number, at)) {}
 
   template <whole_number T>
-  any_subscript(const val<T>& number, source_position at = source_position::here())
-      : trace::subscript(val_subscript(number, at)) {}
+  any_subscript(val<T> number, source_position at = source_position::here())
+      : trace::subscript(take_subscript(number, at)) {}
 };
 
 // val<T>, or const val<T> for const T.

@@ -16,19 +16,30 @@ namespace detail {
 // Asks for a val whose bytes are given, and which the tracer does not hear of.
 struct unrecorded {};
 
-[[noreturn]] inline void refuse_narrowing(const std::string& number, source_position where) {
-  const std::string message = number +
-                              " does not fit the narrow val that it is converted to. If it is meant to wrap, cast it; "
-                              "if this is `c ? some_val : plain`, write amp::select(c, some_val, plain).";
+// Throws kernel_error, inside a kernel or outside.
+[[noreturn]] inline void refuse(source_position where, const std::string& message) {
   if (trace::is_tracing()) trace::refuse(where, message);
   throw kernel_error(where, message);
+}
+
+[[noreturn]] inline void refuse_narrowing(const std::string& number, source_position where) {
+  refuse(where, number +
+                    " does not fit the narrow val that it is converted to. If it is meant to wrap, cast it; "
+                    "if this is `c ? some_val : plain`, write amp::select(c, some_val, plain).");
+}
+
+inline void refuse_value_of_device_data(const void* address, source_position where) {
+  if (trace::is_tracing() && trace::is_device_data(address))
+    trace::refuse(where,
+                  "value() is called on device data, which the host cannot know while it lowers the kernel. "
+                  "Keep computing with the val, or print it with amp::printf.");
 }
 
 // The value that a val holds outside a kernel. A val may be laid over a plain T, hence the memcpy.
 template <scalar_type T>
 T peek(const val<T>& source) {
   T plain;
-  std::memcpy(&plain, static_cast<const void*>(std::addressof(source)), sizeof plain);
+  std::memcpy(static_cast<void*>(&plain), static_cast<const void*>(std::addressof(source)), sizeof plain);
   return plain;
 }
 
@@ -37,15 +48,34 @@ T peek(T plain) {
   return plain;
 }
 
+// Records conversions between `half`, whose bits the tracer knows as a uint16, and `float`. See half.hpp.
+template <class Half>
+struct half_conversion;
+
+template <scalar_type T>
+std::uint64_t bits_of(T plain) {
+  if constexpr (std::same_as<T, half>) {
+    return plain.bits();
+  } else {
+    return ir::to_bits(plain);
+  }
+}
+
 // Uses up a by-value parameter, or records a plain value, as a temporary of type As.
 template <scalar_type As, scalar_type T>
 trace::temporary take_as(val<T>& owned) {
-  return trace::take(std::addressof(owned), ir::scalar_of<As>());
+  if constexpr (std::same_as<T, half> && !std::same_as<As, half>) {
+    return half_conversion<T>::template from_half<As>(owned);
+  } else if constexpr (std::same_as<As, half> && !std::same_as<T, half>) {
+    return half_conversion<As>::to_half(owned);
+  } else {
+    return trace::take(std::addressof(owned), ir::scalar_of<As>());
+  }
 }
 
 template <scalar_type As, scalar_type T>
 trace::temporary take_as(T plain) {
-  return trace::constant(ir::scalar_of<As>(), ir::to_bits(static_cast<As>(plain)));
+  return trace::constant(ir::scalar_of<As>(), detail::bits_of(static_cast<As>(plain)));
 }
 
 }  // namespace detail
@@ -59,7 +89,7 @@ class val<T> {
   val() : val(T{}, {}) {}
 
   /// From a plain value. Floating to integer needs a cast, as does an integer that does not fit a narrow T.
-  template <scalar_type Plain>
+  template <scalar_type Plain, bool IsCast = false>
   explicit(!detail::implicitly_becomes<Plain, T>)
       val(Plain plain, detail::source_position where = detail::source_position::here()) {
     if constexpr (detail::narrow_integer<T> && detail::whole_number<Plain> && !std::same_as<Plain, T>) {
@@ -70,7 +100,8 @@ class val<T> {
     start_as(static_cast<T>(plain), where);
   }
 
-  template <scalar_type Plain>
+  // IsCast only keeps the two apart for a linker, since some compilers leave constraints out of a symbol.
+  template <scalar_type Plain, bool IsCast = true>
   requires detail::narrow_integer<T>
   explicit val(Plain plain, detail::source_position where = detail::source_position::here()) {
     start_as(static_cast<T>(plain), where);
@@ -94,6 +125,7 @@ class val<T> {
   }
 
   explicit val(detail::trace::temporary recorded) { detail::trace::bind(this, recorded); }
+  explicit val(detail::unrecorded /*tag*/) {}
   val(detail::unrecorded /*tag*/, T plain) { poke(plain); }
 
   ~val() {
@@ -116,10 +148,7 @@ class val<T> {
 
   /// The plain value. Inside a kernel this throws kernel_error, unless the val was made outside.
   [[nodiscard]] T value(detail::source_position where = detail::source_position::here()) const {
-    if (detail::trace::is_tracing() && detail::trace::is_device_data(this))
-      detail::trace::refuse(where,
-                            "value() is called on device data, which the host cannot know while it lowers the kernel. "
-                            "Keep computing with the val, or print it with amp::printf.");
+    detail::refuse_value_of_device_data(this, where);
     return detail::peek(*this);
   }
 
@@ -131,12 +160,16 @@ class val<T> {
   void start_as(T plain, detail::source_position where) {
     poke(plain);
     if (detail::trace::is_tracing())
-      detail::trace::bind(this, detail::trace::constant(type, detail::ir::to_bits(plain), where));
+      detail::trace::bind(this, detail::trace::constant(type, detail::bits_of(plain), where));
   }
 
   [[nodiscard]] bool test(bool expiring) const {
-    return detail::trace::is_tracing() ? detail::trace::decide(this, type, expiring)
-                                       : static_cast<bool>(detail::peek(*this));
+    if constexpr (std::same_as<T, half>) {
+      return static_cast<bool>(val<detail::promoted<T>>(*this));
+    } else {
+      return detail::trace::is_tracing() ? detail::trace::decide(this, type, expiring)
+                                         : static_cast<bool>(detail::peek(*this));
+    }
   }
 
   alignas(T) unsigned char bytes_[sizeof(T)]{};
@@ -151,6 +184,13 @@ std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& o
 }
 
 namespace detail {
+
+// A plain value, or the caller's own by-value parameter, as a val<As>. The parameter is used up.
+template <scalar_type As, class Operand>
+val<As> consume(Operand& operand) {
+  if (trace::is_tracing()) return val<As>(detail::take_as<As>(operand));
+  return {unrecorded{}, static_cast<As>(detail::peek(operand))};
+}
 
 // Records `op` on operands converted to Operand, or outside a kernel calls `compute` on them. The operands must be
 // plain values or the caller's own by-value parameters.

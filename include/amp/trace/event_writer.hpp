@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <string>
 #include <utility>
@@ -78,8 +79,14 @@ class event_writer {
     throw abandoned_run{};
   }
 
+  // Parts of the kernel language are written in it, but a message must name the user's line.
   void pass(source_position where) {
-    if (where.file != nullptr) latest = where;
+    if (where.file == nullptr || where.file == language_file_) return;
+    if (where.file != latest.file && std::strstr(where.file, "amp/lang/") != nullptr) {
+      language_file_ = where.file;
+    } else {
+      latest = where;
+    }
   }
 
   [[nodiscard]] rank find(std::uint64_t name) const {
@@ -178,6 +185,7 @@ class event_writer {
 #endif
   }
 
+  const char* language_file_ = nullptr;
   std::uint64_t temporaries_ = 0;
   std::uintptr_t stack_base_ = 0;
 };

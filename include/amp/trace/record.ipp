@@ -21,6 +21,13 @@ AMP_API temporary take(const void* owned, ir::scalar as) {
   return same_type ? taken : run.convert(taken, as);
 }
 
+AMP_API void drop(const void* owned) {
+  recorder& run = *active_recorder;
+  const rank found = run.rank_of(static_cast<temporary>(address_number(owned)));
+  run.release(found);
+  run.destroy(found);
+}
+
 AMP_API temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
                         std::uint16_t immediate) {
   return active_recorder->apply(op, result, operands, immediate);

@@ -1,0 +1,107 @@
+// Atomic operations on elements of arrays, views and tile memory. They impose no order on other accesses.
+#pragma once
+
+#include <atomic>
+#include <concepts>
+#include <type_traits>
+
+#include "amp/lang/basic_math.hpp"
+#include "amp/lang/pointer.hpp"
+
+namespace amp {
+namespace detail {
+
+template <class T>
+concept atomic_number = scalar_type<T> && std::is_arithmetic_v<T> && sizeof(T) >= 4;
+
+template <class T>
+concept atomic_integer = atomic_number<T> && std::integral<T>;
+
+// Uses up its operands. Outside a kernel, replaces the target with `update(old, operands...)`.
+template <class T, class Update, class... Operands>
+val<T> apply_atomic(ir::operation op, val<T*>& target, source_position where, Update update, Operands&... operands) {
+  const loose_pointer pointer = detail::take_pointer(target);
+  if (trace::is_tracing()) return val<T>(trace::atomic(op, pointer.recorded, {detail::take_as<T>(operands)...}, where));
+  const std::atomic_ref<T> shared(*static_cast<T*>(const_cast<void*>(pointer.plain)));
+  T old = shared.load();
+  while (!shared.compare_exchange_weak(old, update(old, detail::peek(operands)...))) {
+  }
+  return old;
+}
+
+// Signed atomics wrap.
+template <class T>
+T wrapping_sum(T a, T b) {
+  if constexpr (std::integral<T>) {
+    return static_cast<T>(static_cast<std::make_unsigned_t<T>>(a) + static_cast<std::make_unsigned_t<T>>(b));
+  } else {
+    return a + b;
+  }
+}
+
+}  // namespace detail
+
+// clang-format off
+#define AMP_DETAIL_ATOMIC(name, op, accepted, updated)                                                                 \
+  template <detail::accepted T>                                                                                        \
+  val<T> name(val<T*> target, std::type_identity_t<val<T>> operand,                                                    \
+              detail::source_position where = detail::source_position::here()) {                                       \
+    const auto update = []([[maybe_unused]] T old, T given) -> T { return updated; };                                  \
+    return detail::apply_atomic(detail::ir::operation::op, target, where, update, operand);                            \
+  }
+// clang-format on
+
+/// Each combines `*target` with `operand` in one step, and returns the old value.
+AMP_DETAIL_ATOMIC(atomic_fetch_add, atomic_add, atomic_number, detail::wrapping_sum(old, given))
+AMP_DETAIL_ATOMIC(atomic_fetch_min, atomic_min, atomic_number, amp::min(old, given))
+AMP_DETAIL_ATOMIC(atomic_fetch_max, atomic_max, atomic_number, amp::max(old, given))
+AMP_DETAIL_ATOMIC(atomic_fetch_and, atomic_and, atomic_integer, (old & given))
+AMP_DETAIL_ATOMIC(atomic_fetch_or, atomic_or, atomic_integer, (old | given))
+AMP_DETAIL_ATOMIC(atomic_fetch_xor, atomic_xor, atomic_integer, (old ^ given))
+AMP_DETAIL_ATOMIC(atomic_exchange, atomic_exchange, atomic_number, given)
+
+#undef AMP_DETAIL_ATOMIC
+
+template <detail::atomic_number T>
+val<T> atomic_fetch_sub(val<T*> target, std::type_identity_t<val<T>> operand,
+                        detail::source_position where = detail::source_position::here()) {
+  if constexpr (std::integral<T>) {
+    operand = val<T>(-val<std::make_unsigned_t<T>>(operand));
+  } else {
+    operand = -operand;
+  }
+  return detail::apply_atomic(detail::ir::operation::atomic_add, target, where, detail::wrapping_sum<T>, operand);
+}
+
+template <detail::atomic_integer T>
+val<T> atomic_fetch_inc(val<T*> target, detail::source_position where = detail::source_position::here()) {
+  const T step = 1;
+  return detail::apply_atomic(detail::ir::operation::atomic_add, target, where, detail::wrapping_sum<T>, step);
+}
+
+template <detail::atomic_integer T>
+val<T> atomic_fetch_dec(val<T*> target, detail::source_position where = detail::source_position::here()) {
+  const auto step = static_cast<T>(-1);
+  return detail::apply_atomic(detail::ir::operation::atomic_add, target, where, detail::wrapping_sum<T>, step);
+}
+
+/// Stores `desired` if `*target` equals `expected`, and returns the old value.
+template <detail::atomic_integer T>
+val<T> atomic_compare_exchange(val<T*> target, std::type_identity_t<val<T>> expected,
+                               std::type_identity_t<val<T>> desired,
+                               detail::source_position where = detail::source_position::here()) {
+  const auto update = [](T old, T match, T replacement) { return old == match ? replacement : old; };
+  return detail::apply_atomic(detail::ir::operation::atomic_compare_exchange, target, where, update, expected, desired);
+}
+
+/// C++ AMP's form: returns whether `desired` was stored, and leaves the old value in `*expected`.
+template <detail::atomic_integer T>
+val<bool> atomic_compare_exchange(val<T*> target, val<T*> expected, std::type_identity_t<val<T>> desired,
+                                  detail::source_position where = detail::source_position::here()) {
+  const val<T> match = *expected;
+  const val<T> old = amp::atomic_compare_exchange(target, match, desired, where);
+  *expected = old;
+  return old == match;
+}
+
+}  // namespace amp

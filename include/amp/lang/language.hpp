@@ -1,0 +1,11 @@
+// The whole kernel language.
+#pragma once
+
+#include "amp/lang/atomic.hpp"
+#include "amp/lang/basic_math.hpp"
+#include "amp/lang/half.hpp"
+#include "amp/lang/math.hpp"
+#include "amp/lang/pointer.hpp"
+#include "amp/lang/struct.hpp"
+#include "amp/lang/tile_static.hpp"
+#include "amp/lang/val_array.hpp"

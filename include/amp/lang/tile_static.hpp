@@ -1,0 +1,65 @@
+// `tile_static<T>`: a variable that the work-items of a tile share.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "amp/lang/val_array.hpp"
+
+namespace amp {
+
+/// A `val<T>` in tile memory. It is not initialised. A copy of it is an ordinary private value.
+template <element_type T>
+class tile_static : public val<T> {
+ public:
+  tile_static(detail::source_position where = detail::source_position::here()) : val<T>(detail::unrecorded{}) {
+    if (detail::trace::is_tracing()) detail::trace::place_in_tile_memory(this, detail::trace::footprint_of<T>, where);
+  }
+
+  using val<T>::operator=;
+};
+
+/// An array in tile memory. It is not initialised. It converts to a `val<T[N]>&` and to a pointer.
+template <element_type T, std::size_t N>
+class tile_static<T[N]> {
+ public:
+  // Only a handle, so that an array which is too large for the device does not overflow the host's stack first.
+  tile_static(detail::source_position where = detail::source_position::here())
+      : array_(detail::trace::is_tracing()
+                   ? detail::trace::declare_tile_memory(this, detail::trace::footprint_of<T[N]>, where)
+                   : (on_host_ = std::make_unique<val<T[N]>>()).get()) {}
+
+  tile_static(const tile_static&) = delete;
+
+  ~tile_static() {
+    if (detail::trace::is_tracing()) detail::trace::forget(this);
+  }
+
+  tile_static& operator=(const tile_static& other) { return *this = other.get(); }
+
+  tile_static& operator=(const val<T[N]>& other) {
+    get() = other;
+    return *this;
+  }
+
+  [[nodiscard]] val<T[N]>& get() { return detail::val_at<T[N]>(array_); }
+  [[nodiscard]] const val<T[N]>& get() const { return detail::val_at<T[N]>(array_); }
+  operator val<T[N]>&() { return get(); }
+  operator const val<T[N]>&() const { return get(); }
+
+  val<T>& operator[](const detail::any_subscript& at) { return get()[at]; }
+  const val<T>& operator[](const detail::any_subscript& at) const { return get()[at]; }
+
+  [[nodiscard]] static constexpr int size() { return static_cast<int>(N); }
+
+  [[nodiscard]] val<T*> begin() { return get().begin(); }
+  [[nodiscard]] val<T*> end() { return get().end(); }
+  [[nodiscard]] val<const T*> begin() const { return get().begin(); }
+  [[nodiscard]] val<const T*> end() const { return get().end(); }
+
+ private:
+  std::unique_ptr<val<T[N]>> on_host_;
+  void* array_;
+};
+
+}  // namespace amp
