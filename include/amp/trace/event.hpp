@@ -85,6 +85,51 @@ inline bool names_memory(const event& of) {
 
 inline bool has_result(ir::operation op) { return ir::family_of(op) != ir::family::effect; }
 
+inline std::size_t operand_count(const event& of) {
+  return of.ranks[0] == no_rank ? 0 : of.ranks[1] == no_rank ? 1 : of.ranks[2] == no_rank ? 2 : 3;
+}
+
+// How many more values are live after the event than before it.
+inline int live_change(const event& of) {
+  switch (of.kind) {
+    case event_kind::constant:
+    case event_kind::layout:
+    case event_kind::copy:
+    case event_kind::recall:
+    case event_kind::repeat_index:
+      return 1;
+    case event_kind::operation:
+      return (has_result(of.op) ? 1 : 0) - static_cast<int>(operand_count(of));
+    case event_kind::print:
+      return -of.immediate;
+    case event_kind::initialise:
+    case event_kind::repeat_end:
+    case event_kind::finish:
+      return 0;
+    default:
+      return -1;
+  }
+}
+
+inline int nesting_change(const event& of) {
+  return of.kind == event_kind::repeat_begin ? 1 : of.kind == event_kind::repeat_end ? -1 : 0;
+}
+
+// The number of live values at the start of events that end with a branch or the finish.
+inline int live_before(std::span<const event> events) {
+  auto live = static_cast<int>(events.back().extra);
+  for (const event& each : events) live -= live_change(each);
+  return live;
+}
+
+// An operation on the newest `operands` of `live` values.
+inline event on_newest(ir::operation op, ir::scalar type, ir::scalar operand_type, int operands, int live) {
+  event made{.kind = event_kind::operation, .op = op, .type = type, .operand_type = operand_type};
+  for (int each = 0; each < operands; ++each)
+    made.ranks[static_cast<std::size_t>(each)] = static_cast<rank>(live - operands + each);
+  return made;
+}
+
 inline std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
   hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
   return hash ^ (hash >> 29);

@@ -19,7 +19,7 @@ inline constexpr memory_id no_memory = 0xFFFF;
 // What the generated code depends on.
 struct memory_shape {
   ir::address_space space = ir::address_space::global;
-  std::size_t bytes = 0;  // Zero for global memory.
+  std::size_t bytes = 0;  // Zero for global memory, and for a table whose length may change.
   bool wide = false;      // Offsets need 64 bits.
   bool single = false;    // One variable whose address was taken, so pointers into it cannot move.
 

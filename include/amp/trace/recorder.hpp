@@ -27,6 +27,8 @@ class guide {
 struct naming {
   bool drop_conditions = true;  // Off for a kernel that tests `std::move(x)` and then uses x.
   bool keys_by_branch = false;  // On for one that holds an element across a loop that makes more in the same helper.
+
+  friend bool operator==(const naming&, const naming&) = default;
 };
 
 // A val, array or struct on the host's stack that stands for the whole of one memory.
@@ -168,7 +170,8 @@ class recorder : public event_writer {
       return ir::with_type(type, [&](auto zero) {
         return static_cast<bool>(ir::from_bits<decltype(zero)>(outside_bits(condition, type)));
       });
-    const bool drop = found != no_rank && expiring && names.drop_conditions;
+    // Only the newest value is dropped, so that every way into a branch ends with the same event.
+    const bool drop = expiring && names.drop_conditions && found + std::size_t{1} == live.size;
     const temporary tested = convert(drop ? release(found) : read(condition, type), ir::scalar::boolean);
     event ending = popping({.kind = event_kind::branch}, {tested});
     ending.extra = static_cast<std::uint32_t>(live.size);

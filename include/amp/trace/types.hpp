@@ -39,4 +39,11 @@ struct view_layout {
   bool writable = false;
 };
 
+// A kernel with its type erased: `run(kernel)` makes the work-item's index and calls the lambda.
+struct kernel_call {
+  void (*run)(const void*) = nullptr;
+  const void* kernel = nullptr;
+  source_position where{};  // Of the launch.
+};
+
 }  // namespace amp::detail::trace

@@ -1,0 +1,74 @@
+// What must hold of a launch's domain and of the device before anything runs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "amp/codegen/generate.hpp"
+#include "amp/launch/domain.hpp"
+#include "amp/runtime/types.hpp"
+#include "amp/support/error.hpp"
+
+namespace amp::detail::launch {
+
+// "64 x 48".
+inline std::string describe(std::span<const int> shape) {
+  std::string text;
+  for (const int side : shape) text += (text.empty() ? "" : " x ") + std::to_string(side);
+  return text;
+}
+
+inline void check_domain(const domain& items, source_position where) {
+  const auto refuse = [&](const std::string& cause) {
+    throw invalid_compute_domain(to_string(where) + ": the launch's extent, " + describe(items.extent) + ", " + cause);
+  };
+  std::int64_t count = 1;
+  for (const int side : items.extent) {
+    if (side <= 0) refuse("has a component that is not positive. Skip the launch when there is nothing to do.");
+    if (count > INT64_MAX / side) refuse("has more than 2^63 work-items.");
+    count *= side;
+  }
+  for (std::size_t d = 0; d < items.tile.size(); ++d)
+    if (items.extent[d] % items.tile[d] != 0)
+      refuse("is not a multiple of its tile, " + describe(items.tile) +
+             ". Launch on .pad() and guard with contains(), or on .truncate().");
+}
+
+// `limit` is the device's, or that of one built kernel.
+inline void check_tile_size(const domain& items, std::size_t limit, const runtime::device_info& device,
+                            source_position where) {
+  std::size_t count = 1;
+  bool fits = true;
+  for (std::size_t d = 0; d < items.tile.size(); ++d) {
+    const auto side = static_cast<std::size_t>(items.tile[d]);
+    fits = fits && side <= device.max_item_sizes[items.tile.size() - 1 - d] && count <= limit / side;
+    count *= side;
+  }
+  if (!fits)
+    throw unsupported_feature(to_string(where) + ": a tile of " + describe(items.tile) + " has " +
+                              std::to_string(count) + " work-items, but " + device.name + " allows this kernel " +
+                              std::to_string(limit) + ", and " + std::to_string(device.max_item_sizes[2]) +
+                              " along the first of three dimensions. Use a smaller tile.");
+}
+
+inline void check_tile_memory(std::size_t bytes, const runtime::device_info& device, source_position where) {
+  if (bytes > device.local_memory_bytes)
+    throw unsupported_feature(to_string(where) + ": the kernel needs " + std::to_string(bytes) +
+                              " bytes of tile_static memory, but " + device.name + " has " +
+                              std::to_string(device.local_memory_bytes) + ". Use smaller tile arrays.");
+}
+
+inline void check_features(const codegen::generated_kernel& kernel, const runtime::device_info& device,
+                           source_position where) {
+  if (kernel.uses_double && !device.has_double)
+    throw unsupported_feature(to_string(where) + ": the kernel uses double, which " + device.name +
+                              " lacks. Use float, and write constants as 0.5f rather than 0.5.");
+  if (kernel.uses_int64_atomics && !device.has_int64_atomics)
+    throw unsupported_feature(to_string(where) + ": the kernel uses 64-bit atomics, which " + device.name +
+                              " lacks. Use 32-bit ones.");
+  check_tile_memory(kernel.tile_bytes, device, where);
+}
+
+}  // namespace amp::detail::launch

@@ -1,0 +1,66 @@
+// The table of kernels seen so far, each with the forms that its captures have given it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "amp/codegen/generate.hpp"
+#include "amp/ir/kernel.hpp"
+#include "amp/launch/domain.hpp"
+#include "amp/runtime/types.hpp"
+#include "amp/support/config.hpp"
+#include "amp/trace/ir_memories.hpp"
+#include "amp/trace/replay.hpp"
+
+namespace amp::detail::launch {
+
+// What a form's generated code depends on.
+struct build_key {
+  std::uint64_t context = 0;
+  bool vectorize = false;
+  int variant = 0;
+
+  friend bool operator==(const build_key&, const build_key&) = default;
+};
+
+struct built_form {
+  build_key key;
+  codegen::generated_kernel generated;
+  std::shared_ptr<runtime::program> program;
+  std::size_t max_group_size = 0;
+};
+
+// One shape of a kernel. A capture that decides a plain `if` gives it another.
+struct kernel_form {
+  trace::graph learned;
+  trace::replay_plan plan;
+  bool proved = false;  // Learning compared every path.
+  ir::kernel code;
+  std::vector<trace::memory_origin> memories;
+
+  std::mutex building;
+  std::vector<std::unique_ptr<const built_form>> builds;
+};
+
+// Runs the lambda, and holds what that found out about one launch. It is reused, so that launches do not allocate.
+struct binding {
+  trace::runner runs;
+  trace::replayer replay;
+  std::shared_ptr<kernel_form> form;
+
+  // What a memory of `form->code` is in this launch.
+  [[nodiscard]] const trace::memory_use& memory(const trace::memory_origin& origin) const {
+    return runs.record.memories[replay.memories.partner(origin.in_graph)];
+  }
+};
+
+// Finds or learns the form that the kernel has now. Its parameters' values are then in `into.replay.arguments`.
+AMP_API void bind(const domain& items, const trace::kernel_call& call, binding& into);
+
+}  // namespace amp::detail::launch
+
+#ifndef AMP_COMPILED
+#include "amp/launch/known_kernel.ipp"
+#endif

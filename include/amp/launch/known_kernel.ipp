@@ -1,0 +1,114 @@
+// Matches a launch with a known form of its kernel, or learns a new one.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "amp/launch/known_kernel.hpp"
+#include "amp/support/process.hpp"
+#include "amp/trace/lower.hpp"
+
+namespace amp::detail::launch {
+
+// "blur_41" for a launch at src/blur.cpp:41.
+inline std::string kernel_name(source_position where) {
+  std::string_view file = where.file != nullptr ? where.file : "";
+  file = file.substr(file.find_last_of("/\\") + 1);
+  std::string name(file.substr(0, std::min<std::size_t>(file.find('.'), 32)));
+  const auto is_letter = [](char each) { return (each >= 'a' && each <= 'z') || (each >= 'A' && each <= 'Z'); };
+  std::replace_if(
+      name.begin(), name.end(), [&](char each) { return !is_letter(each) && (each < '0' || each > '9'); }, '_');
+  return (name.empty() || !is_letter(name.front()) ? "kernel" + name : name) + "_line" + std::to_string(where.line);
+}
+
+class known_kernel {
+ public:
+  void bind(const domain& items, const trace::kernel_call& call, binding& into) {
+    if (find(call, into)) return;
+    const std::lock_guard only_learner(learning_);
+    if (find(call, into)) return;  // Another thread may have been learning the same.
+    const auto [learned, outcome] = trace::learn(into.runs, call);
+    auto form = std::make_shared<kernel_form>();
+    const std::shared_ptr<kernel_form> replaced = generalise(learned, form->learned);
+    form->proved = outcome == trace::verdict::proved;
+    form->plan = trace::plan_replay(form->learned);
+    ir::kernel blank;
+    blank.name = kernel_name(call.where);
+    blank.rank = static_cast<int>(items.extent.size());
+    blank.tile.assign(items.tile.begin(), items.tile.end());
+    auto [code, memories] = trace::lower(form->learned, blank, call.where);
+    form->code = std::move(code);
+    form->memories = std::move(memories);
+    if (!into.replay.follows(into.runs, call, form->learned, form->plan)) throw trace::unrepeatable(call.where);
+    into.form = form;
+
+    const std::lock_guard guard(listing_);
+    std::erase(forms_, replaced);
+    forms_.insert(forms_.begin(), std::move(form));
+    if (forms_.size() > most_forms) forms_.pop_back();
+  }
+
+ private:
+  static constexpr std::size_t most_forms = 64;
+
+  std::shared_ptr<kernel_form> form_at(std::size_t place) {
+    const std::lock_guard guard(listing_);
+    return place < forms_.size() ? forms_[place] : nullptr;
+  }
+
+  bool find(const trace::kernel_call& call, binding& into) {
+    for (std::size_t place = 0; (into.form = form_at(place)) != nullptr; ++place) {
+      if (!into.replay.follows(into.runs, call, into.form->learned, into.form->plan)) continue;
+      if (place > 0) {
+        const std::lock_guard guard(listing_);
+        const auto found = std::find(forms_.begin(), forms_.end(), into.form);
+        if (found != forms_.end()) std::rotate(forms_.begin(), found, found + 1);
+      }
+      return true;
+    }
+    return false;
+  }
+
+  // Makes `result` serve a known form's launches as well as this one, if one has the same shape, and gives that form.
+  std::shared_ptr<kernel_form> generalise(const trace::graph& learned, trace::graph& result) {
+    for (std::size_t place = 0; auto known = form_at(place); ++place) {
+      if (auto both = trace::generaliser(known->learned, learned).run()) {
+        result = std::move(*both);
+        return known;
+      }
+    }
+    result = learned;
+    return nullptr;
+  }
+
+  std::mutex learning_;
+  std::mutex listing_;
+  std::vector<std::shared_ptr<kernel_form>> forms_;  // The most recently used first.
+};
+
+// The key only narrows the search: whether a form fits is decided by running the lambda.
+class kernel_table {
+ public:
+  known_kernel& entry(const domain& items, const trace::kernel_call& call) {
+    std::array<int, 3> tile{};
+    std::copy(items.tile.begin(), items.tile.end(), tile.begin());
+    const std::lock_guard guard(mutex_);
+    return kernels_[{std::bit_cast<std::uintptr_t>(call.run), items.extent.size(), tile}];
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::tuple<std::uintptr_t, std::size_t, std::array<int, 3>>, known_kernel> kernels_;
+};
+
+AMP_API void bind(const domain& items, const trace::kernel_call& call, binding& into) {
+  immortal<kernel_table>().entry(items, call).bind(items, call, into);
+}
+
+}  // namespace amp::detail::launch

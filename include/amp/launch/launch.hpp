@@ -1,0 +1,21 @@
+// Runs a kernel whose type has been erased.
+#pragma once
+
+#include <string>
+
+#include "amp/launch/domain.hpp"
+#include "amp/runtime/types.hpp"
+#include "amp/support/config.hpp"
+#include "amp/trace/types.hpp"
+
+namespace amp::detail::launch {
+
+// A null queue means the default one.
+AMP_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
+AMP_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
+
+}  // namespace amp::detail::launch
+
+#ifndef AMP_COMPILED
+#include "amp/launch/launch.ipp"
+#endif

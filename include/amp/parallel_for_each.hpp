@@ -1,0 +1,78 @@
+// `parallel_for_each`, which runs a kernel once for each index of an extent.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <string>
+
+#include "amp/extent.hpp"
+#include "amp/launch/launch.hpp"
+#include "amp/tiled_index.hpp"
+
+namespace amp {
+namespace detail {
+
+// What a kind of extent means for its kernel.
+template <class Extent>
+struct domain_traits;
+
+template <int N>
+struct domain_traits<extent<N>> {
+  using argument = index<N>;
+
+  static launch::domain erased(const extent<N>& items) { return {components(items), {}}; }
+  static argument traced() { return traced_index<N>(ir::operation::global_index); }
+};
+
+template <int D0, int D1, int D2>
+struct domain_traits<tiled_extent<D0, D1, D2>> {
+  using argument = tiled_index<D0, D1, D2>;
+
+  static launch::domain erased(const tiled_extent<D0, D1, D2>& items) {
+    return {components(items), components(argument::tile_extent)};
+  }
+
+  static argument traced() { return {generated{}, traced_index<argument::rank>}; }
+};
+
+}  // namespace detail
+
+/// An `extent` or a `tiled_extent`.
+template <class Extent>
+concept compute_domain = requires {
+  typename detail::domain_traits<Extent>::argument;
+};
+
+/// A lambda (not `mutable`) or functor that takes the `index` or `tiled_index` of an Extent.
+template <class Kernel, class Extent>
+concept kernel_for =
+    std::is_object_v<Kernel> && std::invocable<const Kernel&, typename detail::domain_traits<Extent>::argument>;
+
+namespace detail {
+
+template <class Extent, class Kernel>
+trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
+  return {[](const void* erased) { (*static_cast<const Kernel*>(erased))(domain_traits<Extent>::traced()); },
+          std::addressof(kernel), where};
+}
+
+}  // namespace detail
+
+/// Runs `kernel` for each index of `items` on the default accelerator. It may return before the kernel has finished,
+/// but the program behaves as if it had not. If it throws, nothing has run.
+template <compute_domain Extent, kernel_for<Extent> Kernel>
+void parallel_for_each(const Extent& items, const Kernel& kernel,
+                       detail::source_position where = detail::source_position::here()) {
+  detail::launch::run(nullptr, detail::domain_traits<Extent>::erased(items),
+                      detail::erase_kernel<Extent>(kernel, where));
+}
+
+/// The OpenCL C that the default accelerator would be given for this launch.
+template <compute_domain Extent, kernel_for<Extent> Kernel>
+[[nodiscard]] std::string opencl_source(const Extent& items, const Kernel& kernel,
+                                        detail::source_position where = detail::source_position::here()) {
+  return detail::launch::source_of(nullptr, detail::domain_traits<Extent>::erased(items),
+                                   detail::erase_kernel<Extent>(kernel, where));
+}
+
+}  // namespace amp

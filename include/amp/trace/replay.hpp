@@ -1,0 +1,95 @@
+// Checks on each launch that the lambda still follows a known graph, and reads its parameters' values as it does.
+//
+// Captures look like literals, and arrive by reference, through `this` and from globals as well as in the closure, so
+// nothing short of running the lambda can tell what they are now.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "amp/trace/pair_cover.hpp"
+#include "amp/trace/parameters.hpp"
+#include "amp/trace/roll.hpp"
+#include "amp/trace/runner.hpp"
+
+namespace amp::detail::trace {
+
+struct replay_plan {
+  std::vector<path> paths;
+  bool complete = false;  // These are all the paths there are, so a launch that follows them is proved.
+};
+
+inline replay_plan plan_replay(const graph& of) {
+  constexpr std::size_t most_paths = 64;
+  const routes map(of);
+  if (auto every = map.all_paths(most_paths)) return {std::move(*every), true};
+  return {pair_cover(map).paths(), false};
+}
+
+class replayer {
+ public:
+  std::vector<std::uint64_t> arguments;  // For each parameter of the graph.
+  memory_pairing memories;               // From the graph's to the runner's.
+
+  bool follows(runner& runs, const kernel_call& call, const graph& known, const replay_plan& plan) {
+    runs.start(call, known.names);
+    arguments.resize(known.parameters.size());
+    seen_.assign(known.parameters.size(), 0);
+    memories.reset(known.memories.size());
+    try {
+      for (const path& each : plan.paths)
+        if (!follows(runs, known, each)) return false;
+    } catch (const needs_naming&) {
+      return false;
+    }
+    return true;
+  }
+
+ private:
+  bool follows(runner& runs, const graph& known, const path& script) {
+    const edge* expected = &known.edges[entry_edge];
+    bool completed = false;
+    runs.run(script, [&](std::size_t step, std::span<const event> events, source_position /*where*/) {
+      if (step > 0) expected = &known.edges[edge_from(expected->target, script[step - 1])];
+      if (expected->rolled && roll(events, runs.record, rolled_)) events = rolled_;
+      if (!matches(known, *expected, events, runs.record.memories)) return false;
+      completed = step == script.size();
+      return !completed;
+    });
+    return completed;
+  }
+
+  bool matches(const graph& known, const edge& expected, std::span<const event> events, const memory_table& used) {
+    if (events.size() != expected.events.size()) return false;
+    for (std::size_t at = 0; at < events.size(); ++at) {
+      const event& ours = expected.events[at];
+      const event& theirs = events[at];
+      const std::int32_t parameter = expected.parameters[at];
+      if (parameter == literal && !names_memory(ours)) {
+        if (ours != theirs) return false;
+        continue;
+      }
+      if (!alike(ours, theirs)) return false;
+      if (names_memory(ours) && (known.memories[ours.immediate] != used[theirs.immediate].shape ||
+                                 !memories.pair(ours.immediate, theirs.immediate)))
+        return false;
+      if (parameter == literal ? ours.bits != theirs.bits : !supply(static_cast<std::size_t>(parameter), theirs.bits))
+        return false;
+    }
+    return true;
+  }
+
+  bool supply(std::size_t parameter, std::uint64_t bits) {
+    if (seen_[parameter] != 0) return arguments[parameter] == bits;
+    seen_[parameter] = 1;
+    arguments[parameter] = bits;
+    return true;
+  }
+
+  std::vector<std::uint8_t> seen_;
+  segment rolled_;
+};
+
+}  // namespace amp::detail::trace

@@ -1,0 +1,115 @@
+// The paths along which a learned graph is compared with the lambda.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "amp/trace/pair_cover.hpp"
+#include "amp/trace/routes.hpp"
+#include "amp/trace/runner.hpp"
+
+namespace amp::detail::trace {
+
+enum class verdict { refuted, tested, proved };
+
+// Offers paths to `agrees`, the cheapest first, until one is refused. Each stage has a budget of recorded events.
+template <class Agrees>
+class test_suite {
+ public:
+  test_suite(const graph& of, const runner& runs, Agrees agrees) : map_(of), graph_(of), runs_(runs), agrees_(agrees) {}
+
+  verdict run() {
+    if (!all_of(pair_cover(map_).paths())) return verdict::refuted;
+    if (const auto every = map_.all_paths(most_paths)) {
+      start_stage(proof_budget);
+      auto next = every->begin();
+      for (; next != every->end() && has_budget(); ++next)
+        if (!agrees_(*next)) return verdict::refuted;
+      if (next == every->end()) return verdict::proved;
+    }
+    const std::vector<route> cycles = map_.cycles();
+    return short_repeats(cycles) && walks() && long_repeats(cycles) ? verdict::tested : verdict::refuted;
+  }
+
+ private:
+  static constexpr std::size_t most_paths = 4096;
+  static constexpr std::size_t proof_budget = 16'000'000;
+  static constexpr std::size_t stage_budget = 2'000'000;
+  static constexpr std::size_t long_budget = 8'000'000;
+  static constexpr std::size_t longest_repeat = 131'072;
+
+  void start_stage(std::size_t budget) { stage_end_ = runs_.events_run + budget; }
+  [[nodiscard]] bool has_budget() const { return runs_.events_run < stage_end_; }
+
+  bool all_of(const std::vector<path>& paths) { return std::all_of(paths.begin(), paths.end(), agrees_); }
+
+  // Goes round a cycle, and then out, by the shortest way or after a detour.
+  bool repeat(const route& cycle, std::size_t turns, bool vary_exit) {
+    route way = map_.to(cycle.front());
+    way.pop_back();
+    for (std::size_t turn = 0; turn < turns; ++turn) way.insert(way.end(), cycle.begin(), cycle.end());
+    if (vary_exit) wander(way, cycle.size() + 4, 8);
+    map_.finish(way);
+    return agrees_along(way);
+  }
+
+  bool agrees_along(const route& way) {
+    path decisions;
+    append_decisions(decisions, way);
+    return agrees_(decisions);
+  }
+
+  // A plain counter shows when a loop is left after just the right number of turns.
+  bool short_repeats(const std::vector<route>& cycles) {
+    start_stage(stage_budget);
+    for (std::size_t turns = 2; turns <= 128 && (turns <= 3 || has_budget()); ++turns)
+      for (const route& cycle : cycles)
+        if (!repeat(cycle, turns, false) || (turns <= 8 && !repeat(cycle, turns, true))) return false;
+    return true;
+  }
+
+  // Or when it ends the loop. The shorter a cycle, the more turns it gets.
+  bool long_repeats(const std::vector<route>& cycles) {
+    for (const route& cycle : cycles) {
+      std::size_t cost = 0;
+      for (const edge_id each : cycle)
+        cost += graph_.edges[each].rolled ? long_budget : graph_.edges[each].events.size();
+      const std::size_t affordable = long_budget / cycles.size() / cost;
+      const std::size_t least = cost < long_budget / 64 ? limits::copies_of_a_branch + 76 : 8;
+      if (!repeat(cycle, std::clamp(affordable, least, longest_repeat), false)) return false;
+    }
+    return true;
+  }
+
+  // Takes random edges, `true` with a chance of `bias` in 16, and ends the kernel early only rarely.
+  void wander(route& way, std::size_t steps, std::uint32_t bias) {
+    for (; steps > 0 && map_.target(way.back()) != finished; --steps) {
+      const state_id state = map_.target(way.back());
+      unsigned decision = random_.below(16) < bias ? 1 : 0;
+      if (map_.target(edge_from(state, decision)) == finished && random_.below(4) != 0) decision = 1 - decision;
+      way.push_back(edge_from(state, decision));
+    }
+  }
+
+  bool walks() {
+    start_stage(2 * stage_budget);
+    const std::size_t count = std::min<std::size_t>(most_paths, 256 * std::size_t{graph_.states()});
+    for (std::size_t walk = 0; walk < count && (walk < 32 || has_budget()); ++walk) {
+      route way = walk % 2 == 0 ? route{entry_edge} : map_.to(random_.below(map_.edges()));
+      wander(way, 4 + random_.below(2 * std::size_t{graph_.states()} + 12), walk % 4 < 2 ? 8 : 1 + random_.below(15));
+      map_.finish(way);
+      if (!agrees_along(way)) return false;
+    }
+    return true;
+  }
+
+  routes map_;
+  const graph& graph_;
+  const runner& runs_;
+  Agrees agrees_;
+  random_bits random_;
+  std::size_t stage_end_ = 0;
+};
+
+}  // namespace amp::detail::trace
