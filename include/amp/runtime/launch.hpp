@@ -21,7 +21,7 @@ AMP_API queue& default_queue();
 AMP_API const device_info& info_of(const queue& target);
 
 // Queues with equal numbers can run each other's programs. A number is never used again.
-AMP_API std::uint64_t context_id(const queue& target);
+AMP_API std::uint64_t context_id(queue& target);
 
 // Builds the kernel function `name` of `source`, or finds it already built. `label` names it in profiles and errors.
 AMP_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
@@ -49,3 +49,7 @@ AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argum
 AMP_API void acquire_on_host(std::span<const buffer_argument> buffers);
 
 }  // namespace amp::detail::runtime
+
+#ifndef AMP_COMPILED
+#include "amp/runtime/launch.ipp"
+#endif

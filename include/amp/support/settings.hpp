@@ -27,6 +27,11 @@ AMP_API void set_zero_copy(bool enabled);
 [[nodiscard]] AMP_API std::string get_dump_directory();
 AMP_API void set_dump_directory(const std::string& path);
 
+/// The folder that keeps built kernels between runs (`AMP_CACHE_DIR`). The default is `ampcl` in the platform's user
+/// cache folder. Empty turns the cache off.
+[[nodiscard]] AMP_API std::string get_cache_directory();
+AMP_API void set_cache_directory(const std::string& path);
+
 }  // namespace amp
 
 #ifndef AMP_COMPILED

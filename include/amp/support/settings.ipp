@@ -62,7 +62,23 @@ class path_setting {
   std::string path_;
 };
 
+inline std::string default_cache_directory() {
+  const auto below = [](const char* variable, const char* rest) {
+    const std::string folder = environment_variable(variable).value_or("");
+    return folder.empty() ? folder : folder + rest;
+  };
+#if defined(_WIN32)
+  return below("LOCALAPPDATA", "\\ampcl");
+#elif defined(__APPLE__)
+  return below("HOME", "/Library/Caches/ampcl");
+#else
+  const std::string chosen = below("XDG_CACHE_HOME", "/ampcl");
+  return chosen.empty() ? below("HOME", "/.cache/ampcl") : chosen;
+#endif
+}
+
 struct path_settings {
+  path_setting cache{"AMP_CACHE_DIR", default_cache_directory()};
   path_setting dump{"AMP_DUMP"};
 };
 
@@ -85,5 +101,8 @@ AMP_API void set_zero_copy(bool enabled) { detail::zero_copy_setting.set(enabled
 
 AMP_API std::string get_dump_directory() { return detail::immortal<detail::path_settings>().dump.get(); }
 AMP_API void set_dump_directory(const std::string& path) { detail::immortal<detail::path_settings>().dump.set(path); }
+
+AMP_API std::string get_cache_directory() { return detail::immortal<detail::path_settings>().cache.get(); }
+AMP_API void set_cache_directory(const std::string& path) { detail::immortal<detail::path_settings>().cache.set(path); }
 
 }  // namespace amp

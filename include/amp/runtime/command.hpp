@@ -1,0 +1,74 @@
+// Work that has been handed to an in-order OpenCL queue, and how to wait for it.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include "amp/runtime/context.hpp"
+#include "amp/runtime/opencl.hpp"
+
+namespace amp::detail::runtime {
+
+// An in-order OpenCL queue. Its commands are numbered, so seeing one finish settles all before it.
+struct stream {
+  stream(std::shared_ptr<context> owner, queue_handle native)
+      : owner(std::move(owner)),
+        native(std::move(native)),
+        has_timestamps((query<cl_command_queue_properties>(clGetCommandQueueInfo, this->native.get(),
+                                                           cl_command_queue_info{CL_QUEUE_PROPERTIES}) &
+                        CL_QUEUE_PROFILING_ENABLE) != 0) {}
+
+  void flush() const { owner->check(clFlush(native.get()), "start queued work"); }
+
+  const std::uint64_t id = unique_number();
+  const std::shared_ptr<context> owner;
+  const queue_handle native;
+  const bool has_timestamps;
+  std::atomic<std::uint64_t> finished{0};  // The number of a command that is known to have succeeded.
+};
+
+struct command {
+  command(std::shared_ptr<stream> on, std::uint64_t number, event_handle event)
+      : on(std::move(on)), number(number), event(std::move(event)) {}
+
+  // Asks no driver, so it may say no of a command that has finished.
+  [[nodiscard]] bool is_known_done() const { return on->finished.load(std::memory_order_acquire) >= number; }
+
+  // Waits. If the command failed, its context is lost and the answer is false.
+  [[nodiscard]] bool succeeds() const {
+    if (is_known_done()) return true;
+    cl_event awaited = event.get();
+    const cl_int status = clWaitForEvents(1, &awaited);
+    // A wait can fail while its command runs on, perhaps in memory that our caller is about to free.
+    if (status != CL_SUCCESS && (clFinish(on->native.get()) != CL_SUCCESS || !is_complete())) {
+      on->owner->mark_lost(status);
+      return false;
+    }
+    std::uint64_t known = on->finished;
+    while (known < number && !on->finished.compare_exchange_weak(known, number)) {
+    }
+    return true;
+  }
+
+  void wait() const {
+    if (!succeeds()) on->owner->throw_if_lost();
+  }
+
+  const std::shared_ptr<stream> on;
+  const std::uint64_t number;
+  const event_handle event;
+
+ private:
+  [[nodiscard]] bool is_complete() const {
+    cl_int state = CL_QUEUED;
+    return clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr) ==
+               CL_SUCCESS &&
+           state == CL_COMPLETE;
+  }
+};
+
+using command_pointer = std::shared_ptr<const command>;
+
+}  // namespace amp::detail::runtime

@@ -1,0 +1,43 @@
+// What `accelerator` and `accelerator_view` need from the runtime.
+#pragma once
+
+#include <functional>
+#include <future>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "amp/runtime/types.hpp"
+#include "amp/support/config.hpp"
+
+namespace amp::detail::runtime {
+
+AMP_API std::vector<device*> all_devices();  // The best first, and the host last.
+AMP_API device& the_host();
+AMP_API device& default_device();
+
+// "default", or whatever AMP_DEVICE accepts.
+AMP_API device& find_device(const std::string& wanted);
+
+// False, and no change, if the default has already been used.
+AMP_API bool set_default_device(device& wanted);
+
+AMP_API const device_info& info_of(const device& described);
+AMP_API device& device_of(const queue& target);
+
+// A default queue never dies, so this pointer counts no references and is free to copy.
+AMP_API std::shared_ptr<queue> default_queue_of(device& owner);
+AMP_API std::shared_ptr<queue> create_queue(device& owner, bool flushes_at_once);
+
+AMP_API void flush(queue& target);
+AMP_API void wait(queue& target);
+AMP_API std::shared_future<void> mark(queue& target);
+
+// Runs `task` on a thread of its own, which the process waits for when it exits.
+AMP_API void run_in_background(std::function<void()> task);
+
+}  // namespace amp::detail::runtime
+
+#ifndef AMP_COMPILED
+#include "amp/runtime/device.ipp"
+#endif

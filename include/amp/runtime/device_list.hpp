@@ -1,0 +1,119 @@
+// The devices of the process, and the choice of one by name or as the default.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "amp/runtime/device_query.hpp"
+#include "amp/runtime/queue.hpp"
+#include "amp/support/process.hpp"
+
+namespace amp::detail::runtime {
+
+// Apart from the list, so that a program that stays on the host never loads a driver.
+struct host_device : device {
+  host_device() : device(nullptr, describe_host()) {}
+};
+
+class device_list {
+ public:
+  device_list() {
+    for_each_opencl_device(
+        [&](cl_device_id id, const device_info& info) { ranked_.push_back(&opencl_devices_.emplace_back(id, info)); });
+    std::stable_sort(ranked_.begin(), ranked_.end(),
+                     [](const device* left, const device* right) { return merit(left->info) > merit(right->info); });
+    ranked_.push_back(&immortal<host_device>());
+  }
+
+  // The best first and the host last.
+  [[nodiscard]] const std::vector<device*>& ranked() const { return ranked_; }
+
+  // The best device that is of this kind ("gpu" or "cpu"), has this path, or has these words in its name.
+  [[nodiscard]] device& find(const std::string& wanted, const std::string& asked_by) const {
+    const std::string key = lower_case(wanted);
+    for (device* each : ranked_) {
+      if (matches(each->info, key)) return *each;
+    }
+    std::string message = asked_by + " asks for the device \"" + wanted +
+                          "\", and there is none. Give gpu, cpu, or the path or part of the name of one of these:";
+    for (const device* each : ranked_) message += "\n  " + each->info.path + "  " + each->info.name;
+    throw runtime_exception(message);
+  }
+
+  // The device of an application's own queue. One that no platform lists, such as a sub-device, is added and kept.
+  device& adopt(cl_device_id id) {
+    const std::lock_guard lock(mutex_);
+    for (device& each : opencl_devices_) {
+      if (each.id == id) return each;
+    }
+    if (!is_usable(id)) throw unsupported_feature("the queue's device lacks OpenCL 1.2 or a compiler.");
+    const device_info info = describe(id, "opencl:adopted:" + std::to_string(opencl_devices_.size()));
+    check(clRetainDevice(id), "retain a device");
+    return opencl_devices_.emplace_back(id, info);
+  }
+
+  static std::string lower_case(std::string text) {
+    for (char& each : text) each = each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each;
+    return text;
+  }
+
+ private:
+  static std::tuple<bool, bool, bool, unsigned> merit(const device_info& info) {
+    return {info.is_gpu, info.is_gpu && !info.has_unified_memory, info.is_cpu, info.compute_units};
+  }
+
+  static bool matches(const device_info& info, const std::string& key) {
+    if (key == "gpu") return info.is_gpu;
+    if (key == "cpu") return info.is_cpu && !info.is_host;
+    return key == info.path || (!key.empty() && !info.is_host && lower_case(info.name).find(key) != std::string::npos);
+  }
+
+  std::mutex mutex_;
+  std::deque<device> opencl_devices_;
+  std::vector<device*> ranked_;
+};
+
+inline device& find_named_device(const std::string& wanted, const std::string& asked_by) {
+  if (device_list::lower_case(wanted) == "host") return immortal<host_device>();
+  return immortal<device_list>().find(wanted, asked_by);
+}
+
+// The default device, which is fixed by its first use.
+class default_choice {
+ public:
+  device& get() {
+    if (device* known = in_use_.load(std::memory_order_acquire)) return *known;
+    const std::lock_guard lock(mutex_);
+    if (in_use_ == nullptr) in_use_ = requested_ != nullptr ? requested_ : &automatic();
+    return *in_use_;
+  }
+
+  bool request(device& wanted) {
+    const std::lock_guard lock(mutex_);
+    requested_ = &wanted;
+    return in_use_ == nullptr;
+  }
+
+ private:
+  static device& automatic() {
+    const std::string wanted = environment_variable("AMP_DEVICE").value_or("");
+    if (!wanted.empty()) return find_named_device(wanted, "AMP_DEVICE");
+    device& best = *immortal<device_list>().ranked().front();
+    if (best.info.is_host) {
+      std::fputs("ampcl: no OpenCL device was found, so kernels run on the host accelerator, slowly.\n", stderr);
+    }
+    return best;
+  }
+
+  std::mutex mutex_;
+  device* requested_ = nullptr;
+  std::atomic<device*> in_use_{nullptr};
+};
+
+}  // namespace amp::detail::runtime

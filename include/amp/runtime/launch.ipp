@@ -1,0 +1,199 @@
+// Runs a program on a queue, keeping the homes that it uses coherent.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "amp/runtime/device_list.hpp"
+#include "amp/runtime/home.hpp"
+#include "amp/runtime/launch.hpp"
+#include "amp/runtime/program.hpp"
+#include "amp/runtime/registry.hpp"
+#include "amp/support/stats.hpp"
+#include "amp/support/timeline.hpp"
+
+namespace amp::detail::runtime {
+
+// The home of an argument, or null if it has no bytes of a home to point at.
+inline home* home_in(const buffer_argument& argument) {
+  auto* const found = static_cast<home*>(argument.home);
+  return found != nullptr && found->bytes != 0 ? found : nullptr;
+}
+
+inline touch touch_of(const access& made, places place) {
+  return {place, {made.offset, made.offset + made.bytes}, made.written};
+}
+
+// Locks the homes of a launch in order of address. They are few, so searching for each next one beats sorting a copy.
+class launch_lock {
+ public:
+  explicit launch_lock(std::span<const buffer_argument> buffers) : buffers_(buffers) {
+    for (home* each = after(nullptr); each != nullptr; each = after(each)) each->mutex.lock();
+  }
+  ~launch_lock() {
+    for (home* each = after(nullptr); each != nullptr; each = after(each)) each->mutex.unlock();
+  }
+  launch_lock(const launch_lock&) = delete;
+  launch_lock& operator=(const launch_lock&) = delete;
+
+ private:
+  home* after(home* previous) const {
+    const std::less<> before;
+    home* next = nullptr;
+    for (const buffer_argument& argument : buffers_) {
+      home* const each = home_in(argument);
+      if (each != nullptr && before(previous, each) && (next == nullptr || before(each, next))) next = each;
+    }
+    return next;
+  }
+
+  std::span<const buffer_argument> buffers_;
+};
+
+// Calls `visit(home, its replica in the context, touch)` for each access of a launch.
+template <class Visitor>
+void for_each_touch(std::span<const buffer_argument> buffers, const std::shared_ptr<context>& owner, Visitor visit) {
+  for (const buffer_argument& argument : buffers) {
+    home* const used = home_in(argument);
+    if (used == nullptr) continue;
+    const replica& copy = used->replica_in(owner);
+    for (const access& each : argument.accesses) {
+      if (each.bytes != 0) visit(*used, copy, touch_of(each, copy.place));
+    }
+  }
+}
+
+inline command_pointer submit_kernel(queue& target, program& built, std::span<const buffer_argument> buffers,
+                                     std::span<const scalar_argument> scalars, const ndrange& range,
+                                     const wait_list& earlier) {
+  const std::shared_ptr<context>& owner = target.connection()->owner;
+  const std::lock_guard lock(built.mutex);
+  std::size_t number = 0;
+  for (const buffer_argument& argument : buffers) {
+    if (home* const used = home_in(argument)) {
+      const replica& copy = used->replica_in(owner);
+      built.set_buffer(*owner, number++, copy.buffer.get(), copy.id);
+    } else {
+      built.set_blob(*owner, number++, argument.blob);
+    }
+  }
+  for (const scalar_argument& argument : scalars) built.set_scalar(*owner, number++, argument);
+  return target.submit("launch a kernel", [&](cl_command_queue native, cl_event* event) {
+    return clEnqueueNDRangeKernel(native, built.kernel(), range.dimensions, nullptr, range.global.data(),
+                                  range.local[0] == 0 ? nullptr : range.local.data(), earlier.size(), earlier.data(),
+                                  event);
+  });
+}
+
+// When a command ran, on the host's clock, given when it was enqueued.
+inline std::optional<timeline::interval> timestamps(const command& timed, std::int64_t enqueued) {
+  const auto read = [&](cl_profiling_info key, cl_ulong& time) {
+    return clGetEventProfilingInfo(timed.event.get(), key, sizeof time, &time, nullptr) == CL_SUCCESS;
+  };
+  cl_ulong queued = 0, start = 0, end = 0;
+  if (!timed.succeeds() || !read(CL_PROFILING_COMMAND_QUEUED, queued) || !read(CL_PROFILING_COMMAND_START, start) ||
+      !read(CL_PROFILING_COMMAND_END, end)) {
+    return std::nullopt;
+  }
+  return timeline::interval{enqueued + static_cast<std::int64_t>(start - queued),
+                            enqueued + static_cast<std::int64_t>(end - queued)};
+}
+
+inline void add_to_timeline(const command_pointer& launched, const std::string& label, std::int64_t enqueued) {
+  [[maybe_unused]] static const bool measures_before_drivers_exit = [] {
+    immortal<shutdown>().add([] { immortal<timeline>().measure_deferred(); });
+    return true;
+  }();
+  timeline::measurement measure = [=] { return timestamps(*launched, enqueued); };
+  if (!launched->on->has_timestamps) {  // The queue is older than the profile, so the host has to watch the kernel.
+    if (!launched->succeeds()) return;
+    measure = [seen = timeline::interval{enqueued, timeline::now()}] { return seen; };
+  }
+  immortal<timeline>().add_on_queue(launched->on->id, label, std::move(measure));
+}
+
+inline thread_local int stable_homes_depth = 0;
+
+AMP_API stable_homes::stable_homes() {
+  if (stable_homes_depth == 0) immortal<registry>().layout.lock_shared();
+  ++stable_homes_depth;
+}
+
+AMP_API stable_homes::~stable_homes() {
+  if (--stable_homes_depth == 0) immortal<registry>().layout.unlock_shared();
+}
+
+AMP_API queue& default_queue() { return immortal<default_choice>().get().default_queue; }
+
+AMP_API const device_info& info_of(const queue& target) { return target.owner.info; }
+
+AMP_API std::uint64_t context_id(queue& target) {
+  return target.owner.info.is_host ? 0 : target.connection()->owner->id;
+}
+
+AMP_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
+                                               std::string_view label) {
+  context& owner = *target.connection()->owner;
+  owner.throw_if_lost();
+  return owner.find_program(name + '\n' + source,
+                            [&] { return std::make_shared<program>(owner, source, name, label); });
+}
+
+AMP_API std::size_t max_group_size(const program& built) { return built.max_group_size; }
+
+AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
+                     std::span<const scalar_argument> scalars, const ndrange& range) {
+  const stream& on = *target.connection();
+  on.owner->throw_if_lost();
+  if (built.context_id != on.owner->id) throw runtime_exception(built.label + " was built for another context.");
+  if (buffers.size() + scalars.size() != built.parameter_count()) {
+    throw runtime_exception(built.label + " takes " + std::to_string(built.parameter_count()) + " arguments, not " +
+                            std::to_string(buffers.size() + scalars.size()) + '.');
+  }
+
+  const bool timed = immortal<timeline>().is_open();
+  std::int64_t enqueued = 0;
+  bool uses_callers_memory = false;
+  command_pointer launched;
+  {
+    const launch_lock lock(buffers);
+    for (const buffer_argument& argument : buffers) {
+      if (home* const used = home_in(argument)) used->forget_lost_devices();
+    }
+    wait_list earlier;
+    for_each_touch(buffers, on.owner, [&](home& used, const replica& copy, const touch& next) {
+      used.order_after_conflicts(next, on, earlier);
+      used.send(next.bytes, copy);
+    });
+    if (timed) enqueued = timeline::now();
+    launched = submit_kernel(target, built, buffers, scalars, range, earlier);
+    for_each_touch(buffers, on.owner, [&](home& used, const replica& copy, const touch& made) {
+      used.record(made, launched);
+      if (made.writes) used.set_holders(contiguous(made.bytes), copy.place);
+      uses_callers_memory = uses_callers_memory || (copy.place == on_host && used.is_callers_memory());
+    });
+  }
+  counters.launches.add();
+
+  if (timed) add_to_timeline(launched, built.label, enqueued);
+  const bool saves = built.awaits_saving.load(std::memory_order_relaxed) && built.awaits_saving.exchange(false);
+  if (uses_callers_memory || saves || exiting.load(std::memory_order_relaxed)) launched->wait();
+  if (saves) built.save();
+}
+
+AMP_API void acquire_on_host(std::span<const buffer_argument> buffers) {
+  const launch_lock lock(buffers);
+  for (const buffer_argument& argument : buffers) {
+    home* const used = home_in(argument);
+    if (used == nullptr) continue;
+    used->forget_lost_devices();
+    for (const access& each : argument.accesses) {
+      used->acquire_on_host(touch_of(each, on_host).bytes, each.written ? intent::write : intent::read);
+    }
+  }
+}
+
+}  // namespace amp::detail::runtime
