@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "amp/accelerator.hpp"
 #include "amp/extent.hpp"
 #include "amp/launch/launch.hpp"
 #include "amp/tiled_index.hpp"
@@ -64,6 +65,14 @@ template <compute_domain Extent, kernel_for<Extent> Kernel>
 void parallel_for_each(const Extent& items, const Kernel& kernel,
                        detail::source_position where = detail::source_position::here()) {
   detail::launch::run(nullptr, detail::domain_traits<Extent>::erased(items),
+                      detail::erase_kernel<Extent>(kernel, where));
+}
+
+/// The same, on the accelerator and in the queue of `view`.
+template <compute_domain Extent, kernel_for<Extent> Kernel>
+void parallel_for_each(const accelerator_view& view, const Extent& items, const Kernel& kernel,
+                       detail::source_position where = detail::source_position::here()) {
+  detail::launch::run(&detail::queue_of(view), detail::domain_traits<Extent>::erased(items),
                       detail::erase_kernel<Extent>(kernel, where));
 }
 

@@ -7,13 +7,9 @@
 #include "amp/accelerator.hpp"
 #include "amp/containers/window.hpp"
 #include "amp/lang/element.hpp"
+#include "amp/lang/struct.hpp"
 
 namespace amp {
-
-/// What an array or view can hold: an object that can be copied as bytes.
-template <class T>
-concept element_type = std::is_object_v<T> && !std::is_volatile_v<T> && std::is_trivially_destructible_v<T> &&
-                       std::is_trivially_copy_constructible_v<std::remove_all_extents_t<T>>;
 
 template <element_type T, int N = 1>
 class array;

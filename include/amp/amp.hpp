@@ -1,0 +1,17 @@
+// The core of the library: the kernel language, arrays and views, accelerators, and `parallel_for_each`.
+#pragma once
+
+#include "amp/accelerator.hpp"
+#include "amp/array.hpp"
+#include "amp/array_view.hpp"
+#include "amp/completion_future.hpp"
+#include "amp/copy.hpp"
+#include "amp/extent.hpp"
+#include "amp/index.hpp"
+#include "amp/lang/language.hpp"
+#include "amp/parallel_for_each.hpp"
+#include "amp/support/error.hpp"
+#include "amp/support/profile.hpp"
+#include "amp/support/settings.hpp"
+#include "amp/support/stats.hpp"
+#include "amp/tiled_index.hpp"
