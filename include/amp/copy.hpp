@@ -22,12 +22,12 @@ namespace amp {
 namespace detail {
 
 template <class Container>
-using element_of = std::remove_const_t<typename std::remove_cvref_t<Container>::value_type>;
+using stored_type = std::remove_const_t<typename std::remove_cvref_t<Container>::value_type>;
 
 template <class Container>
 concept writable_container =
     any_container<std::remove_cvref_t<Container>> && std::same_as < decltype(std::declval<Container>().data()),
-        element_of<Container>
+        stored_type<Container>
 * > ;
 
 template <class Iterator, class T>
@@ -129,31 +129,31 @@ copy_plan plan_copy_out(const window<N>& from, Iterator out, source_position whe
 //
 // The three-argument forms spell out their destination, which makes them more specialised than `std::copy`. So they
 // have no parameter for the caller's line.
-#define AMP_DETAIL_COPIES(Result, name, finish)                                                                      \
-  template <detail::any_container Source, detail::writable_container Destination>                                    \
-  requires detail::same_kind<Source, Destination> Result name(                                                       \
-      const Source& source, Destination&& destination,                                                               \
-      detail::source_position where = detail::source_position::here()) {                                             \
-    return detail::plan_copy(window_of(source), window_of(destination), where).finish();                             \
-  }                                                                                                                  \
-  template <class Iterator, detail::writable_container Destination>                                                  \
-  requires detail::reads<Iterator, detail::element_of<Destination>> Result name(                                     \
-      Iterator first, Destination&& destination, detail::source_position where = detail::source_position::here()) {  \
-    return detail::plan_copy_in<detail::element_of<Destination>, Iterator>(first, {}, window_of(destination), where) \
-        .finish();                                                                                                   \
-  }                                                                                                                  \
-  template <detail::any_container Source, detail::writes<detail::element_of<Source>> Iterator>                       \
-  Result name(const Source& source, Iterator out, detail::source_position where = detail::source_position::here()) { \
-    return detail::plan_copy_out<detail::element_of<Source>>(window_of(source), out, where).finish();                \
-  }                                                                                                                  \
-  template <class Iterator, class T, int N>                                                                          \
-  requires detail::reads<Iterator, T> Result name(Iterator first, Iterator last, array<T, N>& destination) {         \
-    return detail::plan_copy_in<T, Iterator>(first, last, window_of(destination), {}).finish();                      \
-  }                                                                                                                  \
-  template <class Iterator, class T, int N>                                                                          \
-  requires detail::reads<Iterator, T> &&(!std::is_const_v<T>)Result name(Iterator first, Iterator last,              \
-                                                                         const array_view<T, N>& destination) {      \
-    return detail::plan_copy_in<T, Iterator>(first, last, window_of(destination), {}).finish();                      \
+#define AMP_DETAIL_COPIES(Result, name, finish)                                                                       \
+  template <detail::any_container Source, detail::writable_container Destination>                                     \
+  requires detail::same_kind<Source, Destination> Result name(                                                        \
+      const Source& source, Destination&& destination,                                                                \
+      detail::source_position where = detail::source_position::here()) {                                              \
+    return detail::plan_copy(window_of(source), window_of(destination), where).finish();                              \
+  }                                                                                                                   \
+  template <class Iterator, detail::writable_container Destination>                                                   \
+  requires detail::reads<Iterator, detail::stored_type<Destination>> Result name(                                     \
+      Iterator first, Destination&& destination, detail::source_position where = detail::source_position::here()) {   \
+    return detail::plan_copy_in<detail::stored_type<Destination>, Iterator>(first, {}, window_of(destination), where) \
+        .finish();                                                                                                    \
+  }                                                                                                                   \
+  template <detail::any_container Source, detail::writes<detail::stored_type<Source>> Iterator>                       \
+  Result name(const Source& source, Iterator out, detail::source_position where = detail::source_position::here()) {  \
+    return detail::plan_copy_out<detail::stored_type<Source>>(window_of(source), out, where).finish();                \
+  }                                                                                                                   \
+  template <class Iterator, class T, int N>                                                                           \
+  requires detail::reads<Iterator, T> Result name(Iterator first, Iterator last, array<T, N>& destination) {          \
+    return detail::plan_copy_in<T, Iterator>(first, last, window_of(destination), {}).finish();                       \
+  }                                                                                                                   \
+  template <class Iterator, class T, int N>                                                                           \
+  requires detail::reads<Iterator, T> &&(!std::is_const_v<T>)Result name(Iterator first, Iterator last,               \
+                                                                         const array_view<T, N>& destination) {       \
+    return detail::plan_copy_in<T, Iterator>(first, last, window_of(destination), {}).finish();                       \
   }
 AMP_DETAIL_COPIES(void, copy, run)
 AMP_DETAIL_COPIES(completion_future, copy_async, start)
