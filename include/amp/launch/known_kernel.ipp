@@ -54,6 +54,11 @@ class known_kernel {
     if (forms_.size() > most_forms) forms_.pop_back();
   }
 
+  void forget_forms() {
+    const std::lock_guard guard(listing_);
+    forms_.clear();
+  }
+
  private:
   static constexpr std::size_t most_forms = 64;
 
@@ -102,6 +107,11 @@ class kernel_table {
     return kernels_[{std::bit_cast<std::uintptr_t>(call.run), items.extent.size(), tile}];
   }
 
+  void forget_forms() {
+    const std::lock_guard guard(mutex_);
+    for (auto& [key, kernel] : kernels_) kernel.forget_forms();
+  }
+
  private:
   std::mutex mutex_;
   std::map<std::tuple<std::uintptr_t, std::size_t, std::array<int, 3>>, known_kernel> kernels_;
@@ -110,5 +120,7 @@ class kernel_table {
 AMP_API void bind(const domain& items, const trace::kernel_call& call, binding& into) {
   immortal<kernel_table>().entry(items, call).bind(items, call, into);
 }
+
+AMP_API void forget_forms() { immortal<kernel_table>().forget_forms(); }
 
 }  // namespace amp::detail::launch
