@@ -9,6 +9,10 @@ function(ampcl_add_compiled_library include_folder)
     set(source "${CMAKE_CURRENT_BINARY_DIR}/ampcl_compiled/${header}.cpp")
     file(CONFIGURE OUTPUT "${source}" CONTENT "#include \"${header}\"\n")
     list(APPEND sources "${source}")
+    # Learning a kernel makes millions of calls into the tracer, which a debug build would make five times slower.
+    if(header MATCHES "^amp/trace/" AND NOT MSVC)
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS -O2)
+    endif()
   endforeach()
 
   add_library(ampcl_compiled STATIC EXCLUDE_FROM_ALL ${sources})

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "amp/trace/random_bits.hpp"
 #include "amp/trace/routes.hpp"
 
 namespace amp::detail::trace {
@@ -51,7 +52,7 @@ class pair_cover {
   route cover(edge_id first, edge_id later) {
     seen_.assign(words_, 0);
     route current;
-    for (const edge_id each : map_.to(first)) follow(current, each);
+    for (const edge_id each : map_.to(first)) follow(current, better_twin(each, each == entry_edge || each == first));
     route onward{first};
     map_.extend(onward, [&](edge_id each) { return each == later; });
     for (std::size_t at = 1; at < onward.size(); ++at)
@@ -69,10 +70,11 @@ class pair_cover {
     return current;
   }
 
-  // Of two edges between the same states, the one that covers more.
-  [[nodiscard]] edge_id better_twin(edge_id chosen, bool fixed) const {
+  // Of two edges between the same states, the one that covers more. Chance breaks ties, which varies later pairs.
+  edge_id better_twin(edge_id chosen, bool fixed) {
     const edge_id twin = edge_from(source_of(chosen), 1U - decision_of(chosen));
-    return !fixed && map_.target(twin) == map_.target(chosen) && gain(twin) > gain(chosen) ? twin : chosen;
+    if (fixed || map_.target(twin) != map_.target(chosen)) return chosen;
+    return gain(twin) + static_cast<int>(random_.below(2)) > gain(chosen) ? twin : chosen;
   }
 
   [[nodiscard]] int gain(edge_id of) const {
@@ -91,6 +93,7 @@ class pair_cover {
   std::size_t words_;
   std::vector<edge_set> needs_;  // For each edge, the earlier edges that it has not yet followed.
   edge_set seen_;
+  random_bits random_;
 };
 
 }  // namespace amp::detail::trace

@@ -107,8 +107,6 @@ class roller {
   }
 
   loop loop_at(std::size_t start) {
-    // A turn starts where the live values are as they were, which spares trying most places in an expression.
-    if (start > 0 && live_change(events_[start - 1]) > 0 && is_host_value(events_[start - 1])) return {};
     const std::size_t longest = std::min(longest_, (events_.size() - start) / few_turns);
     std::size_t candidates = 0;
     for (std::size_t length = 1; length <= longest && candidates < 8 * many_turns; ++length) {

@@ -12,21 +12,11 @@
 
 #include "amp/support/error.hpp"
 #include "amp/trace/graph.hpp"
+#include "amp/trace/random_bits.hpp"
 #include "amp/trace/record.hpp"
 #include "amp/trace/recorder.hpp"
 
 namespace amp::detail::trace {
-
-// A small generator whose sequence is the same everywhere, so that a kernel is always tested alike.
-class random_bits {
- public:
-  std::uint32_t below(std::size_t bound) {
-    return static_cast<std::uint32_t>((mix(mix(++count_, 7), 11) >> 8) % bound);
-  }
-
- private:
-  std::uint64_t count_ = 0;
-};
 
 // Thrown when a kernel needs another `naming`.
 struct needs_naming {
