@@ -4,31 +4,22 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "amp/codegen/emitter.hpp"
 #include "amp/codegen/generate.hpp"
 #include "amp/codegen/prelude.hpp"
-#include "amp/ir/walk.hpp"
+#include "amp/ir/verifier.hpp"
 #include "amp/passes/lower.hpp"
+#include "amp/passes/parameter_buffer.hpp"
 
 namespace amp::detail::codegen {
 
 inline std::size_t divide_up(std::size_t amount, std::size_t unit) { return (amount + unit - 1) / unit; }
 inline std::size_t round_up(std::size_t amount, std::size_t unit) { return divide_up(amount, unit) * unit; }
-
-inline std::size_t used_tile_bytes(const ir::kernel& kernel) {
-  std::vector<bool> counted(kernel.memories.size());
-  std::size_t bytes = 0;
-  ir::for_each_statement(kernel.body, [&](const ir::statement& each) {
-    if (!ir::accesses_memory(each) || counted[each.immediate]) return;
-    counted[each.immediate] = true;
-    const ir::memory& accessed = kernel.memories[each.immediate];
-    if (accessed.space == ir::address_space::tile) bytes += accessed.bytes;
-  });
-  return bytes;
-}
 
 inline std::vector<std::string> launch_argument_names(const ir::kernel& kernel, bool in_chunks) {
   std::vector<std::string> names;
@@ -60,15 +51,35 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
   generated_kernel generated;
   generated.name = kernel.name;
   generated.tile = kernel.tile;
-  generated.tile_bytes = used_tile_bytes(kernel);
+  generated.tile_bytes = passes::bytes_used(kernel, ir::address_space::tile);
   generated.column_dimension = kernel.rank - 1 - variant;
-  const std::vector<std::string> launch_arguments = launch_argument_names(kernel, false);
-  generated.parameters_in_buffer = exceeds_argument_limit(kernel, launch_arguments.size(), device);
 
-  passes::lower(kernel, {generated.column_dimension, generated.parameters_in_buffer});
+  ir::verify(kernel);
+  const std::optional<passes::thread_plan> plan =
+      device.vectorize ? passes::lower_to_threads(kernel, generated.column_dimension, device.native_float_lanes)
+                       : std::nullopt;
+  if (plan) {
+    generated.lanes = plan->lanes;
+    generated.rows_at_once = plan->rows_at_once;
+    generated.prefers_blocks = plan->prefers_blocks;
+    generated.prefers_large_chunks = plan->has_tables;
+    // A CPU has no constant memory to speak of, and vector accesses are written for global memory.
+    for (ir::memory& each : kernel.memories) {
+      if (each.space == ir::address_space::constant) each.space = ir::address_space::global;
+    }
+  } else {
+    passes::lower_to_work_items(kernel, generated.column_dimension);
+  }
+  const std::vector<std::string> launch_arguments = launch_argument_names(kernel, plan.has_value());
+  generated.parameters_in_buffer = exceeds_argument_limit(kernel, launch_arguments.size(), device);
+  if (generated.parameters_in_buffer) passes::move_parameters_to_buffer(kernel);
+  ir::verify(kernel);
 
   prelude helpers;
-  const std::string function = emitter(kernel, launch_arguments, helpers).function("");
+  if (generated.lanes > 1) helpers.allow_wide_vectors();
+  // The hint tells drivers that the kernel is vectorised already.
+  const std::string hint = "__attribute__((vec_type_hint(float" + std::to_string(generated.lanes) + ")))\n";
+  const std::string function = emitter(kernel, launch_arguments, helpers).function(generated.lanes > 1 ? hint : "");
   generated.source = helpers.text() + '\n' + function;
   generated.uses_double = helpers.enables("cl_khr_fp64");
   generated.uses_int64_atomics = helpers.enables("cl_khr_int64_base_atomics");
@@ -89,7 +100,28 @@ inline void choose_groups(launch_geometry& geometry, std::size_t max_group_size,
   }
 }
 
-AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<const int> extent, const target&,
+// Each thread gets a rectangle of work-items. There are enough for the driver to balance uneven work among the cores.
+inline void choose_chunks(launch_geometry& geometry, const generated_kernel& kernel, const target& device) {
+  auto& [columns, rows, planes] = geometry.global;
+  const auto cores = static_cast<std::size_t>(std::max(device.compute_units, 1));
+  const std::size_t items = columns * rows * planes;
+  const std::size_t worthwhile = kernel.prefers_large_chunks ? std::size_t{1} << 18 : 1024;
+  const std::size_t share = std::max<std::size_t>(std::min(worthwhile, items / (4 * cores)), items / (256 * cores)) + 1;
+
+  constexpr std::size_t block_columns = 64;
+  constexpr std::size_t most_columns = std::size_t{1} << 30;
+  const std::size_t widest = kernel.prefers_blocks && rows >= block_columns ? block_columns : most_columns;
+  const std::size_t chunk_columns =
+      round_up(divide_up(columns, divide_up(columns, std::min(share, widest))), passes::most_lanes);
+  const std::size_t wanted_rows = std::clamp<std::size_t>(share / chunk_columns, 1, std::min(rows, most_columns));
+  const std::size_t chunk_rows = round_up(wanted_rows, static_cast<std::size_t>(kernel.rows_at_once));
+  geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_columns);
+  geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_rows);
+  columns = divide_up(columns, chunk_columns);
+  rows = divide_up(rows, chunk_rows);
+}
+
+AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<const int> extent, const target& device,
                                      std::size_t max_group_size, std::array<std::size_t, 3> max_item_sizes) {
   launch_geometry geometry;
   const std::size_t rank = extent.size();
@@ -98,6 +130,7 @@ AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<c
     for (std::size_t axis = 0; axis < rank; ++axis) {
       geometry.global[axis] = static_cast<std::size_t>(extent[rank - 1 - axis]);
       geometry.local[axis] = static_cast<std::size_t>(kernel.tile[rank - 1 - axis]);
+      if (kernel.lanes > 0) geometry.global[axis] /= std::exchange(geometry.local[axis], 1);
     }
     return geometry;
   }
@@ -109,7 +142,11 @@ AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<c
                                                 : 2] *= static_cast<std::size_t>(length);
     ++dimension;
   }
-  choose_groups(geometry, max_group_size, max_item_sizes);
+  if (kernel.lanes > 0) {
+    choose_chunks(geometry, kernel, device);
+  } else {
+    choose_groups(geometry, max_group_size, max_item_sizes);
+  }
   return geometry;
 }
 

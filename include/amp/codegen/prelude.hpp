@@ -35,6 +35,13 @@ class prelude {
   void enable(const std::string& extension) { extensions_.insert(extension); }
   [[nodiscard]] bool enables(const std::string& extension) const { return extensions_.contains(extension); }
 
+  // Clang warns of every call that passes a vector wider than the machine's, although all such calls are inlined.
+  void allow_wide_vectors() {
+    definitions_ +=
+        "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wunknown-warning-option\"\n"
+        "#pragma clang diagnostic ignored \"-Wpsabi\"\n#endif\n";
+  }
+
   // A type through which memory may be accessed whatever else it holds, aligned only as one element is.
   std::string aliasing_type(ir::type of) {
     return define("any_" + type_name(of), "typedef " + type_name(of) + " __attribute__((may_alias, aligned(" +
@@ -112,7 +119,8 @@ class prelude {
     }
     const std::string update = op == ir::operation::atomic_add        ? "old + operand"
                                : op == ir::operation::atomic_exchange ? "operand"
-                                                                      : 'f' + action + "(old, operand)";
+                               : op == ir::operation::atomic_min      ? "operand < old ? operand : old"
+                                                                      : "operand > old ? operand : old";
     return define("atomic_" + action + '_' + space + '_' + type_name({of}),
                   fill_in(text, {{"$type", type_name({of})},
                                  {"$word", wide ? "ulong" : "uint"},

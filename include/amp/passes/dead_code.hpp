@@ -13,10 +13,14 @@
 
 namespace amp::detail::passes {
 
+// What one phase of a kernel stores, another may load.
+enum class scope : std::uint8_t { whole_kernel, phase };
+
 class dead_code_remover {
  public:
-  explicit dead_code_remover(ir::kernel& kernel)
+  dead_code_remover(ir::kernel& kernel, scope extent)
       : kernel_(kernel),
+        extent_(extent),
         definitions_(kernel.values.size()),
         assignments_(kernel.variables.size()),
         writes_(kernel.memories.size()),
@@ -44,7 +48,8 @@ class dead_code_remover {
         assignments_[each.immediate].push_back(&each);
       } else if (each.op == operation::exit) {
         exits_[each.immediate].push_back(&each);
-      } else if (ir::writes_memory(each) && kernel_.memories[each.immediate].space != ir::address_space::global) {
+      } else if (ir::writes_memory(each) && kernel_.memories[each.immediate].space != ir::address_space::global &&
+                 extent_ == scope::whole_kernel) {
         writes_[each.immediate].push_back(&each);
       } else if (ir::is_atomic(each) || ir::family_of(each.op) == ir::family::effect) {
         mark(&each);
@@ -84,6 +89,7 @@ class dead_code_remover {
   }
 
   ir::kernel& kernel_;
+  scope extent_;
   statements definitions_;               // By value.
   std::vector<statements> assignments_;  // By variable.
   std::vector<statements> writes_;       // By memory.
@@ -93,6 +99,8 @@ class dead_code_remover {
   statements pending_;
 };
 
-inline void remove_dead_code(ir::kernel& kernel) { dead_code_remover(kernel).run(); }
+inline void remove_dead_code(ir::kernel& kernel, scope extent = scope::whole_kernel) {
+  dead_code_remover(kernel, extent).run();
+}
 
 }  // namespace amp::detail::passes

@@ -1,31 +1,97 @@
-// The order of the passes.
+// The order of the passes, for each of the two forms that a kernel can take.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
 #include "amp/ir/kernel.hpp"
-#include "amp/ir/verifier.hpp"
-#include "amp/passes/parameter_buffer.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/passes/jam.hpp"
+#include "amp/passes/private_atomics.hpp"
 #include "amp/passes/share_variables.hpp"
 #include "amp/passes/simplify.hpp"
+#include "amp/passes/thread_memory.hpp"
+#include "amp/passes/threads.hpp"
+#include "amp/passes/vectorize.hpp"
+#include "amp/passes/width.hpp"
 #include "amp/passes/work_items.hpp"
 
 namespace amp::detail::passes {
 
-struct lowering_options {
-  int column_dimension = 0;
-  bool parameters_in_buffer = false;
-};
-
-inline void lower(ir::kernel& kernel, const lowering_options& options) {
-  ir::verify(kernel);
+// One work-item of the launch for each of OpenCL's.
+inline void lower_to_work_items(ir::kernel& kernel, int column_dimension) {
   if (kernel.tile.empty()) {
-    map_items_with_guard(kernel, axes::along(options.column_dimension, kernel.rank));
+    map_items_with_guard(kernel, axes::along(column_dimension, kernel.rank));
   } else {
     map_tiles_to_groups(kernel);
   }
-  if (options.parameters_in_buffer) move_parameters_to_buffer(kernel);
   simplify(kernel);
   share_variables(kernel);
-  ir::verify(kernel);
+}
+
+// How a kernel that was lowered to threads likes its launch to be divided.
+struct thread_plan {
+  int lanes = 1;
+  int rows_at_once = 1;
+  bool prefers_blocks = false;  // Whether nearby rows use the same cache lines.
+  bool has_tables = false;      // Whether each thread has a high fixed cost.
+};
+
+// Drivers keep private memory on a thread's stack.
+inline constexpr std::size_t most_private_bytes = std::size_t{1} << 20;
+
+inline int lanes_that_fit(const ir::kernel& kernel, int lanes) {
+  const std::size_t bytes = bytes_used(kernel, ir::address_space::item);
+  return bytes * static_cast<std::size_t>(lanes) <= most_private_bytes / 4 ? lanes : 1;
+}
+
+inline thread_plan build_chunk_thread(ir::kernel& kernel, int column_dimension, int native_float_lanes) {
+  const axes layout = axes::along(column_dimension, kernel.rank);
+  const cost_estimate costs(kernel, column_dimension);
+  thread_plan plan{.lanes = lanes_that_fit(kernel, choose_lanes(kernel, costs, native_float_lanes))};
+  give_each_lane_memory(kernel, plan.lanes);
+  if (plan.lanes > 1 && rows_share_loads(kernel, layout)) plan.rows_at_once = jammed_rows;
+  plan.prefers_blocks = plan.rows_at_once > 1 || costs.crosses_rows();
+  kernel = run_in_chunks(kernel, layout, plan.lanes, plan.rows_at_once);
+  return plan;
+}
+
+inline thread_plan build_tile_thread(ir::kernel& kernel, int native_float_lanes) {
+  constexpr int fewest_lanes = 4;
+  const auto longest = std::max_element(kernel.tile.begin(), kernel.tile.end());
+  const int columns =
+      kernel.tile.back() >= fewest_lanes ? kernel.rank - 1 : static_cast<int>(longest - kernel.tile.begin());
+  const int width = kernel.tile[static_cast<std::size_t>(columns)];
+
+  int lanes = lanes_that_fit(kernel, choose_lanes(kernel, cost_estimate(kernel, columns), native_float_lanes));
+  lanes = width < fewest_lanes ? 1 : std::min(lanes, static_cast<int>(std::bit_ceil(static_cast<unsigned>(width))));
+  if (lanes == most_lanes && width % most_lanes == most_lanes / 2) lanes /= 2;
+  kernel = tile_runner(kernel, axes::along(columns, kernel.rank), lanes).run();
+  return {.lanes = lanes};
+}
+
+// Many work-items of the launch for each of OpenCL's, in vectors. Changes nothing if a tile needs too much memory.
+inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int column_dimension, int native_float_lanes) {
+  ir::kernel thread = kernel;
+  const bool is_tiled = !kernel.tile.empty();
+  if (is_tiled) express_indices_by_tile(thread);
+  simplify(thread);
+  const private_tables tables = is_tiled ? private_tables{} : choose_private_tables(thread);
+  thread_plan plan = is_tiled ? build_tile_thread(thread, native_float_lanes)
+                              : build_chunk_thread(thread, column_dimension, native_float_lanes);
+  simplify(thread);
+  if (is_tiled && bytes_used(thread, ir::address_space::thread) > 2 * most_private_bytes) return std::nullopt;
+
+  if (plan.lanes > 1) vectorize(thread, plan.lanes);
+  privatise_atomics(thread, tables);
+  plan.has_tables = !tables.empty();
+  make_thread_atomics_plain(thread);
+  simplify(thread);
+  kernel = std::move(thread);
+  return plan;
 }
 
 }  // namespace amp::detail::passes

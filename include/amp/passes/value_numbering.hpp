@@ -49,6 +49,8 @@ class value_numbering {
     std::vector<value> first_assigned(variables_.size(), no_value);
     ir::for_each_statement(original_, [&](const statement& each) {
       if (ir::writes_memory(each)) is_written_[each.immediate] = true;
+      // The kernel may be one phase, and may see what other tiles write in another.
+      if (each.op == operation::fence || ir::is_atomic(each)) is_written_.assign(is_written_.size(), true);
       if (each.op == operation::read) read_from[each.result] = each.immediate;
       if (each.op != operation::assign) return;
       const ir::variable& assigned = kernel_.variables[each.immediate];

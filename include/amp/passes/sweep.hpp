@@ -1,0 +1,112 @@
+// Builds the loops that run a body for a rectangle of work-items, a group of lanes at a time.
+//
+// A full group in the interior runs a copy of the body with no mask. Any other group runs a general copy under one.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/passes/builder.hpp"
+#include "amp/passes/interior.hpp"
+#include "amp/passes/invariants.hpp"
+#include "amp/passes/jam.hpp"
+#include "amp/passes/work_items.hpp"
+
+namespace amp::detail::passes {
+
+// The bounds are of type int64, so that stepping past the end cannot overflow.
+struct rectangle {
+  axes layout;
+  std::vector<value> index;  // The components for the other dimensions.
+  value first_column = no_value;
+  value end_column = no_value;
+  value first_row = no_value;
+  value end_row = no_value;
+  bool has_whole_groups = false;  // Whether the columns are known to divide into groups of lanes.
+  int rows_at_once = 1;
+  std::function<value(const std::vector<value>& index)> busy_columns{};  // If set, an earlier end for one row.
+};
+
+class sweeper {
+ public:
+  sweeper(builder& build, const ir::kernel& body, const rectangle& area, int lanes)
+      : build_(build), body_(body), area_(area), lanes_(lanes) {
+    if (area.rows_at_once > 1) jammed_ = jam_rows(body, area.layout.rows);
+  }
+
+  void run() {
+    if (area_.layout.rows < 0) return run_row(no_value);
+    build_.count(area_.first_row, area_.end_row, area_.rows_at_once, [&](value row) { run_row(row); });
+  }
+
+ private:
+  // Beyond this many statements, a second copy costs more in build time than it saves.
+  static constexpr std::size_t largest_copied = 600;
+
+  std::vector<value> index_at(value row, value column) {
+    std::vector<value> index = area_.index;
+    index[static_cast<std::size_t>(area_.layout.columns)] = column;
+    if (area_.layout.rows >= 0) index[static_cast<std::size_t>(area_.layout.rows)] = build_.convert(scalar::int32, row);
+    return index;
+  }
+
+  value lane() { return lanes_ == 1 ? build_.int32(0) : build_.emit(operation::lane_index, {scalar::int32}); }
+
+  void run_row(value row) {
+    const bool may_stop_early = area_.busy_columns && !jammed_;
+    const value end = may_stop_early ? area_.busy_columns(index_at(row, build_.int32(0))) : area_.end_column;
+    build_.count(area_.first_column, end, lanes_, [&](value column) { run_group(row, column); });
+  }
+
+  void run_general(value row, value column) {
+    const value first = build_.convert(scalar::int32, column);
+    const auto run = [&] { item_copier(body_, build_, index_at(row, build_.add(first, lane()))).copy_kernel(); };
+    if (area_.has_whole_groups || lanes_ == 1) return run();
+    const value left = build_.convert(scalar::int32, build_.binary(operation::subtract, area_.end_column, column));
+    build_.branch(build_.binary(operation::less, lane(), left), run);
+  }
+
+  void run_group(value row, value column) {
+    if (lanes_ == 1 || ir::count_statements(body_.body) > largest_copied) return run_general(row, column);
+
+    const auto fits = [&](value from, int count, value end) {
+      return build_.binary(operation::less_equal, build_.with(operation::add, from, count), end);
+    };
+    const value first = build_.convert(scalar::int32, column);
+    const value last = build_.convert(scalar::int32, build_.with(operation::add, column, lanes_ - 1));
+    interior fast(jammed_ ? *jammed_ : body_, build_, area_.layout.columns, index_at(row, first), index_at(row, last));
+    value is_fast = fast.condition();
+    if (!area_.has_whole_groups) is_fast = build_.both(fits(column, lanes_, area_.end_column), is_fast);
+    if (jammed_ && !has_whole_rows()) {
+      is_fast = build_.both(fits(row, area_.rows_at_once, area_.end_row), is_fast);
+    }
+    build_.branch(
+        is_fast, [&] { fast.copy(index_at(row, build_.add(first, lane()))); },
+        [&] {
+          if (!jammed_) return run_general(row, column);
+          const value next = build_.with(operation::add, row, area_.rows_at_once);
+          build_.count(row, build_.binary(operation::minimum, next, area_.end_row), 1,
+                       [&](value single) { run_general(single, column); });
+        });
+  }
+
+  [[nodiscard]] bool has_whole_rows() const {
+    return !body_.tile.empty() && body_.tile[static_cast<std::size_t>(area_.layout.rows)] % area_.rows_at_once == 0;
+  }
+
+  builder& build_;
+  const ir::kernel& body_;
+  const rectangle& area_;
+  int lanes_;
+  std::optional<ir::kernel> jammed_;
+};
+
+inline void sweep(builder& build, const ir::kernel& body, const rectangle& area, int lanes) {
+  sweeper(build, body, area, lanes).run();
+}
+
+}  // namespace amp::detail::passes

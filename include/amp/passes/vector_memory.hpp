@@ -1,0 +1,162 @@
+// Vectorises loads, stores and atomic operations. An idle lane never touches memory that another thread could see.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/passes/lanes.hpp"
+#include "amp/passes/patterns.hpp"
+#include "amp/passes/vector_addresses.hpp"
+
+namespace amp::detail::passes {
+
+class memory_vectorizer {
+ public:
+  memory_vectorizer(lane_builder& build, const ir::kernel& original, const uniformity& analysis,
+                    const std::vector<const statement*>& definitions)
+      : build_(build),
+        addresses_(build, analysis, definitions),
+        patterns_(guess_patterns(original, analysis)),
+        is_written_(original.memories.size()) {
+    ir::for_each_statement(original.body, [&](const statement& each) {
+      if (ir::writes_memory(each)) is_written_[each.immediate] = true;
+    });
+  }
+
+  // Returns the result as a vector, if the statement has one.
+  value vectorize(const statement& access, value mask) {
+    const vector_address address = addresses_.split(access.operands[0]);
+    if (ir::is_atomic(access)) return lane_by_lane(access, address, mask);
+    if (address.has_stride(1)) return contiguous(access, addresses_.materialise(address.offset), mask);
+    if (is_probably_contiguous(address)) return contiguous_if_it_is(access, address, mask);
+    if (mask != no_value) return lane_by_lane(access, address, mask);
+    if (address.has_stride(-1)) return reversed(access, address);
+    for (const int stride : {2, 3, 4}) {
+      if (address.has_stride(stride) && may_read_gaps(access)) return strided_load(access, address, stride);
+    }
+    return unrolled(access, address);
+  }
+
+ private:
+  [[nodiscard]] scalar element_of(const statement& access) const {
+    return ir::accessed_type(build_.kernel(), access).element;
+  }
+
+  [[nodiscard]] bool is_private(const statement& access) const {
+    return build_.kernel().memories[access.immediate].space == ir::address_space::thread;
+  }
+
+  [[nodiscard]] bool may_read_gaps(const statement& access) const {
+    return access.op == operation::load && (is_private(access) || !is_written_[access.immediate]);
+  }
+
+  [[nodiscard]] bool is_probably_contiguous(const vector_address& address) const {
+    return address.spread != no_value && patterns_[address.spread] == pattern::consecutive &&
+           address.scale.known == 1 && address.stride.known == 0;
+  }
+
+  // The same access with other operands; `lanes` is the width of its result.
+  value repeat(const statement& access, std::vector<value> operands, int lanes) {
+    if (access.result != no_value) {
+      const ir::type result{element_of(access), static_cast<std::uint8_t>(lanes)};
+      return build_.emit(access.op, result, std::move(operands), access.immediate);
+    }
+    build_.effect(access.op, std::move(operands), access.immediate);
+    return no_value;
+  }
+
+  template <class Then, class Otherwise>
+  value either_way(const statement& access, value condition, Then then, Otherwise otherwise) {
+    if (access.result != no_value)
+      return build_.choose(condition, build_.vector_of(element_of(access)), then, otherwise);
+    build_.branch(condition, then, otherwise);
+    return no_value;
+  }
+
+  value contiguous(const statement& access, value first, value mask) {
+    std::vector<value> operands{first};
+    if (access.op == operation::store) operands.push_back(build_.as_vector(access.operands[1]));
+    const auto move_vector = [&] { return repeat(access, operands, build_.lanes()); };
+    if (mask == no_value) return move_vector();
+    if (is_private(access)) {
+      // Such memory has a margin of a vector at each end, and no other thread sees an element being put back.
+      if (access.op == operation::store) {
+        const value before = build_.load(access.immediate, build_.type_of(operands[1]), first);
+        operands[1] = build_.select(mask, operands[1], before);
+      }
+      return move_vector();
+    }
+    return either_way(access, build_.all(mask), move_vector, [&] {
+      operands.push_back(mask);
+      return move_vector();
+    });
+  }
+
+  value contiguous_if_it_is(const statement& access, const vector_address& address, value mask) {
+    const scalar counted_in = build_.type_of(address.spread).element;
+    const value first = build_.lane_of(address.spread, 0);
+    const value expected = build_.add(build_.as_vector(first), build_.convert(counted_in, build_.lane_numbers()));
+    const value in_order = build_.binary(operation::less, first, build_.lane_of(address.spread, build_.lanes() - 1));
+    const value counts_up = build_.all(build_.binary(operation::equal, address.spread, expected));
+    return either_way(
+        access, build_.both(counts_up, in_order),
+        [&] { return contiguous(access, addresses_.in_lane(address, build_.int32(0), first), mask); },
+        [&] { return lane_by_lane(access, address, mask); });
+  }
+
+  value reversed(const statement& access, const vector_address& address) {
+    const int last = build_.lanes() - 1;
+    const auto reverse = [&](value vector) { return build_.shuffle(vector, [&](int lane) { return last - lane; }); };
+    const value lowest = addresses_.in_lane(address, build_.int32(last), no_value);
+    if (access.op == operation::load) return reverse(repeat(access, {lowest}, build_.lanes()));
+    return repeat(access, {lowest, reverse(build_.as_vector(access.operands[1]))}, build_.lanes());
+  }
+
+  // Loads whole vectors from the first lane's element to the last lane's, and picks from each.
+  value strided_load(const statement& access, const vector_address& address, int stride) {
+    const int lanes = build_.lanes();
+    value result = no_value;
+    for (int taken = 0; taken < lanes;) {
+      const int start = std::min(taken * stride, (lanes - 1) * (stride - 1));
+      const value first = build_.with(operation::add, addresses_.materialise(address.offset), start);
+      const value picked = build_.shuffle(repeat(access, {first}, lanes),
+                                          [&](int lane) { return std::clamp(lane * stride - start, 0, lanes - 1); });
+      result = taken == 0 ? picked
+                          : build_.select(build_.with(operation::less, build_.lane_numbers(), taken), result, picked);
+      taken = (start + lanes - 1) / stride + 1;
+    }
+    return result;
+  }
+
+  value unrolled(const statement& access, const vector_address& address) {
+    std::vector<value> results;
+    for (int lane = 0; lane < build_.lanes(); ++lane) {
+      std::vector<value> operands{
+          addresses_.in_lane(address, build_.int32(lane), build_.lane_of(address.spread, lane))};
+      if (access.op == operation::store) operands.push_back(build_.lane_of(access.operands[1], lane));
+      results.push_back(repeat(access, std::move(operands), 1));
+    }
+    if (access.op == operation::store) return no_value;
+    return build_.emit(operation::pack, build_.vector_of(element_of(access)), std::move(results));
+  }
+
+  value lane_by_lane(const statement& access, const vector_address& address, value mask) {
+    std::vector<value> operands = access.operands;
+    operands[0] = address.spread;
+    return build_.for_each_lane(mask, std::move(operands), [&](value lane, std::vector<value> scalars) {
+      scalars[0] = addresses_.in_lane(address, lane, scalars[0]);
+      return repeat(access, std::move(scalars), 1);
+    });
+  }
+
+  lane_builder& build_;
+  address_splitter addresses_;
+  std::vector<pattern> patterns_;
+  std::vector<bool> is_written_;
+};
+
+}  // namespace amp::detail::passes

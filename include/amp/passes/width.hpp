@@ -1,0 +1,97 @@
+// Chooses how many work-items run at once, from a rough estimate of the cycles that scalar and vector code would take.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/passes/control_flow.hpp"
+#include "amp/passes/copier.hpp"
+#include "amp/passes/jam.hpp"
+#include "amp/passes/lanes.hpp"
+#include "amp/passes/patterns.hpp"
+#include "amp/passes/private_atomics.hpp"
+
+namespace amp::detail::passes {
+
+class cost_estimate {
+ public:
+  cost_estimate(const ir::kernel& kernel, int column_dimension)
+      : kernel_(kernel), analysis_(variation_along(kernel, column_dimension)) {
+    add(kernel.body, 1, 1);
+  }
+
+  [[nodiscard]] bool favours_vectors() const { return vector_ < scalar_; }
+  [[nodiscard]] bool is_mostly_double() const { return doubles_ > singles_; }
+
+  // Whether lanes step through global memory in large strides, as they do when they follow a column.
+  [[nodiscard]] bool crosses_rows() const { return crosses_rows_; }
+
+ private:
+  // `runs` is how often a work-item is taken to run the region, and `waste` how much more often a group of lanes does.
+  void add(const region& statements, double runs, double waste) {
+    for (const statement& each : statements) {
+      const bool is_loop = each.op == operation::loop;
+      const double inner_waste = is_loop && analysis_.facts(each).narrows ? 2 : waste;
+      add(each.body, is_loop ? 16 * runs : runs, inner_waste);
+      add(each.otherwise, runs, waste);
+      if (ir::family_of(each.op) == ir::family::leaf || each.op == operation::read || each.op == operation::assign)
+        continue;
+      scalar_ += runs * most_lanes * scalar_cycles(each);
+      vector_ += runs * waste * vector_cycles(each);
+      if (each.result == no_value || !analysis_.varies(each.result)) continue;
+      if (kernel_.values[each.result].element == scalar::float64) doubles_ += runs;
+      if (kernel_.values[each.result].element == scalar::float32) singles_ += runs;
+    }
+  }
+
+  [[nodiscard]] double scalar_cycles(const statement& each) const {
+    if (divides_integers(kernel_, each)) return is_safe_divisor(*definitions_[each.operands[1]]) ? 1 : 6;
+    return ir::is_pure(each.op) ? 0.4 * static_cast<double>(speculation_cost(kernel_, each)) : 0.5;
+  }
+
+  // For a group of the most lanes.
+  double vector_cycles(const statement& each) {
+    constexpr double lane_loop = 4.0 * most_lanes;
+    if (ir::is_atomic(each) || each.op == operation::print) return lane_loop;
+    if (ir::accesses_memory(each)) {
+      const pattern index = patterns_[each.operands[0]];
+      if (index == pattern::strided && kernel_.memories[each.immediate].space == ir::address_space::global)
+        crosses_rows_ = true;
+      return index == pattern::scattered ? 2.5 * most_lanes : index == pattern::strided ? 1.0 * most_lanes : 1;
+    }
+    if (each.result == no_value || !analysis_.varies(each.result)) return scalar_cycles(each);
+    const bool is_serial = divides_integers(kernel_, each) && !is_safe_divisor(*definitions_[each.operands[1]]);
+    return scalar_cycles(each) * (is_serial ? most_lanes : 2);
+  }
+
+  const ir::kernel& kernel_;
+  uniformity analysis_;
+  std::vector<pattern> patterns_ = guess_patterns(kernel_, analysis_);
+  std::vector<const statement*> definitions_ = definitions_in(kernel_);
+  double scalar_ = 0;
+  double vector_ = 0;
+  double doubles_ = 0;
+  double singles_ = 0;
+  bool crosses_rows_ = false;
+};
+
+// A loop that uses an atomic's result may be waiting for another work-item, which in lockstep might never get its turn.
+inline bool may_wait_for_others(const ir::kernel& kernel) {
+  const std::vector<bool> used = find_used(kernel);
+  const auto observes = [&](const statement& each) { return ir::is_atomic(each) && used[each.result]; };
+  return ir::contains(kernel.body, [&](const statement& each) {
+    return each.op == operation::loop && ir::contains(each.body, observes);
+  });
+}
+
+// Two of the device's vectors, so that one's latency hides the other's.
+inline int choose_lanes(const ir::kernel& kernel, const cost_estimate& costs, int native_float_lanes) {
+  if (may_wait_for_others(kernel) || !costs.favours_vectors()) return 1;
+  const int native = costs.is_mostly_double() ? native_float_lanes / 2 : native_float_lanes;
+  return native >= most_lanes / 2 ? most_lanes : most_lanes / 2;
+}
+
+}  // namespace amp::detail::passes

@@ -1,0 +1,124 @@
+// Kernels without tiles, each aimed at one part of the vectoriser. Sizes leave a tail.
+#include <cstdint>
+
+#include "backend/against_host.hpp"
+
+namespace {
+
+using amp::extent;
+using amp::val;
+using backend::check_against_host;
+
+TEST_CASE("lanes leave nested loops by different exits") {
+  check_against_host<int>(extent<1>(203), 203, [](auto idx, auto in, auto out) {
+    val<int> sum = 0;
+    for (val<int> outer = 0; outer < 5; ++outer) {
+      if (in[idx] == outer) continue;
+      for (val<int> inner = in[idx]; inner < 20; inner += 3) {
+        if (inner == 7 + outer) return;
+        if (inner % 5 == 0) break;
+        sum += inner * outer;
+      }
+      if (sum > 150) break;
+    }
+    out[idx] = sum;
+  });
+}
+
+TEST_CASE("idle lanes neither divide nor go out of bounds") {
+  check_against_host<int>(extent<1>(77), 77, [](auto idx, auto in, auto out) {
+    const val<int> x = in[idx];
+    if (x != 0) out[idx] = 1000 / x + 1000 % x;
+    if (x > 25) out[idx] += in[(x - 26) * 100'000'000 * val<int>(x < 26) + x];
+    if (x > 1000) out[idx] = in[val(2'000'000'000)];
+  });
+}
+
+TEST_CASE("strided, reversed and gathered accesses") {
+  check_against_host<float>(extent<1>(101), 505, [](auto idx, auto in, auto out) {
+    const val<int> i = idx[0];
+    val<float> x = in[2 * i] + in[3 * i + 1] * in[4 * i + 2] - in[5 * i] + in[100 - i] + in[val<int>(in[i]) + 9];
+    for (int step = 0; step < 20; ++step) x = x * 0.5f + 1.0f;
+    out[100 - i] = x;
+    out[200 + 3 * i] = -x;
+  });
+}
+
+TEST_CASE("indices that clamp, wrap round or are unsigned") {
+  for (const int width : {5, 70, 131}) {
+    check_against_host<int>(extent<1>(3 * width), 3 * width, [width](auto idx, auto in, auto out) {
+      const val<int> i = idx[0];
+      const val<unsigned> u(i);
+      out[idx] = in[amp::clamp(i - 2, 0, width)] + 2 * in[(i + width - 1) % width] + 3 * in[i / width] +
+                 5 * in[i < 3 ? i + width : i - 3] + 7 * in[amp::select(i < 1, 0, i - 1)];
+      if (u > 0U) out[idx] += 11 * in[u - 1U];
+    });
+  }
+}
+
+TEST_CASE("a loop that starts from the index") {
+  check_against_host<double>(extent<1>(37), 400, [](auto idx, auto in, auto out) {
+    for (val<int> k = idx[0]; k < 400; k += 37) out[k] = in[k] * 0.1 + k;
+  });
+}
+
+TEMPLATE_TEST_CASE("masks fit elements of each size", "", std::int8_t, std::uint16_t, std::int64_t) {
+  check_against_host<TestType>(extent<1>(53), 53, [](auto idx, auto in, auto out) {
+    const val<TestType> x = in[idx];
+    const val<bool> odd = (x & 1) != 0;
+    if (x > 3) out[idx] = amp::select(odd, x, val<TestType>(x * 9 + val<int>(odd < (x > 20))));
+  });
+}
+
+TEST_CASE("each work-item has its own array") {
+  check_against_host<int>(extent<1>(45), 45, [](auto idx, auto in, auto out) {
+    val<int[8]> own;
+    for (val<int> k = 0; k < 8; ++k) {
+      if (k != in[idx]) own[k] = k * in[idx] + k * k * idx[0];
+    }
+    own[in[idx] & 7] += 100;
+    val<int> sum = 0;
+    for (val<int> k = 0; k < 8; ++k) sum = sum * 3 + own[k];
+    out[idx] = sum;
+  });
+}
+
+TEST_CASE("rows that share loads, with rows and columns left over") {
+  for (const int rows : {2, 71}) {
+    check_against_host<float>(extent<2>(rows, 83), 71 * 83, [](auto idx, auto in, auto out) {
+      val<float> sum = 0;
+      for (val<int> k = 0; k < 9; ++k) sum += in[idx[0] * 9 + k] * in[k * 83 + idx[1]];
+      out[idx[0] * 83 + idx[1]] += sum;
+    });
+  }
+}
+
+TEST_CASE("narrow and high-rank launches visit each index once") {
+  const int lengths[] = {2, 3, 67, 2, 3};
+  check_against_host<int>(extent<5>(lengths), 2412, [](auto idx, auto, auto out) {
+    out[(((idx[0] * 3 + idx[1]) * 67 + idx[2]) * 2 + idx[3]) * 3 + idx[4]] += 1 + idx[0] + idx[2] * idx[4];
+  });
+}
+
+TEST_CASE("atomic updates inside and beyond a thread's own table") {
+  check_against_host<int>(extent<1>(9001), 9001, [](auto idx, auto in, auto out) {
+    amp::atomic_fetch_add(&out[(in[idx] + 9) * 200], idx[0] - 4000);
+  });
+  check_against_host<int>(extent<1>(901), 901,
+                          [](auto idx, auto in, auto out) { amp::atomic_fetch_min(&out[in[idx] + 9], 20 - idx[0]); });
+}
+
+TEST_CASE("a lock taken by every work-item") {
+  if (!amp::get_vectorize()) return;  // Work-items in a driver's group need not make progress on their own.
+  std::vector<int> state(2);
+  const amp::array_view<int> view(2, state);
+  amp::parallel_for_each(extent<1>(100), [=](amp::index<1>) {
+    while (amp::atomic_exchange(&view[val(0)], 1) == 1) {
+    }
+    amp::atomic_fetch_add(&view[val(1)], 1);
+    amp::atomic_exchange(&view[val(0)], 0);
+  });
+  CHECK(view[1] == 100);
+}
+
+}  // namespace
