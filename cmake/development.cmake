@@ -16,3 +16,14 @@ else()
   set(AMP_WARNINGS -Wall -Wextra -Wpedantic -Wconversion $<$<BOOL:${AMP_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${AMP_WARNINGS}>")
+
+option(AMP_UNITY_LIBRARY "Build ampcl::compiled in a few large pieces: quicker from scratch, slower to rebuild" OFF)
+
+# Registers the command as the tests <name>.vectorised and <name>.scalar, one for each output of the code generator.
+function(add_test_of_both_outputs name)
+  add_test(NAME ${name}.vectorised COMMAND ${ARGN})
+  add_test(NAME ${name}.scalar COMMAND ${ARGN})
+  set(cache "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+  set_tests_properties(${name}.vectorised PROPERTIES TIMEOUT 600 ENVIRONMENT "${cache};AMP_VECTORIZE=1")
+  set_tests_properties(${name}.scalar PROPERTIES TIMEOUT 600 ENVIRONMENT "${cache};AMP_VECTORIZE=0")
+endfunction()

@@ -19,15 +19,6 @@ target_precompile_headers(
   test_precompiled PRIVATE <support/catch.hpp> <algorithm> <array> <cmath> <complex> <functional> <future> <map>
   <memory> <numeric> <optional> <span> <sstream> <string> <thread> <unordered_map> <vector>)
 
-# Registers the command as <name>.vectorised and <name>.scalar, one for each output of the code generator.
-function(add_test_of_both_outputs name)
-  add_test(NAME ${name}.vectorised COMMAND ${ARGN})
-  add_test(NAME ${name}.scalar COMMAND ${ARGN})
-  set(cache "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
-  set_tests_properties(${name}.vectorised PROPERTIES TIMEOUT 600 ENVIRONMENT "${cache};AMP_VECTORIZE=1")
-  set_tests_properties(${name}.scalar PROPERTIES TIMEOUT 600 ENVIRONMENT "${cache};AMP_VECTORIZE=0")
-endfunction()
-
 # Builds the folder's sources into test_<folder>.
 function(add_catch_program folder)
   file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${folder}/*.cpp")

@@ -1,0 +1,43 @@
+# One program, bench. The OpenMP and ISPC baselines are modules that it loads, since each is built in several ways.
+
+find_package(benchmark REQUIRED)
+find_package(OpenMP COMPONENTS CXX)
+find_program(AMP_ISPC ispc)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp harness/*.cpp kernels/*.cpp)
+add_executable(bench ${sources})
+target_include_directories(bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(bench PRIVATE ampcl::compiled benchmark::benchmark ${CMAKE_DL_LIBS})
+target_compile_definitions(bench PRIVATE BENCH_SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
+                                         BENCH_MODULE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
+function(add_baseline name)
+  add_library(${name} MODULE ${ARGN})
+  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX ".module")
+  target_compile_options(${name} PRIVATE -O3 -march=native -ffp-contract=fast)
+  target_link_libraries(${name} PRIVATE OpenMP::OpenMP_CXX)
+  add_dependencies(bench ${name})
+endfunction()
+
+if(OpenMP_CXX_FOUND)
+  add_baseline(openmp baselines/openmp.cpp baselines/peaks.cpp)
+  add_baseline(fast_math baselines/openmp.cpp)
+  target_compile_options(fast_math PRIVATE -ffast-math)
+endif()
+
+if(OpenMP_CXX_FOUND AND AMP_ISPC)
+  set(AMP_ISPC_TARGETS avx2-i32x8 avx2-i32x16 CACHE STRING "The ISPC targets to try; each kernel gets its best")
+  foreach(target IN LISTS AMP_ISPC_TARGETS)
+    add_custom_command(
+      OUTPUT ${target}.o
+      COMMAND "${AMP_ISPC}" -O3 --pic --wno-perf --target=${target} -o ${target}.o
+              "${CMAKE_CURRENT_SOURCE_DIR}/baselines/kernels.ispc"
+      DEPENDS baselines/kernels.ispc baselines/path_tracer.inc)
+    add_baseline(ispc-${target} baselines/ispc_tasks.cpp ${target}.o)
+  endforeach()
+else()
+  message(STATUS "ISPC is not installed, so the benchmarks leave it out")
+endif()
+
+add_test(NAME bench.results_agree COMMAND bench --small)
+set_tests_properties(bench.results_agree PROPERTIES ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")

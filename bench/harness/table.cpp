@@ -1,0 +1,101 @@
+#include "harness/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <optional>
+
+#include "harness/contenders.hpp"
+
+namespace bench {
+namespace {
+
+// How many times as fast as `baseline` `subject` is.
+struct column {
+  const char* heading;
+  const char* subject;
+  const char* baseline;
+};
+
+constexpr column columns[] = {{"OpenCL C", "ampcl", "opencl"},
+                              {"OpenMP", "ampcl", "openmp"},
+                              {"fast-math", "ampcl", "fast_math"},
+                              {"ISPC", "ampcl", "ispc"},
+                              {"Scalar", "scalar", "opencl"}};
+
+std::optional<double> ratio(const row& of, const column& in) {
+  if (!of.seconds.contains(in.subject) || !of.seconds.contains(in.baseline)) return {};
+  return of.seconds.at(in.baseline) / of.seconds.at(in.subject);
+}
+
+void print_cell(std::optional<double> number) {
+  if (number) {
+    std::printf(" %9.2f |", *number);
+  } else {
+    std::printf(" %9s |", "-");
+  }
+}
+
+double geometric_mean(const std::vector<double>& numbers) {
+  double logarithms = 0;
+  for (const double number : numbers) logarithms += std::log(number);
+  return std::exp(logarithms / static_cast<double>(numbers.size()));
+}
+
+double least(const std::vector<double>& numbers) { return *std::min_element(numbers.begin(), numbers.end()); }
+
+void print_summary(const char* title, const std::vector<row>& rows, double (*summarise)(const std::vector<double>&)) {
+  if (rows.size() < 2) return;
+  std::printf("| %-14s | %3zu rows | %9s |", title, rows.size(), "");
+  for (const column& each : columns) {
+    std::vector<double> ratios;
+    for (const row& line : rows)
+      if (const auto found = ratio(line, each)) ratios.push_back(*found);
+    print_cell(ratios.size() == rows.size() ? std::optional(summarise(ratios)) : std::nullopt);
+  }
+  std::printf(" %14s |\n", "");
+}
+
+}  // namespace
+
+void print_table(const std::vector<row>& rows) {
+  // The peaks are the host's, which says nothing about a device with memory of its own.
+  const bool has_peaks = has_module("openmp") && amp::accelerator().supports_cpu_shared_memory;
+  const double bandwidth = has_peaks ? measure_peak("peak_bandwidth") : 0;
+  const double flops = has_peaks ? measure_peak("peak_flops") : 0;
+
+  std::printf(
+      "\nHow many times as fast ampcl is as each baseline, by best times. Scalar is the output that a GPU gets,\n"
+      "against hand-written OpenCL C. Device: %s\n",
+      std::string(amp::accelerator().description).c_str());
+  if (has_peaks) std::printf("Host's peaks in this run: %.1f GB/s, %.0f GFLOP/s\n", bandwidth / 1e9, flops / 1e9);
+  std::printf("\n| %-14s | %8s | %9s |", "Kernel", "Size", "ampcl, ms");
+  for (const column& each : columns) std::printf(" %9s |", each.heading);
+  std::printf(" %14s |\n| -------------- | -------: | --------: |", "Share of peak");
+  for (std::size_t i = 0; i < std::size(columns); ++i) std::printf(" --------: |");
+  std::printf(" -------------: |\n");
+
+  std::vector<row> core;
+  for (const row& line : rows) {
+    if (line.core) core.push_back(line);
+    const bool timed = line.seconds.contains("ampcl");
+    const double seconds = timed ? line.seconds.at("ampcl") : 0;
+    std::printf("| %-14s | %8d |", line.kernel.c_str(), line.size);
+    print_cell(timed ? std::optional(seconds * 1e3) : std::nullopt);
+    for (const column& each : columns) print_cell(ratio(line, each));
+    if (timed && has_peaks && line.bytes > 0) {
+      std::printf(" %3.0f%% bandwidth |\n", 100 * line.bytes / seconds / bandwidth);
+    } else if (timed && has_peaks && line.flops > 0) {
+      std::printf(" %9.0f%% FMA |\n", 100 * line.flops / seconds / flops);
+    } else {
+      std::printf(" %14s |\n", "");
+    }
+  }
+  print_summary("Core: geomean", core, geometric_mean);
+  print_summary("Core: least", core, least);
+  if (core.size() == rows.size()) return;
+  print_summary("All: geomean", rows, geometric_mean);
+  print_summary("All: least", rows, least);
+}
+
+}  // namespace bench

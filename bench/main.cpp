@@ -1,0 +1,145 @@
+// Times each kernel beside its baselines, as benchmarks named group/kernel/size/contender, and checks that all agree.
+#include <benchmark/benchmark.h>
+
+#include <cmath>
+#include <cstdio>
+#include <limits>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+#include "harness/contenders.hpp"
+#include "harness/table.hpp"
+
+namespace bench {
+namespace {
+
+variants variants_of(const std::string& contender, const std::string& kernel, workload& work) {
+  if (contender == "opencl") return opencl_variants(kernel, work);
+  if (contender != "ampcl" && contender != "scalar") return module_variants(contender, kernel, work);
+  amp::set_vectorize(contender == "ampcl");
+  return {{"", [&work] {
+             work.launch();
+             amp::accelerator().default_view.wait();
+           }}};
+}
+
+variant fastest(const variants& all) {
+  if (all.size() == 1) return all[0];
+  variant best;
+  double best_seconds = std::numeric_limits<double>::infinity();
+  for (const variant& each : all) {
+    each.prepare();
+    double spent = 0;
+    for (int attempt = 0; attempt < 4 && spent < 0.5; ++attempt) {
+      const double seconds = seconds_for(each.run);
+      spent += seconds;
+      if (seconds < best_seconds) best = each;
+      best_seconds = std::min(best_seconds, seconds);
+    }
+  }
+  return best;
+}
+
+void compare(const std::vector<float>& actual, const std::vector<float>& expected, const workload& work) {
+  double largest = 0;
+  for (const float number : expected) largest = std::max<double>(largest, std::fabs(number));
+  if (largest == 0) throw std::runtime_error("the OpenCL C kernel wrote nothing");
+  double wrong = 0;
+  for (std::size_t i = 0; i < expected.size(); ++i)
+    if (!(std::fabs(actual[i] - expected[i]) <= work.tolerance * largest)) ++wrong;
+  if (wrong > work.outliers * static_cast<double>(expected.size()))
+    throw std::runtime_error(std::to_string(std::lround(wrong)) + " results differ from the OpenCL C kernel's");
+}
+
+// Google Benchmark enters a benchmark several times, and runs them in order, so the latest set-up is kept.
+class contest {
+ public:
+  explicit contest(bool quick) : quick_(quick) {}
+
+  void time(benchmark::State& state, const kernel& of, int size, const std::string& contender) try {
+    if (!work_ || rows_.back().kernel != of.name || rows_.back().size != size) begin_row(of, size);
+    if (!rows_.back().seconds.contains(contender)) enter(contender);
+    double& best = rows_.back().seconds.try_emplace(contender, std::numeric_limits<double>::infinity()).first->second;
+    while (state.KeepRunning()) best = std::min(best, seconds_for(chosen_.run));
+    state.SetLabel(chosen_.label);
+    state.counters["best_ms"] = best * 1e3;
+  } catch (const std::exception& error) {
+    failed_ = true;
+    state.SkipWithError(error.what());
+  }
+
+  // Returns whether all went well.
+  bool finish() {
+    chosen_ = {};
+    work_.reset();
+    if (!rows_.empty() && !quick_) print_table(rows_);
+    return !failed_;
+  }
+
+ private:
+  void begin_row(const kernel& of, int size) {
+    chosen_ = {};
+    rows_.push_back({of.name, size, of.core && size == of.round_size});
+    of.set_up(work_.emplace(size));
+    rows_.back().bytes = work_->bytes;
+    rows_.back().flops = work_->flops;
+    expected_ = result_of("opencl");
+  }
+
+  // Runs a contender once on a cleared output.
+  std::vector<float> result_of(const std::string& contender) {
+    work_->clear_output();
+    const variant first = variants_of(contender, rows_.back().kernel, *work_).at(0);
+    first.run();
+    first.fetch();
+    return work_->result();
+  }
+
+  void enter(const std::string& contender) {
+    chosen_ = {};
+    if (contender != "opencl") compare(result_of(contender), expected_, *work_);
+    const variants all = variants_of(contender, rows_.back().kernel, *work_);
+    chosen_ = quick_ ? all.at(0) : fastest(all);
+  }
+
+  bool quick_;
+  bool failed_ = false;
+  std::vector<row> rows_;
+  std::optional<workload> work_;
+  std::vector<float> expected_;
+  variant chosen_;
+};
+
+void register_kernel(contest& all, const kernel& each, bool quick) {
+  std::vector<std::string> contenders{"ampcl", "scalar", "opencl"};
+  for (const char* module : {"openmp", "fast_math", "ispc"})
+    if (has_module(module)) contenders.emplace_back(module);
+
+  for (const int size : quick ? std::vector{each.small_size} : std::vector{each.round_size, each.odd_size})
+    for (const std::string& contender : contenders) {
+      const std::string group = !each.core ? "more/" : size == each.round_size ? "core/" : "odd/";
+      const std::string name = group + each.name + '/' + std::to_string(size) + '/' + contender;
+      auto* added = benchmark::RegisterBenchmark(
+          name.c_str(), [=, &all](benchmark::State& state) { all.time(state, each, size, contender); });
+      added->UseRealTime()->Unit(benchmark::kMillisecond);
+      if (quick) added->Iterations(1);
+    }
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int count, char** arguments) {
+  benchmark::Initialize(&count, arguments);
+  const bool quick = count == 2 && std::string_view(arguments[1]) == "--small";
+  if (!quick && benchmark::ReportUnrecognizedArguments(count, arguments)) return 2;
+
+  bench::contest all(quick);
+  for (const auto kernels : {bench::streaming_kernels, bench::arithmetic_kernels, bench::tiled_kernels,
+                             bench::irregular_kernels, bench::path_tracer_kernels})
+    for (const bench::kernel& each : kernels()) bench::register_kernel(all, each, quick);
+  const bool ran = benchmark::RunSpecifiedBenchmarks() > 0;
+  benchmark::Shutdown();
+  return all.finish() && ran ? 0 : 1;
+}
