@@ -1,0 +1,10 @@
+add_catch_program(differential)
+add_test(NAME differential.recovery COMMAND test_differential [recovery])
+add_test_of_both_outputs(differential.driver test_differential [driver])
+
+# Long runs spend their time in the interpreters, so this copy is optimised like the library.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(long_differential EXCLUDE_FROM_ALL ${sources} $<TARGET_OBJECTS:test_main>)
+target_include_directories(long_differential PRIVATE ..)
+target_link_libraries(long_differential PRIVATE Catch2::Catch2 ampcl::compiled)
+set_target_properties(long_differential PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

@@ -1,0 +1,116 @@
+// Random code that a whole tile runs together: barriers and tile memory, in uniform branches and loops.
+//
+// Each work-item keeps to its own cell of tile memory, except in a phase that has a barrier on either side.
+#include "generator.hpp"
+
+namespace differential {
+namespace {
+
+node tile_element(const name& tile, node at) { return make(kind::tile_element, tile.type, tile.slot, {std::move(at)}); }
+
+}  // namespace
+
+name generator::any_tile(const scope& in) {
+  return *find_name(in, [](const name& each) { return each.is == kind::let_tile; });
+}
+
+node generator::tiled_body(const scope& in) {
+  scope inner = in;
+  std::vector<name> tiles;
+  node body = block();
+  for (int count = between(1, 2); count > 0; --count) {
+    tiles.push_back(declare(kind::let_tile, any_type(), true));
+    tiles.back().uniform = true;
+    inner.names.push_back(tiles.back());
+    body.children.push_back(assign(tile_element(tiles.back(), item_in_tile()), value(tiles.back().type, in, 1)));
+  }
+  do body.children.push_back(collective(inner, 3));
+  while (budget_ > 2);
+
+  inner.tile = tile_use::read_any;
+  body.children.push_back(barrier());
+  for (const name& tile : tiles)
+    body.children.push_back(
+        observe(load(tile_element(tile, binary(operation::subtract, constant(tile_items() - 1), item_in_tile())))));
+  for (const name& tile : tiles) body = make(kind::let_tile, tile.type, tile.slot, {body});
+  return body;
+}
+
+// In `in`, may_break and may_return speak of jumps that the whole tile takes together.
+node generator::collective(const scope& in, int depth) {
+  if (budget_ > 0 && chance(20)) {
+    --budget_;
+    return declaration(in, true, [&](const scope& inner) { return collective(inner, depth); });
+  }
+  node made = block({collective_statement(in, budget_ > 0 ? depth : 0)});
+  while (budget_ > 0 && chance(60)) made.children.push_back(collective_statement(in, depth));
+  return made;
+}
+
+node generator::collective_statement(const scope& in, int depth) {
+  const auto nested = [&](const scope& inner) { return collective(inner, depth - 1); };
+  const int pick = depth <= 0 ? between(55, 99) : between(0, 99);
+  if (pick >= 75) {
+    scope divergent = in;
+    divergent.may_break = divergent.may_return = false;
+    return statements(divergent, 2);
+  }
+  --budget_;
+  const bool own_cells = in.tile == tile_use::own_cell;
+  if (pick < 12) return branch(condition(in.only_uniform(), 1), nested(in), chance(50) ? nested(in) : block());
+  if (pick < 27 && in.loop_depth < 2) return loop(in.only_uniform(), nested);
+  if (pick < 30 && in.loop_depth == 0) return host_loop(in, nested);
+  if (pick < 36 && own_cells && in.loop_depth == 0) return tree_reduction(in);
+  if (pick < 55 && own_cells) return phase(in, depth);
+  if (pick < 63 && own_cells) return exit_by_tile_memory(in);
+  if (pick < 68) return branch(condition(in.only_uniform(), 1), jump(in));
+  return barrier();
+}
+
+node generator::phase(const scope& in, int depth) {
+  scope inner = in;
+  inner.tile = uses_aggregates_ && chance(30) ? tile_use::add_atomically : tile_use::read_any;
+  inner.may_break = false;
+  const name tile = any_tile(in);
+  const node use = inner.tile == tile_use::read_any
+                       ? observe(load(tile_element(tile, index_below(tile_items(), inner, 0))))
+                       : atomic(inner);
+  return block({assign(tile_element(tile, item_in_tile()), value(tile.type, in, 1)), barrier(), use,
+                collective(inner, depth - 1), barrier()});
+}
+
+// Sums the first power of two of cells into the first, halving a stride that is either a val or a literal.
+node generator::tree_reduction(const scope& in) {
+  const name tile = any_tile(in);
+  const auto step = [&](const node& stride) {
+    const node other = tile_element(tile, binary(operation::add, item_in_tile(), stride));
+    const node sum = make(kind::update, operation::add, {tile_element(tile, item_in_tile()), load(other)});
+    return block({branch(compare(operation::less, item_in_tile(), stride), sum), barrier()});
+  };
+  int first = 1;
+  while (4 * first <= tile_items()) first *= 2;
+
+  node steps = block({barrier()});
+  if (chance(50)) {
+    for (int stride = first; stride > 0; stride /= 2) steps.children.push_back(step(constant(stride)));
+    return steps;
+  }
+  const node stride = declare(kind::let, scalar::int32, false).variable();
+  const node halving =
+      make(kind::for_loop, {compare(operation::greater, load(stride), 0),
+                            assign(stride, binary(operation::divide, load(stride), 2)), step(load(stride))});
+  steps.children.push_back(make(kind::let, scalar::int32, stride.number, {constant(first), halving}));
+  return steps;
+}
+
+node generator::exit_by_tile_memory(const scope& in) {
+  const name tile = any_tile(in);
+  const node done = compare(one_of({operation::less, operation::greater}),
+                            load(tile_element(tile, constant(between(0, tile_items() - 1)))), literal(tile.type));
+  if (chance(50)) return block({barrier(), branch(done, block({barrier(), jump(in)})), barrier()});
+  const node flag = declare(kind::let, scalar::boolean, false).variable();
+  return block({barrier(), make(kind::let, scalar::boolean, flag.number,
+                                {done, block({barrier(), branch(load(flag), jump(in))})})});
+}
+
+}  // namespace differential

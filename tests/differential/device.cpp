@@ -1,0 +1,228 @@
+// Runs a program as a kernel.
+#include <amp/amp.hpp>
+
+#include <memory>
+
+#include "amp/launch/known_kernel.hpp"
+#include "interpreter.hpp"
+#include "recovery.hpp"
+
+AMP_STRUCT(differential::record, id, tags, weight)
+
+namespace differential {
+namespace {
+
+using amp::val;
+using amp::detail::source_position;
+
+// Its template argument lets argument-dependent lookup find the comparisons, as a val's would.
+template <class Found = val<int>>
+struct placed_operand : amp::detail::operand {
+  using operand::operand;
+};
+
+// Views of a program's memories, each a section without the margins.
+class view_table {
+ public:
+  explicit view_table(memories& all) {
+    for (memory& each : all) {
+      if (each.is == memory::layout::grid) {
+        const amp::array_view<int, 2> whole(each.whole_rows(), each.whole_columns(), data_of<int>(each));
+        add(whole.section(memory::margin, memory::margin, each.rows, each.columns));
+      } else if (each.is == memory::layout::records) {
+        add_line<record>(each);
+      } else {
+        ir::with_type(each.type, [&]<class T>(T) { add_line<T>(each); });
+      }
+    }
+  }
+
+  template <class T, int N>
+  [[nodiscard]] const amp::array_view<T, N>& get(std::size_t which) const {
+    return *static_cast<const amp::array_view<T, N>*>(views_[which].get());
+  }
+
+ private:
+  template <class T>
+  static T* data_of(memory& of) {
+    return reinterpret_cast<T*>(of.bytes.data());
+  }
+
+  template <class T>
+  void add_line(memory& of) {
+    add(amp::array_view<T, 1>(of.whole_columns(), data_of<T>(of)).section(memory::margin, of.columns));
+  }
+
+  template <class View>
+  void add(const View& view) {
+    views_.push_back(std::make_shared<View>(view));
+  }
+
+  std::vector<std::shared_ptr<void>> views_;
+};
+
+class kernel_machine {
+ public:
+  template <class T>
+  using value = val<T>;
+  template <class T>
+  using pointer = val<T*>;
+  template <class T>
+  using tile = amp::tile_static<T[tile_length]>;
+  using view_subscript = amp::detail::val_subscript;
+  using array_subscript = amp::detail::any_subscript;
+
+  template <int N>
+  kernel_machine(const view_table& views, const amp::index<N>& global) : views_(views) {
+    learn(0, global);
+  }
+
+  template <int... Lengths>
+  kernel_machine(const view_table& views, const amp::tiled_index<Lengths...>& t) : views_(views), barrier_(&t.barrier) {
+    learn(0, t.global);
+    learn(1, t.local);
+    learn(2, t.tile);
+  }
+
+  void count_step() {}
+  void barrier(const node&, source_position where) const { barrier_->wait(where); }
+
+  [[nodiscard]] const val<int>& coordinate(std::size_t space, std::size_t dimension) const {
+    return *coordinates_[space][dimension];
+  }
+
+  template <class Elements>
+  auto& at(Elements& elements, const array_subscript& subscript) {
+    return elements[subscript];
+  }
+
+  template <class T>
+  val<T>& element(std::size_t which, const view_subscript& subscript) {
+    return views_.get<T, 1>(which)[subscript];
+  }
+
+  val<int>& grid_element(std::size_t which, const view_subscript& row, const array_subscript& column) {
+    return views_.get<int, 2>(which)(row, column);
+  }
+
+  template <class T>
+  tile<T> declare_tile(std::uint64_t, source_position where) {
+    return tile<T>(where);
+  }
+
+  template <class T>
+  pointer<T> address_of(val<T>& target) {
+    return &target;
+  }
+
+  template <class T>
+  static void advance(pointer<T>& moved, val<int> by) {
+    moved += by;
+  }
+
+  template <class T>
+  static placed_operand<> operand(val<T> number, source_position where) {
+    return {number, where};
+  }
+
+  template <class T>
+  static val<T> select(val<bool> condition, val<T> if_true, val<T> if_false) {
+    return amp::select(condition, if_true, if_false);
+  }
+
+  template <class T>
+  static val<T> extreme(operation op, val<T> a, val<T> b) {
+    return op == operation::minimum ? val<T>(amp::min(a, b)) : val<T>(amp::max(a, b));
+  }
+
+  template <class T>
+  static val<T> atomic(operation op, val<T>& target, val<T> by) {
+    if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
+      if (op == operation::atomic_add) return amp::atomic_fetch_add(&target, by);
+      if (op == operation::atomic_min) return amp::atomic_fetch_min(&target, by);
+      if (op == operation::atomic_max) return amp::atomic_fetch_max(&target, by);
+      if (op == operation::atomic_and) return amp::atomic_fetch_and(&target, by);
+      if (op == operation::atomic_or) return amp::atomic_fetch_or(&target, by);
+      if (op == operation::atomic_xor) return amp::atomic_fetch_xor(&target, by);
+      return amp::atomic_exchange(&target, by);
+    } else {
+      throw std::logic_error("an atomic operation on a type that has none");
+    }
+  }
+
+  template <class To, class From>
+  static val<To> cast(val<From> from) {
+    return val<To>(from);
+  }
+
+  // Only the reference run looks for undefined behaviour.
+  template <class A, class B>
+  static void check(operation, const A&, const B&) {}
+
+ private:
+  template <int N>
+  void learn(std::size_t space, const amp::index<N>& point) {
+    for (int d = 0; d < N; ++d) coordinates_[space][d] = std::addressof(point[d]);
+  }
+
+  const view_table& views_;
+  const amp::tile_barrier* barrier_ = nullptr;
+  const val<int>* coordinates_[3][3] = {};
+};
+
+int global_capture = 0;
+
+class program_runner {
+ public:
+  program_runner(const program& run, route by) : program_(run), route_(by) {}
+
+  memories run(const launch& once) {
+    memories all = program_.initial;
+    run_on(once, all);
+    return all;
+  }
+
+ private:
+  void run_on(const launch& once, memories& all) {
+    const view_table views(all);
+    const int by_value = once.captured[0], by_reference = once.captured[1];
+    member_ = once.captured[2];
+    global_capture = once.captured[3];
+    const auto kernel = [by_value, &by_reference, this, &views](auto at) {
+      kernel_machine machine(views, at);
+      const captures captured{by_value, by_reference, member_, global_capture};
+      interpreter(program_, machine, captured).run();
+    };
+    const auto launch_over = [&]<class Extent>(const Extent& domain) {
+      if (route_ == route::driver) return amp::parallel_for_each(domain, kernel);
+      interpret_recovered(amp::detail::domain_traits<Extent>::erased(domain),
+                          amp::detail::erase_kernel<Extent>(kernel, source_position::here()), all);
+    };
+
+    const int* lengths = once.extent.data();
+    if (program_.tile.empty() && once.extent.size() == 1) launch_over(amp::extent<1>(lengths));
+    if (program_.tile.empty() && once.extent.size() == 2) launch_over(amp::extent<2>(lengths));
+    if (program_.tile.empty() && once.extent.size() == 3) launch_over(amp::extent<3>(lengths));
+    for_each_tile_shape([&]<int... Lengths>(shape<Lengths...>) {
+      if (program_.tile == std::vector{Lengths...})
+        launch_over(amp::extent<int{sizeof...(Lengths)}>(lengths).template tile<Lengths...>());
+    });
+  }
+
+  const program& program_;
+  route route_;
+  int member_ = 0;
+};
+
+}  // namespace
+
+std::vector<memories> actual_results(const program& run, route by) {
+  amp::detail::launch::forget_forms();
+  program_runner runner(run, by);
+  std::vector<memories> results;
+  results.reserve(run.launches.size());
+  for (const launch& once : run.launches) results.push_back(runner.run(once));
+  return results;
+}
+
+}  // namespace differential

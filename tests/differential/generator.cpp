@@ -1,0 +1,152 @@
+// The frame of a random program: its launches, memories, helper functions and kernel.
+#include "generator.hpp"
+
+#include <cstring>
+
+#include "support/lockstep.hpp"
+
+namespace differential {
+namespace {
+
+void number_lines(node& tree, std::uint32_t& line) {
+  tree.line = ++line;
+  for (node& child : tree.children) number_lines(child, line);
+}
+
+}  // namespace
+
+int generator::items() const { return static_cast<int>(testing::launcher::size_of(extent_)); }
+int generator::tile_items() const { return static_cast<int>(testing::launcher::size_of(made_.tile)); }
+
+void generator::choose_launches() {
+  if (chance(40)) {
+    std::vector<std::vector<int>> shapes;
+    for_each_tile_shape([&]<int... Lengths>(shape<Lengths...>) { shapes.push_back({Lengths...}); });
+    extent_ = made_.tile = one_of(shapes);
+    for (int& length : extent_) length *= between(1, extent_.size() == 1 ? 3 : 2);
+  } else {
+    const int rank = one_of({1, 1, 2, 2, 3});
+    for (int d = 1; d < rank; ++d) extent_.push_back(between(1, rank == 2 ? 9 : 3));
+    extent_.push_back(between(1, rank == 1 ? 200 : 50));
+  }
+
+  // Captures often start equal to each other and to the program's literals, which tempts the tracer to merge them.
+  launch next{extent_};
+  next.captured.fill(between(0, 3));
+  for (int count = uses_captures_ ? 3 : one_of({1, 1, 2}); count > 0; --count) {
+    for (int& each : next.captured)
+      if (chance(made_.launches.empty() ? 20 : 60)) each = one_of({between(0, 3), between(8, 12)});
+    made_.launches.push_back(next);
+    for (std::size_t d = 0; d < extent_.size(); ++d) {
+      const int step = made_.tile.empty() ? 1 : made_.tile[d];
+      next.extent[d] = chance(50) ? extent_[d] : step * between(1, extent_[d] / step);
+    }
+  }
+}
+
+std::uint64_t generator::memory_for(role of, scalar type) {
+  const auto [entry, is_new] = memories_.try_emplace({of, type}, made_.initial.size());
+  if (!is_new) return entry->second;
+
+  memory added{memory::layout::line, type, 1, cells * items()};
+  if (of == role::input) added.columns = 2 * items() + longest_host_loop + 32;
+  if (of == role::tally) added.columns = 8;
+  if (of == role::input_grid || of == role::output_grid)
+    added = {memory::layout::grid, type, items() / extent_.back(), extent_.back()};
+  if (of == role::input_records || of == role::output_records) added = {memory::layout::records, type, 1, items()};
+
+  const auto append = [&](auto element) {
+    added.bytes.resize(added.bytes.size() + sizeof element);
+    std::memcpy(&added.bytes[added.bytes.size() - sizeof element], &element, sizeof element);
+  };
+  // Runs of one number let whole vectors of work-items agree on a branch.
+  const int changes = one_of({100, 100, 5});
+  int number = 0;
+  for (int i = 0; i < added.whole_rows() * added.whole_columns(); ++i) {
+    if (chance(changes)) number = one_of({between(-2, 3), between(-40, 40)});
+    if (added.is == memory::layout::records) {
+      append(record{number, {1, static_cast<std::int8_t>(number), static_cast<std::int8_t>(i), -4}, number * 0.3});
+    } else {
+      const node element = constant(ir::is_floating(type) ? number * 0.3 : number, type);
+      ir::with_type(type, [&]<class T>(T) { append(ir::from_bits<T>(element.number)); });
+    }
+  }
+  made_.initial.push_back(std::move(added));
+  return entry->second;
+}
+
+function generator::draw_helper() {
+  function helper{one_of({kind::call, kind::call, kind::reference_call, kind::invoke}), any_type()};
+  scope in;
+  in.within = &helper;
+  slots_ = 0;
+  budget_ = between(0, 3);
+  for (int count = between(1, 3); count > 0; --count) {
+    const bool by_reference = helper.called_by != kind::call && chance(50);
+    const scalar type = by_reference ? helper.result : any_type();
+    in.names.push_back(declare(by_reference ? kind::let_reference : kind::let, type, !by_reference || !in.pure()));
+    helper.parameters.push_back(make(by_reference ? kind::variable : kind::constant, type));
+  }
+  helper.body = block({statements(in, 2), leave(in)});
+  return helper;
+}
+
+node generator::draw_kernel() {
+  slots_ = 0;
+  budget_ = between(2, 14);
+  scope in;
+  std::vector<node> initial, results;
+  for (int count = between(1, 3); count > 0; --count) {
+    const scalar type = any_type();
+    initial.push_back(value(type, in, 1));
+    in.names.push_back(declare(kind::let, type, true));
+    results.push_back(observe(load(in.names.back().variable())));
+  }
+
+  std::vector<node> parts;
+  if (!made_.tile.empty()) parts.push_back(tiled_body(in));
+  while (budget_ > 0) parts.push_back(statements(in, 3));
+  parts.insert(parts.end(), results.begin(), results.end());
+  node body = block(parts);
+  for (std::size_t i = initial.size(); i-- > 0;) body = make(kind::let, initial[i].type, i, {initial[i], body});
+  return body;
+}
+
+program generator::draw() {
+  using enum scalar;
+  uses_captures_ = chance(50);
+  uses_aggregates_ = chance(40);
+  cells_adjoin_ = chance(40);
+  tally_operation_ = one_of({operation::atomic_add, operation::atomic_add, operation::atomic_min, operation::atomic_max,
+                             operation::atomic_and, operation::atomic_or, operation::atomic_xor});
+  types_ = {int32, int32};
+  for (int count = between(0, 2); count > 0; --count)
+    types_.push_back(one_of({uint32, uint32, float32, float32, int64, uint64, float64, int8, uint8, int16, uint16}));
+
+  choose_launches();
+  for (int count = between(0, 3); count > 0; --count) made_.helpers.push_back(draw_helper());
+  made_.body = draw_kernel();
+  testing::require_defined(slots_ <= most_slots, "it has too many names");
+
+  // The rest stand for code in which one template or macro holds every comparison and subscript.
+  if (chance(90)) {
+    std::uint32_t line = 0;
+    for (function& helper : made_.helpers) number_lines(helper.body, line);
+    number_lines(made_.body, line);
+  }
+  return made_;
+}
+
+program generate(std::uint64_t seed) {
+  for (std::mt19937_64 seeds(seed);;) {
+    try {
+      program drawn = generator(seeds()).draw();
+      expected_results(drawn);
+      return drawn;
+    } catch (const testing::undefined_behaviour&) {
+      continue;
+    }
+  }
+}
+
+}  // namespace differential

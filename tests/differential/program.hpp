@@ -1,0 +1,174 @@
+// A random kernel as a syntax tree, with the data and the launches that it is tried on.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "amp/ir/operation.hpp"
+#include "amp/ir/type.hpp"
+
+namespace differential {
+
+namespace ir = amp::detail::ir;
+using ir::operation;
+using ir::scalar;
+
+// Each comment gives the meaning of node::number, and then the children in brackets.
+enum class kind : std::uint8_t {
+  // Values. Only an atomic has an effect, and it is never an operand, so the order of operands does not matter.
+  constant,    // The bits.
+  host,        // (int worked out on the host from constants, binaries, comparisons and the next two kinds)
+  capture,     // Which capture.
+  counter,     // The slot of a host loop's counter.
+  coordinate,  // 3 * (0 for global, 1 for local, 2 for tile) + the dimension.
+  flat_index,  // 0 for the item in the launch, 1 in the tile, 2 for its row; (how it is computed)
+  load,        // (place)
+  unary,       // (operand)
+  binary,      // (left, right)
+  compare,     // (left, right)
+  both,        // (left, right) of &&
+  either,      // (left, right) of ||
+  choice,      // (condition, if true, if false) of ?:
+  select,      // The same, without a branch.
+  convert,     // (operand)
+  call,        // The function; (arguments...)
+  atomic,      // (place, operand)
+
+  // Places.
+  variable,        // The slot.
+  element,         // The memory; (subscript)
+  grid_element,    // The memory; (row, column)
+  array_element,   // The slot; (subscript)
+  tile_element,    // The slot; (subscript)
+  pointee,         // The slot; (subscript)
+  member,          // (variable or element that is a record[, subscript]); the type says which member.
+  place_choice,    // (condition, if true, if false)
+  reference_call,  // The function; (arguments...)
+
+  // Statements. A declaration's number is its slot, and its last child is its scope.
+  block,          // (statements...)
+  let,            // (value, scope)
+  let_reference,  // (place, scope)
+  let_pointer,    // (place, scope)
+  let_record,     // (record, scope)
+  let_array,      // (scope)
+  let_tile,       // (scope)
+  assign,         // (place, value)
+  update,         // (place, value) of +=, -= or ^=
+  swap,           // (place, place)
+  copy_record,    // (to, from)
+  repoint,        // The slot; (place)
+  advance,        // The slot; (int)
+  discard,        // (atomic)
+  invoke,         // The function; (arguments...)
+  branch,         // (condition, if true, if false)
+  for_loop,       // (condition, step, body)
+  do_loop,        // (condition, body)
+  host_loop,      // The slot; (host bound, body)
+  break_loop,
+  continue_loop,
+  leave,  // ([value or place]) of return
+  barrier
+};
+
+constexpr bool is_value(kind of) { return of < kind::variable; }
+constexpr bool is_statement(kind of) { return of >= kind::block; }
+
+struct node {
+  kind is = kind::block;
+  scalar type = scalar::int32;
+  std::uint64_t number = 0;
+  std::vector<node> children{};
+  operation op = operation::constant;
+  std::uint32_t line = 1;  // What the tracer is told is its place in the source.
+
+  const node& operator[](std::size_t child) const { return children[child]; }
+};
+
+// A function's arguments fill its first slots: a place is passed by reference.
+struct function {
+  kind called_by = kind::invoke;
+  scalar result = scalar::int32;
+  std::vector<node> parameters{};  // A constant or a variable, standing for its type and for how it is passed.
+  node body{};
+};
+
+// It has no padding, whose bytes would be unspecified.
+struct record {
+  std::int32_t id;
+  std::int8_t tags[4];
+  double weight;
+};
+
+// A kernel sees it through a section that leaves `margin` elements, or rows and columns, on each side.
+struct memory {
+  enum class layout : std::uint8_t { line, grid, records };
+
+  static constexpr int margin = 3;
+
+  layout is = layout::line;
+  scalar type = scalar::int32;  // A grid's is int32.
+  int rows = 1;
+  int columns = 0;
+  std::vector<std::byte> bytes{};
+
+  [[nodiscard]] int whole_rows() const { return is == layout::grid ? rows + 2 * margin : 1; }
+  [[nodiscard]] int whole_columns() const { return columns + 2 * margin; }
+  [[nodiscard]] std::size_t element_bytes() const { return is == layout::records ? sizeof(record) : ir::size_of(type); }
+};
+
+using memories = std::vector<memory>;
+
+inline constexpr std::size_t most_slots = 128;
+inline constexpr std::size_t array_length = 4;
+inline constexpr std::size_t tile_length = 64;  // No tile has more work-items.
+
+// The kernel gets these by value, by reference, through `this` and from a global.
+using captures = std::array<int, 4>;
+
+struct launch {
+  std::vector<int> extent;
+  captures captured{};
+};
+
+struct program {
+  std::vector<int> tile;  // Empty for a simple launch.
+  std::vector<function> helpers;
+  node body;
+  memories initial;  // Every launch starts from these.
+  std::vector<launch> launches;
+};
+
+template <int... Lengths>
+struct shape {};
+
+// Calls `action` with each shape of tile that a program may have.
+template <class Action>
+void for_each_tile_shape(Action action) {
+  [&](auto... shapes) { (action(shapes), ...); }(shape<7>{}, shape<16>{}, shape<37>{}, shape<64>{}, shape<3, 5>{},
+                                                 shape<4, 16>{}, shape<8, 8>{}, shape<2, 19>{}, shape<2, 3, 4>{},
+                                                 shape<2, 2, 16>{});
+}
+
+// A program whose behaviour is defined. One seed gives one program, for as long as the compiler stays the same.
+program generate(std::uint64_t seed);
+
+std::string to_string(const program& printed);
+
+// What plain C++ leaves in memory after each launch. Throws testing::undefined_behaviour.
+std::vector<memories> expected_results(const program& run);
+
+// How the library is made to run a program: as recovered IR in an interpreter, or on the default device.
+enum class route : std::uint8_t { recovery, driver };
+
+// What the library leaves in memory after each launch.
+std::vector<memories> actual_results(const program& run, route by);
+
+// A program, as small as a greedy search can make it, that is still defined and for which `fails` still holds.
+program shrink(program failing, const std::function<bool(const program&)>& fails);
+
+}  // namespace differential

@@ -1,0 +1,174 @@
+// Runs a program as plain C++, and refuses it wherever C++ or OpenCL would leave the result open.
+#include <cmath>
+#include <map>
+#include <span>
+
+#include "interpreter.hpp"
+#include "support/ir_interpreter.hpp"
+
+namespace differential {
+namespace {
+
+using testing::require_defined;
+
+// What the work-items of a launch share.
+struct launch_state {
+  memories global;
+  std::byte garbage{};
+  testing::launcher& launcher;
+  std::map<std::uint64_t, std::vector<std::byte>> tile_memories{};
+};
+
+class plain_machine {
+ public:
+  template <class T>
+  using value = T;
+  template <class T>
+  using pointer = std::span<T>;
+  template <class T>
+  using tile = T[tile_length];
+
+  struct view_subscript {
+    view_subscript(std::int64_t number, amp::detail::source_position) : at(static_cast<std::size_t>(number)) {}
+    std::size_t at;
+  };
+  using array_subscript = view_subscript;
+
+  plain_machine(launch_state& shared, const testing::work_item& at) : shared_(shared), at_(at) {}
+
+  void count_step() { require_defined(++steps_ < 5'000, "it runs too long"); }
+  void barrier(const node& which, amp::detail::source_position) { shared_.launcher.wait(&which); }
+
+  [[nodiscard]] int coordinate(std::size_t space, std::size_t dimension) const {
+    return (space == 0 ? at_.global : space == 1 ? at_.local : at_.tile)[dimension];
+  }
+
+  template <class Elements>
+  auto& at(Elements& elements, view_subscript subscript) {
+    require_defined(subscript.at < std::size(elements), "an access is out of bounds");
+    latest_ = std::as_bytes(std::span(elements).subspan(subscript.at));
+    return elements[subscript.at];
+  }
+
+  template <class T>
+  T& element(std::size_t which, view_subscript subscript) {
+    std::span<T> line = row_of<T>(shared_.global[which], 0);
+    return at(line, subscript);
+  }
+
+  int& grid_element(std::size_t which, view_subscript row, view_subscript column) {
+    memory& grid = shared_.global[which];
+    require_defined(row.at < static_cast<std::size_t>(grid.rows), "an access is out of bounds");
+    std::span<int> line = row_of<int>(grid, static_cast<int>(row.at) + memory::margin);
+    return at(line, column);
+  }
+
+  template <class T>
+  tile<T>& declare_tile(std::uint64_t slot, amp::detail::source_position) {
+    auto& bytes = shared_.tile_memories.try_emplace(slot, sizeof(tile<T>), shared_.garbage).first->second;
+    return *reinterpret_cast<tile<T>*>(bytes.data());
+  }
+
+  // A pointer knows how far it may go: to the end of the elements that were just subscripted, if it came from them.
+  template <class T>
+  pointer<T> address_of(T& target) const {
+    return {&target, static_cast<const void*>(latest_.data()) == &target ? latest_.size() / sizeof(T) : 1};
+  }
+
+  template <class T>
+  static void advance(pointer<T>& moved, int by) {
+    require_defined(static_cast<std::size_t>(by) < moved.size(), "a pointer leaves its array");
+    moved = moved.subspan(static_cast<std::size_t>(by));
+  }
+
+  template <class T>
+  static T operand(T number, amp::detail::source_position) {
+    return number;
+  }
+
+  template <class T>
+  static T select(bool condition, T if_true, T if_false) {
+    return condition ? if_true : if_false;
+  }
+
+  template <class T>
+  static T extreme(operation op, T a, T b) {
+    return testing::combine(op, a, b);
+  }
+
+  template <class T>
+  static T atomic(operation op, T& target, T by) {
+    return std::exchange(target, testing::combine(op, target, by));
+  }
+
+  template <class To, class From>
+  static To cast(From from) {
+    if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && !std::is_same_v<To, bool>)
+      require_defined(from > static_cast<From>(std::numeric_limits<To>::min()) - 1 &&
+                          from < static_cast<From>(std::numeric_limits<To>::max()),
+                      "a conversion is out of range");
+    return ordinary(static_cast<To>(from));
+  }
+
+  template <class T>
+  static void check(operation op, T a, T b) {
+    using enum operation;
+    if (op == divide || op == modulo) testing::combine(op, a, b);
+    if (op == shift_left || op == shift_right) require_defined(ir::to_bits(b) < 32, "a shift goes too far");
+    if (op != add && op != subtract && op != multiply) return;
+    if constexpr (std::is_floating_point_v<T>) {
+      ordinary(testing::combine(op, a, b));
+    } else if constexpr (std::is_signed_v<decltype(+a)>) {
+      const auto exact = testing::combine<double>(op, static_cast<double>(a), static_cast<double>(b));
+      require_defined(std::fabs(exact) < 0.99 * static_cast<double>(std::numeric_limits<decltype(+a)>::max()),
+                      "a signed integer overflows");
+    }
+  }
+
+ private:
+  // Devices may flush denormals, and the bits of a NaN are unspecified.
+  template <class T>
+  static T ordinary(T number) {
+    if constexpr (std::is_floating_point_v<T>)
+      require_defined(number == 0 || std::isnormal(number), "a float is special");
+    return number;
+  }
+
+  template <class T>
+  static std::span<T> row_of(memory& whole, int row) {
+    return {reinterpret_cast<T*>(whole.bytes.data()) + row * whole.whole_columns() + memory::margin,
+            static_cast<std::size_t>(whole.columns)};
+  }
+
+  launch_state& shared_;
+  const testing::work_item& at_;
+  std::span<const std::byte> latest_;
+  int steps_ = 0;
+};
+
+memories run_launch(const program& run, const launch& once, bool backwards) {
+  static testing::launcher launcher;  // Keeps its stacks from one launch to the next.
+  launch_state shared{run.initial, std::byte{backwards}, launcher};
+  launcher.run(
+      once.extent, run.tile, backwards, [&] { shared.tile_memories.clear(); },
+      [&](const testing::work_item& at) {
+        plain_machine machine(shared, at);
+        interpreter(run, machine, once.captured).run();
+      });
+  return shared.global;
+}
+
+}  // namespace
+
+std::vector<memories> expected_results(const program& run) {
+  std::vector<memories> results;
+  for (const launch& once : run.launches) {
+    results.push_back(run_launch(run, once, false));
+    const memories again = run_launch(run, once, true);
+    for (std::size_t i = 0; i < again.size(); ++i)
+      require_defined(again[i].bytes == results.back()[i].bytes, "it races, or reads tile memory before writing it");
+  }
+  return results;
+}
+
+}  // namespace differential
