@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Installs what is missing, then builds and runs the demo, the tests or the benchmarks.
+set -euo pipefail
+
+usage() {
+  cat <<END
+Usage: cmake/run.sh demo [picture.png]   list the devices, render a Julia set, multiply matrices
+       cmake/run.sh test [options]       run the tests; options go to ctest, such as -R trace
+       cmake/run.sh bench [options]      run the benchmarks, or some: --benchmark_filter=triad
+END
+}
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+source "$root/cmake/packages.sh"
+job=${1:-}
+build=$root/build-$job
+processors=$(getconf _NPROCESSORS_ONLN)
+
+# Usage: build "PACKAGES" TARGET CMAKE_OPTION...
+build() {
+  # The unquoted lists are meant to split into words.
+  need_packages g++ cmake ninja-build ocl-icd-opencl-dev $(missing_driver) $1
+  cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_FLAGS="-O2 ${CXXFLAGS:-}" \
+    -DAMP_UNITY_LIBRARY=ON -DAMP_WARNINGS_AS_ERRORS="${AMP_WARNINGS_AS_ERRORS:-OFF}" "${@:3}"
+  cmake --build "$build" --target "$2" --parallel "$processors"
+}
+
+case $job in
+  demo)
+    build libstb-dev demo -DAMP_BUILD_EXAMPLES=ON
+    "$build/examples/demo" "${@:2}"
+    ;;
+  test)
+    build "catch2 clang git libbenchmark-dev libstb-dev oclgrind pkg-config" all \
+      -DAMP_BUILD_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON
+    ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$processors" "${@:2}"
+    ;;
+  bench)
+    build libbenchmark-dev bench -DAMP_BUILD_BENCHMARKS=ON
+    "$build/bench/bench" "${@:2}"
+    ;;
+  -h | --help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac
