@@ -67,6 +67,9 @@ class expression_writer {
         return comparison(each);
       case ir::family::call:
       case ir::family::math:
+        if (each.op == operation::rsqrt && has_native_form(each, of) && of.lanes > 1) {
+          return {helpers_.fast_rsqrt(of.lanes) + '(' + operand(each, 0).text + ')'};
+        }
         return {(has_native_form(each, of) ? "native_" : "") + spelling + '(' + operands_from(each, 0) + ')'};
       default:
         return special(each, of);
@@ -196,6 +199,8 @@ class expression_writer {
       }
       case operation::select:
         return select(each, of);
+      case operation::multiply_add:
+        return {helpers_.multiply_add() + '(' + operands_from(each, 0) + ')'};
       case operation::mask_bits:
         return {helpers_.mask_bits(from.lanes) + '(' + first.text + ')'};
       case operation::shuffle: {

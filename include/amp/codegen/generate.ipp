@@ -56,8 +56,9 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
 
   ir::verify(kernel);
   const std::optional<passes::thread_plan> plan =
-      device.vectorize ? passes::lower_to_threads(kernel, generated.column_dimension, device.native_float_lanes)
-                       : std::nullopt;
+      device.vectorize
+          ? passes::lower_to_threads(kernel, generated.column_dimension, {device.native_float_lanes, device.has_double})
+          : std::nullopt;
   if (plan) {
     generated.lanes = plan->lanes;
     generated.rows_at_once = plan->rows_at_once;

@@ -58,6 +58,36 @@ class prelude {
 )");
   }
 
+  // Without the instruction, fma is very slow.
+  std::string multiply_add() {
+    return define("MULTIPLY_ADD", R"(#if defined(__FMA__) || defined(__aarch64__) || defined(FP_FAST_FMAF)
+#define $name(a, b, c) fma(a, b, c)
+#else
+#define $name(a, b, c) ((a) * (b) + (c))
+#endif
+)");
+  }
+
+  // An estimate and one step of Newton's method. The bound keeps the results for zero and infinity.
+  std::string fast_rsqrt(int lanes) {
+    const std::string text = R"(static float$lanes $name(float$lanes x) {
+#ifdef __AVX2__
+  const float$lanes estimate = $estimate;
+  const float$lanes one = x * estimate * estimate;
+  return estimate * $multiply_add(one < 2.0f ? one : 2.0f, (float$lanes)(-0.5f), (float$lanes)(1.5f));
+#else
+  return native_rsqrt(x);
+#endif
+}
+)";
+    const char* estimate = lanes == 16  ? "(float16)(__builtin_ia32_rsqrtps256(x.lo), __builtin_ia32_rsqrtps256(x.hi))"
+                           : lanes == 8 ? "__builtin_ia32_rsqrtps256(x)"
+                                        : "__builtin_ia32_rsqrtps(x)";
+    const std::string count = std::to_string(lanes);
+    return define("fast_rsqrt" + count,
+                  fill_in(text, {{"$lanes", count}, {"$estimate", estimate}, {"$multiply_add", multiply_add()}}));
+  }
+
   // A function from a mask to one bit a lane.
   std::string mask_bits(int lanes) {
     const std::string count = std::to_string(lanes);

@@ -54,6 +54,7 @@
   X(convert, special, "")          /* static_cast to the result's type, to and from boolean too */                     \
   X(reinterpret, special, "")      /* bit_cast between types of one size */                                            \
   X(select, special, "")           /* (condition, if true, if false), of any type */                                   \
+  X(multiply_add, special, "")     /* a * b + c, rounded once or twice as suits the device */                          \
   X(broadcast, special, "")        /* (scalar); this and the next three appear only in vector code */                  \
   X(pack, special, "")             /* (one scalar a lane) */                                                           \
   X(shuffle, special, "")          /* (vector); immediate: four bits a lane of the result, naming its source */        \

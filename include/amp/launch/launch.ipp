@@ -76,6 +76,7 @@ inline codegen::target target_for(const runtime::device_info& device) {
   target.native_float_lanes = static_cast<int>(device.float_lanes);
   target.max_argument_bytes = device.max_argument_bytes;
   target.compute_units = static_cast<int>(device.compute_units);
+  target.has_double = device.has_double;
   return target;
 }
 

@@ -9,6 +9,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/passes/inline_maths.hpp"
 #include "amp/passes/jam.hpp"
 #include "amp/passes/private_atomics.hpp"
 #include "amp/passes/share_variables.hpp"
@@ -31,6 +32,11 @@ inline void lower_to_work_items(ir::kernel& kernel, int column_dimension) {
   simplify(kernel);
   share_variables(kernel);
 }
+
+struct processor {
+  int native_float_lanes = 1;
+  bool has_double = false;
+};
 
 // How a kernel that was lowered to threads likes its launch to be divided.
 struct thread_plan {
@@ -74,18 +80,20 @@ inline thread_plan build_tile_thread(ir::kernel& kernel, int native_float_lanes)
 }
 
 // Many work-items of the launch for each of OpenCL's, in vectors. Changes nothing if a tile needs too much memory.
-inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int column_dimension, int native_float_lanes) {
+inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int column_dimension, processor cpu) {
   ir::kernel thread = kernel;
   const bool is_tiled = !kernel.tile.empty();
   if (is_tiled) express_indices_by_tile(thread);
   simplify(thread);
   const private_tables tables = is_tiled ? private_tables{} : choose_private_tables(thread);
-  thread_plan plan = is_tiled ? build_tile_thread(thread, native_float_lanes)
-                              : build_chunk_thread(thread, column_dimension, native_float_lanes);
+  thread_plan plan = is_tiled ? build_tile_thread(thread, cpu.native_float_lanes)
+                              : build_chunk_thread(thread, column_dimension, cpu.native_float_lanes);
   simplify(thread);
   if (is_tiled && bytes_used(thread, ir::address_space::thread) > 2 * most_private_bytes) return std::nullopt;
 
+  inline_maths(thread, cpu.has_double);
   if (plan.lanes > 1) vectorize(thread, plan.lanes);
+  if (cpu.has_double) divide_vectors_as_doubles(thread);
   privatise_atomics(thread, tables);
   plan.has_tables = !tables.empty();
   make_thread_atomics_plain(thread);

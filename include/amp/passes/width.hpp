@@ -63,7 +63,7 @@ class cost_estimate {
       return index == pattern::scattered ? 2.5 * most_lanes : index == pattern::strided ? 1.0 * most_lanes : 1;
     }
     if (each.result == no_value || !analysis_.varies(each.result)) return scalar_cycles(each);
-    const bool is_serial = divides_integers(kernel_, each) && !is_safe_divisor(*definitions_[each.operands[1]]);
+    const bool is_serial = divides_integers(kernel_, each) && ir::size_of(kernel_.values[each.result].element) == 8;
     return scalar_cycles(each) * (is_serial ? most_lanes : 2);
   }
 

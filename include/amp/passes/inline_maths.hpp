@@ -1,0 +1,213 @@
+// Replaces the common maths functions that CPU drivers do slowly by polynomials, within OpenCL's error bounds.
+// The coefficients interpolate each function at Chebyshev nodes. Unusual arguments still go to the driver.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <limits>
+#include <vector>
+
+#include "amp/ir/kernel.hpp"
+#include "amp/passes/builder.hpp"
+#include "amp/passes/control_flow.hpp"
+
+namespace amp::detail::passes {
+
+class maths_expander {
+ public:
+  explicit maths_expander(builder& build) : build_(build) {}
+
+  value logarithm(value x, bool base_two) {
+    const value is_denormal = build_.with(operation::less, x, std::numeric_limits<float>::min());
+    const auto [exponent, mantissa] = split(build_.select(is_denormal, times(x, 0x1p23), x));
+    const value bias = build_.select(is_denormal, build_.int32(-23), build_.int32(0));
+    const value whole = build_.convert(scalar::float32, build_.add(exponent, bias));
+    const value f = build_.with(operation::subtract, mantissa, 1);
+    const value series = polynomial(f, {-0.49999997, 0.333333313, -0.250007808, 0.200012341, -0.166266456, 0.142048553,
+                                        -0.13127555, 0.127226725, -0.0767364129});
+    const value fraction = multiply_add(product(f, f), series, f);
+    const value result = base_two ? multiply_add(fraction, like(x, 1.4426950408889634), whole)
+                                  : multiply_add(whole, like(x, 0.6931471805599453), fraction);
+    const value outside = build_.select(build_.with(operation::equal, x, 0), like(x, -infinity),
+                                        like(x, std::numeric_limits<float>::quiet_NaN()));
+    const value inside = build_.select(build_.with(operation::less, x, infinity), result, x);
+    return build_.select(build_.with(operation::greater, x, 0), inside, outside);
+  }
+
+  // sin, cos or tan.
+  value circular(const statement& call) {
+    const value x = call.operands[0];
+    const value size = build_.unary(operation::fabs, x);
+    const value shifted = multiply_add(size, like(x, 0.6366197723675814), like(x, float_rounder));
+    const value quadrants = build_.with(operation::subtract, shifted, float_rounder);
+    value r = size;
+    // These add up to pi / 2. The first three have eleven bits, so that their products are exact.
+    for (const double part : {0x1.92p0, 0x1.fb4p-12, 0x1.444p-24, 0x1.68c234p-39}) {
+      r = multiply_add(quadrants, like(x, -part), r);
+    }
+    const value square = product(r, r);
+    const value sine =
+        multiply_add(product(r, square), polynomial(square, {-0.166666642, 0.00833274331, -0.000195868823}), r);
+    const value cosine = polynomial(square, {1, -0.5, 0.0416666493, -0.00138875784, 2.44624443e-05});
+
+    const bool is_cosine = call.op == operation::cos;
+    const value quadrant = build_.with(operation::add, bits(shifted), is_cosine ? 1 : 0);
+    const value is_even = build_.with(operation::equal, build_.with(operation::bit_and, quadrant, 1), 0);
+    value result = build_.select(is_even, sine, cosine);
+    if (call.op == operation::tan)
+      result = build_.binary(operation::divide, result, build_.select(is_even, cosine, sine));
+    value sign = build_.with(operation::shift_left, quadrant, call.op == operation::tan ? 31 : 30);
+    if (!is_cosine) sign = build_.binary(operation::bit_xor, sign, bits(x));
+    sign = build_.with(operation::bit_and, sign, 0x80000000U);
+    result = build_.reinterpret(scalar::float32, build_.binary(operation::bit_xor, bits(result), sign));
+    return unless(build_.with(operation::greater, size, 8192), call, result);
+  }
+
+  // Two to the power y * log2(x), in double precision.
+  value power(const statement& call) {
+    const value x = call.operands[0];
+    const value y = call.operands[1];
+    const auto widen = [&](value number) { return build_.convert(scalar::float64, number); };
+    const auto [exponent, mantissa] = split(x);
+    const value m = widen(mantissa);
+    const value below = build_.with(operation::subtract, m, 1);
+    const value s = build_.binary(operation::divide, below, build_.with(operation::add, m, 1));
+    const value series = polynomial(product(s, s), {2.8853900817899927, 0.96179667344378017, 0.57708356759081392,
+                                                    0.41167366555365853, 0.34071399769065808});
+    const value log2 = multiply_add(s, series, widen(exponent));
+    value t = product(log2, widen(y));
+    t = build_.select(build_.with(operation::less, t, 200), t, like(t, 200));
+    t = build_.select(build_.with(operation::greater, t, -200), t, like(t, -200));
+
+    const value shifted = build_.with(operation::add, t, double_rounder + 1023);
+    const value r =
+        build_.binary(operation::subtract, t, build_.with(operation::subtract, shifted, double_rounder + 1023));
+    const value scale = build_.reinterpret(scalar::float64, build_.with(operation::shift_left, bits(shifted), 52));
+    const value fraction =
+        polynomial(r, {1, 0.69314718055983204, 0.24022650922429906, 0.05550410885007525, 0.0096180566484150593,
+                       0.0013333500913919954, 0.00015461456740989337, 1.5297796631648888e-05});
+    const value result = build_.convert(scalar::float32, product(fraction, scale));
+
+    const value has_zero_base = build_.with(operation::equal, bits(x), 0);
+    const value is_zero = build_.both(build_.with(operation::greater, y, 0), has_zero_base);
+    value is_usual = build_.with(operation::greater_equal, x, std::numeric_limits<float>::min());
+    for (const value operand : {x, build_.unary(operation::fabs, y)}) {
+      is_usual = build_.both(is_usual, build_.with(operation::less, operand, infinity));
+    }
+    return unless(build_.invert(build_.either(is_usual, is_zero)), call, build_.select(is_zero, like(x, 0), result));
+  }
+
+  value whole_power(value x, int exponent) {
+    if (exponent == 1) return x;
+    const value half = whole_power(x, exponent / 2);
+    return exponent % 2 == 0 ? product(half, half) : product(product(half, half), x);
+  }
+
+ private:
+  struct parts {
+    value exponent;
+    value mantissa;
+  };
+
+  static constexpr float infinity = std::numeric_limits<float>::infinity();
+
+  // Adding one of these rounds a number to an integer, which is then the low bits of the sum.
+  static constexpr double float_rounder = 0x1.8p23;
+  static constexpr double double_rounder = 0x1.8p52;
+
+  template <class Number>
+  value like(value model, Number number) {
+    return build_.constant(build_.type_of(model), number);
+  }
+
+  value bits(value number) {
+    return build_.reinterpret(ir::integer_of(ir::size_of(build_.type_of(number).element), false), number);
+  }
+
+  value product(value left, value right) { return build_.binary(operation::multiply, left, right); }
+  value times(value left, double right) { return build_.with(operation::multiply, left, right); }
+
+  value multiply_add(value left, value right, value added) {
+    return build_.emit(operation::multiply_add, build_.type_of(left), {left, right, added});
+  }
+
+  // The constant term comes first.
+  value polynomial(value x, std::initializer_list<double> coefficients) {
+    value sum = no_value;
+    for (auto each = std::rbegin(coefficients); each != std::rend(coefficients); ++each) {
+      const value coefficient = like(x, *each);
+      sum = sum == no_value ? coefficient : multiply_add(sum, x, coefficient);
+    }
+    return sum;
+  }
+
+  // A positive normal float as a power of two and a factor from the root of a half to the root of two.
+  parts split(value x) {
+    constexpr std::uint32_t root_of_half = 0x3f3504f3;
+    const value offset = build_.with(operation::subtract, bits(x), root_of_half);
+    const value mantissa = build_.with(operation::add, build_.with(operation::bit_and, offset, 0x7fffff), root_of_half);
+    const value exponent = build_.with(operation::shift_right, build_.reinterpret(scalar::int32, offset), 23);
+    return {exponent, build_.reinterpret(scalar::float32, mantissa)};
+  }
+
+  value unless(value is_unusual, const statement& call, value usual) {
+    const ir::type of = build_.type_of(usual);
+    return build_.choose(
+        is_unusual, of, [&] { return build_.emit(call.op, of, call.operands); }, [&] { return usual; });
+  }
+
+  builder& build_;
+};
+
+inline void inline_maths(ir::kernel& kernel, bool has_double) {
+  // Each multiplication adds to the error, which must stay within 16 units in the last place.
+  constexpr int highest_whole_power = 16;
+  std::vector<int> small_constants(kernel.values.size());
+  rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
+    if (each.result == no_value || !ir::is_floating(build.type_of(each.result).element)) return false;
+    const bool is_single = build.type_of(each.result).element == scalar::float32;
+    if (each.op == operation::constant) {
+      for (int number = 1; number <= highest_whole_power; ++number) {
+        const std::uint64_t bits = is_single ? ir::to_bits(static_cast<float>(number)) : ir::to_bits(1.0 * number);
+        if (bits == each.immediate) small_constants[each.result] = number;
+      }
+    }
+    maths_expander expand(build);
+    value result = no_value;
+    if (each.op == operation::pow && small_constants[each.operands[1]] != 0) {
+      result = expand.whole_power(each.operands[0], small_constants[each.operands[1]]);
+    } else if (is_single && each.op == operation::pow && has_double) {
+      result = expand.power(each);
+    } else if (is_single && (each.op == operation::log || each.op == operation::log2)) {
+      result = expand.logarithm(each.operands[0], each.op == operation::log2);
+    } else if (is_single && (each.op == operation::sin || each.op == operation::cos || each.op == operation::tan)) {
+      result = expand.circular(each);
+    }
+    if (result != no_value) define_as(build, each, result);
+    return result != no_value;
+  });
+}
+
+// CPUs have no vector division of integers. The quotient of two doubles is close enough to truncate to the right one.
+inline void divide_vectors_as_doubles(ir::kernel& kernel) {
+  std::vector<bool> is_constant(kernel.values.size());
+  rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
+    if (each.op == operation::constant) is_constant[each.result] = true;
+    if (each.op == operation::broadcast) is_constant[each.result] = is_constant[each.operands[0]];
+    if (!divides_integers(kernel, each) || is_constant[each.operands[1]]) return false;
+    const ir::type of = build.type_of(each.result);
+    if (of.lanes == 1 || ir::size_of(of.element) != 4) return false;
+    const value dividend = build.convert(scalar::float64, each.operands[0]);
+    const value divisor = build.convert(scalar::float64, each.operands[1]);
+    value result = build.convert(of.element, build.binary(operation::divide, dividend, divisor));
+    if (each.op == operation::modulo) {
+      const value multiple = build.binary(operation::multiply, result, each.operands[1]);
+      result = build.binary(operation::subtract, each.operands[0], multiple);
+    }
+    define_as(build, each, result);
+    return true;
+  });
+}
+
+}  // namespace amp::detail::passes
