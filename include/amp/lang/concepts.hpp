@@ -11,10 +11,18 @@ class val;
 
 class half;
 
-/// A type that a device computes with directly: `bool`, an integer of up to 64 bits, an enum, `half`, `float` or
-/// `double`.
+namespace detail {
+
+// A class that stores a number in bits of its own, and computes as a float. It specialises float_encoding.
 template <class T>
-concept scalar_type = std::same_as<T, half> ||
+inline constexpr bool is_encoded_float = std::same_as<T, half>;
+
+}  // namespace detail
+
+/// A type that a device computes with directly: `bool`, an integer of up to 64 bits, an enum, `half`, `float`,
+/// `double`, `norm` or `unorm`.
+template <class T>
+concept scalar_type = detail::is_encoded_float<T> ||
     ((std::is_arithmetic_v<T> || std::is_enum_v<T>)&&sizeof(T) <= 8 && std::same_as<T, std::remove_cv_t<T>>);
 
 namespace detail {
@@ -24,7 +32,7 @@ template <class T>
 concept number = scalar_type<T> && std::is_convertible_v<T, int>;
 
 template <class T>
-concept fractional = std::floating_point<T> || std::same_as<T, half>;
+concept fractional = std::floating_point<T> || is_encoded_float<T>;
 
 template <class T>
 concept whole_number = number<T> && !fractional<T>;

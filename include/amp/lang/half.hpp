@@ -57,17 +57,18 @@ class half {
   std::uint16_t bits_;
 };
 
-template <class Half>
-struct detail::half_conversion {
+// A template, so that a program that never converts a val<half> does not compile these.
+template <std::same_as<half> Half>
+struct detail::float_encoding<Half> {
   template <scalar_type As>
-  static trace::temporary from_half(val<Half>& owned) {
+  static trace::temporary decode(val<Half>& owned) {
     const val<std::uint32_t> bits(trace::take(std::addressof(owned), ir::scalar::uint32));
     val<float> widened = detail::float_from_half_bits(bits);
     return detail::take_as<As>(widened);
   }
 
   template <scalar_type T>
-  static trace::temporary to_half(val<T>& owned) {
+  static trace::temporary encode(val<T>& owned) {
     const val<std::uint32_t> bits = amp::bit_cast<std::uint32_t>(detail::consume<float>(owned));
     val<std::uint32_t> narrowed = detail::half_bits_from_float(bits);
     return detail::take_as<std::uint16_t>(narrowed);

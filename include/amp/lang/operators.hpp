@@ -93,6 +93,11 @@ concept same_scoped_enum = (any_val<A> ||
   inline val<bool> operator symbol(const detail::operand& a, const detail::operand& b) {                               \
     return detail::compare(detail::ir::operation::name, a, b, [](auto x, auto y) { return x symbol y; });              \
   }                                                                                                                    \
+  /* Without this, the form above would be ambiguous with the built-in one for a plain half or norm. */                \
+  template <detail::number A, detail::number B> requires detail::is_encoded_float<A> || detail::is_encoded_float<B>    \
+  constexpr bool operator symbol(A a, B b) {                                                                           \
+    return static_cast<detail::promoted<A, B>>(a) symbol static_cast<detail::promoted<A, B>>(b);                       \
+  }                                                                                                                    \
   template <class A, class B> requires detail::same_scoped_enum<A, B>                                                  \
   val<bool> operator symbol(const A& a, const B& b) {                                                                  \
     return detail::operand(detail::underlying(a), {}) symbol detail::operand(detail::underlying(b), {});               \

@@ -1,6 +1,7 @@
 // `val<T>` for scalars: a value that records itself inside a kernel and computes at once outside one.
 #pragma once
 
+#include <bit>
 #include <cstring>
 #include <iosfwd>
 #include <memory>
@@ -48,14 +49,14 @@ T peek(T plain) {
   return plain;
 }
 
-// Records conversions between `half`, whose bits the tracer knows as a uint16, and `float`. See half.hpp.
-template <class Half>
-struct half_conversion;
+// Records conversions to and from an encoded float, whose bits the tracer knows as an unsigned integer. See half.hpp.
+template <class Encoded>
+struct float_encoding;
 
 template <scalar_type T>
 std::uint64_t bits_of(T plain) {
-  if constexpr (std::same_as<T, half>) {
-    return plain.bits();
+  if constexpr (is_encoded_float<T>) {
+    return std::bit_cast<std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>>(plain);
   } else {
     return ir::to_bits(plain);
   }
@@ -64,10 +65,10 @@ std::uint64_t bits_of(T plain) {
 // Uses up a by-value parameter, or records a plain value, as a temporary of type As.
 template <scalar_type As, scalar_type T>
 trace::temporary take_as(val<T>& owned) {
-  if constexpr (std::same_as<T, half> && !std::same_as<As, half>) {
-    return half_conversion<T>::template from_half<As>(owned);
-  } else if constexpr (std::same_as<As, half> && !std::same_as<T, half>) {
-    return half_conversion<As>::to_half(owned);
+  if constexpr (is_encoded_float<T> && !std::same_as<As, T>) {
+    return float_encoding<T>::template decode<As>(owned);
+  } else if constexpr (is_encoded_float<As> && !std::same_as<As, T>) {
+    return float_encoding<As>::encode(owned);
   } else {
     return trace::take(std::addressof(owned), ir::scalar_of<As>());
   }
@@ -164,7 +165,7 @@ class val<T> {
   }
 
   [[nodiscard]] bool test(bool expiring) const {
-    if constexpr (std::same_as<T, half>) {
+    if constexpr (detail::is_encoded_float<T>) {
       return static_cast<bool>(val<detail::promoted<T>>(*this));
     } else {
       return detail::trace::is_tracing() ? detail::trace::decide(this, type, expiring)
