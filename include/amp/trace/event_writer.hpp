@@ -82,7 +82,8 @@ class event_writer {
   // Parts of the kernel language are written in it, but a message must name the user's line.
   void pass(source_position where) {
     if (where.file == nullptr || where.file == language_file_) return;
-    if (where.file != latest.file && std::strstr(where.file, "amp/lang/") != nullptr) {
+    if (where.file != latest.file &&
+        (std::strstr(where.file, "amp/lang/") != nullptr || std::strstr(where.file, "amp/graphics/") != nullptr)) {
       language_file_ = where.file;
     } else {
       latest = where;

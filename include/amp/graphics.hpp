@@ -1,0 +1,4 @@
+// `amp::graphics`: `norm`, `unorm`, short vectors, textures and samplers.
+#pragma once
+
+#include "amp/graphics/vector_operators.hpp"
