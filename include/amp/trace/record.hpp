@@ -51,8 +51,8 @@ AMP_API void end_repeat();
 AMP_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element);
 AMP_API void* array_element(const void* array, std::size_t count, const subscript& at, footprint element);
 AMP_API void* declare_tile_memory(const void* owner, footprint object, source_position where);
-AMP_API void place_in_tile_memory(const void* address, footprint object, source_position where);
-AMP_API void place_in_item_memory(const void* address, footprint object);
+AMP_API void place_in_tile_memory(void* address, footprint object, source_position where);
+AMP_API void place_in_item_memory(void* address, footprint object);
 AMP_API void place_table(const void* address, const void* contents, footprint object, ir::scalar unit);
 
 // Pointers are offsets. Which memory one points into is known on the host, so it is part of the control flow.

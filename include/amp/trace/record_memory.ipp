@@ -77,12 +77,12 @@ AMP_API void* declare_tile_memory(const void* owner, footprint object, source_po
   return run.add_element(memory, run.constant(ir::scalar::int32, 0), object, where);
 }
 
-AMP_API void place_in_tile_memory(const void* address, footprint object, source_position where) {
+AMP_API void place_in_tile_memory(void* address, footprint object, source_position where) {
   recorder& run = *active_recorder;
   run.place(address, object.size, run.memory_for({ir::address_space::tile, object.size}, where));
 }
 
-AMP_API void place_in_item_memory(const void* address, footprint object) {
+AMP_API void place_in_item_memory(void* address, footprint object) {
   recorder& run = *active_recorder;
   check_private_bytes(run, object.size);
   run.place(address, object.size, run.memory_for({ir::address_space::item, object.size}));
