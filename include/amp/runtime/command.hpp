@@ -3,7 +3,10 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "amp/runtime/context.hpp"
@@ -22,11 +25,32 @@ struct stream {
 
   void flush() const { owner->check(clFlush(native.get()), "start queued work"); }
 
+  // Has `task` run by the first thread that sees command `number` succeed.
+  void after(std::uint64_t number, std::function<void()> task) {
+    const std::lock_guard lock(follow_ups_mutex_);
+    follow_ups_.emplace(number, std::move(task));
+  }
+
+  void note_finished(std::uint64_t number) {
+    std::unique_lock lock(follow_ups_mutex_);
+    if (finished < number) finished = number;
+    while (!follow_ups_.empty() && follow_ups_.begin()->first <= number) {
+      const auto due = follow_ups_.extract(follow_ups_.begin());
+      lock.unlock();
+      due.mapped()();
+      lock.lock();
+    }
+  }
+
   const std::uint64_t id = unique_number();
   const std::shared_ptr<context> owner;
   const queue_handle native;
   const bool has_timestamps;
   std::atomic<std::uint64_t> finished{0};  // The number of a command that is known to have succeeded.
+
+ private:
+  std::mutex follow_ups_mutex_;
+  std::map<std::uint64_t, std::function<void()>> follow_ups_;
 };
 
 struct command {
@@ -46,9 +70,7 @@ struct command {
       on->owner->mark_lost(status);
       return false;
     }
-    std::uint64_t known = on->finished;
-    while (known < number && !on->finished.compare_exchange_weak(known, number)) {
-    }
+    on->note_finished(number);
     return true;
   }
 

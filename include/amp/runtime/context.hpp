@@ -20,7 +20,8 @@ namespace amp::detail::runtime {
 class context {
  public:
   context(cl_device_id device_id, const device_info& info, context_handle native)
-      : device_id(device_id), info(info), native(std::move(native)), transfers(make_queue(0)) {
+      : device_id(device_id), info(info), native(std::move(native)) {
+    transfers_ = make_queue(0);
     works_in_place_ = info.is_cpu && info.has_unified_memory && shares_host_memory();
     shutdown::get_ahead_of_driver();
   }
@@ -71,36 +72,44 @@ class context {
   // Like the free function, but remembers a loss.
   void check(cl_int status, const char* action) {
     if (status == CL_SUCCESS) return;
-    if (means_device_lost(status)) mark_lost(status);
+    // Some drivers report a faulted device as out of resources, but then they fail even a wait for nothing.
+    if (means_device_lost(status) ||
+        (status == CL_OUT_OF_RESOURCES && transfers_ && clFinish(transfers()) != CL_SUCCESS)) {
+      mark_lost(status);
+    }
     throw_if_lost();
     runtime::check(status, action);
   }
 
-  void finish_transfers() { check(clFinish(transfers.get()), "finish a transfer"); }
+  // Apart from the kernels' queues, so that a transfer waits only for what it depends on.
+  [[nodiscard]] cl_command_queue transfers() const { return transfers_.get(); }
+  void finish_transfers() { check(clFinish(transfers()), "finish a transfer"); }
 
-  // The one program for this text, made by `build` if need be. Other programs can be built meanwhile.
+  // The one program for this text, made by `build` if need be. Other programs can be built meanwhile. Whoever keeps the
+  // pointer keeps no OpenCL object alive: `unload` is called when the context ends.
   template <class Builder>
-  std::shared_ptr<program> find_program(const std::string& text, Builder build) {
+  std::shared_ptr<program> find_program(const std::string& text, Builder build, void (*unload)(program&)) {
     std::unique_lock table_lock(programs_mutex_);
     program_slot& slot = programs_[text];
     table_lock.unlock();
     const std::lock_guard slot_lock(slot.mutex);
     if (!slot.built) slot.built = build();
+    slot.unload = unload;
     return slot.built;
   }
 
- private:
-  std::atomic<cl_int> loss_{CL_SUCCESS};
-
- public:
   const std::uint64_t id = unique_number();
   cl_device_id const device_id;  // NOLINT(misc-misplaced-const): the handle is what stays the same.
   const device_info& info;
   const context_handle native;
-  const queue_handle transfers;  // Apart from the kernels' queues, so that a copy waits only for what it depends on.
 
  private:
   struct program_slot {
+    ~program_slot() {
+      if (built) unload(*built);
+    }
+
+    void (*unload)(program&) = nullptr;
     std::mutex mutex;
     std::shared_ptr<program> built;
   };
@@ -112,15 +121,17 @@ class context {
     std::uint32_t& shared = memory[4];
     const buffer_handle buffer = make_buffer(CL_MEM_USE_HOST_PTR, sizeof shared, &shared);
     std::uint32_t word = 1;
-    check(clEnqueueWriteBuffer(transfers.get(), buffer.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr),
+    check(clEnqueueWriteBuffer(transfers(), buffer.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr),
           "write a buffer");
     finish_transfers();
     if (std::exchange(shared, 2) != 1) return false;
-    check(clEnqueueReadBuffer(transfers.get(), buffer.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr),
+    check(clEnqueueReadBuffer(transfers(), buffer.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr),
           "read a buffer");
     return word == 2;
   }
 
+  std::atomic<cl_int> loss_{CL_SUCCESS};
+  queue_handle transfers_;
   bool works_in_place_ = false;
   std::mutex programs_mutex_;
   std::unordered_map<std::string, program_slot> programs_;

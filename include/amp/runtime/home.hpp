@@ -94,14 +94,14 @@ class home {
     }
     buffer_handle buffer = owner->make_buffer(CL_MEM_READ_WRITE, bytes);
     if (storage_) fill_with_zeros(*owner, buffer.get(), bytes);
-    return adopt(owner, std::move(buffer));
+    return add_copy(owner, std::move(buffer));
   }
 
-  const replica& adopt(const std::shared_ptr<context>& owner, buffer_handle buffer) {
-    places taken = on_host;
-    for (const replica& each : replicas_) taken |= each.place;
-    if (taken == everywhere) throw unsupported_feature("data cannot have copies in more than 63 OpenCL contexts.");
-    return replicas_.emplace_back(replica{owner, std::move(buffer), places{1} << std::countr_one(taken)});
+  // Takes the contents of an application's buffer, which commands that we know nothing of may be using on `shared`.
+  void adopt(const std::shared_ptr<queue>& shared, buffer_handle buffer) {
+    application_place_ = add_copy(shared->connection()->owner, std::move(buffer)).place;
+    application_queue_ = shared;
+    validity_.assign(all(), application_place_);
   }
 
   // A device's own copy that has all of `part`, if the host's does not.
@@ -115,11 +115,13 @@ class home {
 
   // Blocks until nothing queued conflicts with `next`.
   void wait_for(const touch& next) {
+    if ((next.place & application_place_) != 0) application_queue_->wait();
     settle([&](const use& each) { return each.what.conflicts_with(next); });
   }
 
   // Makes a command on `on` follow what conflicts with `next`: by events within a context, and by blocking across two.
   void order_after_conflicts(const touch& next, const stream& on, wait_list& events) {
+    if (next.place == application_place_ && application_queue_->connection().get() != &on) application_queue_->wait();
     settle([&](const use& each) { return each.by->on->owner != on.owner && each.what.conflicts_with(next); });
     for (const use& each : uses_.all()) {
       if (each.by->on.get() != &on && each.what.conflicts_with(next) && !each.by->is_known_done()) events.add(each.by);
@@ -216,6 +218,7 @@ class home {
       if (!is_lost(each)) return false;
       settle([&](const use& queued) { return queued.by->on->owner == each.owner; });
       if (each.place != on_host) lose(all(), each.place, *each.owner);
+      if (each.place == application_place_) application_place_ = nowhere;
       return true;
     });
   }
@@ -224,9 +227,17 @@ class home {
   std::byte* const host;
   const std::size_t bytes;
   std::unordered_set<tenant*> tenants;
+  int loans = 0;
   bool is_retired = false;  // Merged into another home, or left by its last tenant.
 
  private:
+  const replica& add_copy(const std::shared_ptr<context>& owner, buffer_handle buffer) {
+    places taken = on_host;
+    for (const replica& each : replicas_) taken |= each.place;
+    if (taken == everywhere) throw unsupported_feature("data cannot have copies in more than 63 OpenCL contexts.");
+    return replicas_.emplace_back(replica{owner, std::move(buffer), places{1} << std::countr_one(taken)});
+  }
+
   template <class Predicate>
   void settle(Predicate chosen) {
     uses_.settle(chosen, [&](const use& failed) {
@@ -274,6 +285,8 @@ class home {
   std::list<replica> replicas_;
   use_list uses_;
   std::vector<tenant*> permitted_;
+  places application_place_ = nowhere;
+  std::shared_ptr<queue> application_queue_;
   cl_int loss_ = CL_DEVICE_NOT_AVAILABLE;
 };
 

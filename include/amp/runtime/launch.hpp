@@ -42,8 +42,10 @@ class stable_homes {
 
 // Runs a program whose parameters are `buffers` and then `scalars`. Brings stale bytes to the device, orders the kernel
 // after conflicting work on other queues, and counts the launch. Waits only if the kernel uses the caller's own memory.
+// For another order, `parameters` has the number of each buffer's parameter and then of each scalar's.
 AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
-                     std::span<const scalar_argument> scalars, const ndrange& range);
+                     std::span<const scalar_argument> scalars, const ndrange& range,
+                     std::span<const std::size_t> parameters = {});
 
 // Waits for the devices and makes these homes current on the host, as a kernel that runs there needs them.
 AMP_API void acquire_on_host(std::span<const buffer_argument> buffers);

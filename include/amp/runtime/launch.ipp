@@ -68,19 +68,21 @@ void for_each_touch(std::span<const buffer_argument> buffers, const std::shared_
 
 inline command_pointer submit_kernel(queue& target, program& built, std::span<const buffer_argument> buffers,
                                      std::span<const scalar_argument> scalars, const ndrange& range,
-                                     const wait_list& earlier) {
+                                     std::span<const std::size_t> parameters, const wait_list& earlier) {
   const std::shared_ptr<context>& owner = target.connection()->owner;
   const std::lock_guard lock(built.mutex);
-  std::size_t number = 0;
+  auto next_parameter = [&, count = std::size_t{0}]() mutable {
+    return parameters.empty() ? count++ : parameters[count++];
+  };
   for (const buffer_argument& argument : buffers) {
     if (home* const used = home_in(argument)) {
       const replica& copy = used->replica_in(owner);
-      built.set_buffer(*owner, number++, copy.buffer.get(), copy.id);
+      built.set_buffer(*owner, next_parameter(), copy.buffer.get(), copy.id);
     } else {
-      built.set_blob(*owner, number++, argument.blob);
+      built.set_blob(*owner, next_parameter(), argument.blob);
     }
   }
-  for (const scalar_argument& argument : scalars) built.set_scalar(*owner, number++, argument);
+  for (const scalar_argument& argument : scalars) built.set_scalar(*owner, next_parameter(), argument);
   return target.submit("launch a kernel", [&](cl_command_queue native, cl_event* event) {
     return clEnqueueNDRangeKernel(native, built.kernel(), range.dimensions, nullptr, range.global.data(),
                                   range.local[0] == 0 ? nullptr : range.local.data(), earlier.size(), earlier.data(),
@@ -115,16 +117,8 @@ inline void add_to_timeline(const command_pointer& launched, const std::string& 
   immortal<timeline>().add_on_queue(launched->on->id, label, std::move(measure));
 }
 
-inline thread_local int stable_homes_depth = 0;
-
-AMP_API stable_homes::stable_homes() {
-  if (stable_homes_depth == 0) immortal<registry>().layout.lock_shared();
-  ++stable_homes_depth;
-}
-
-AMP_API stable_homes::~stable_homes() {
-  if (--stable_homes_depth == 0) immortal<registry>().layout.unlock_shared();
-}
+AMP_API stable_homes::stable_homes() { immortal<registry>().layout.lock_shared(); }
+AMP_API stable_homes::~stable_homes() { immortal<registry>().layout.unlock_shared(); }
 
 AMP_API queue& default_queue() { return immortal<default_choice>().get().default_queue; }
 
@@ -138,14 +132,15 @@ AMP_API std::shared_ptr<program> build_program(queue& target, const std::string&
                                                std::string_view label) {
   context& owner = *target.connection()->owner;
   owner.throw_if_lost();
-  return owner.find_program(name + '\n' + source,
-                            [&] { return std::make_shared<program>(owner, source, name, label); });
+  return owner.find_program(
+      name + '\n' + source, [&] { return std::make_shared<program>(owner, source, name, label); }, program::unload);
 }
 
 AMP_API std::size_t max_group_size(const program& built) { return built.max_group_size; }
 
 AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
-                     std::span<const scalar_argument> scalars, const ndrange& range) {
+                     std::span<const scalar_argument> scalars, const ndrange& range,
+                     std::span<const std::size_t> parameters) {
   const stream& on = *target.connection();
   on.owner->throw_if_lost();
   if (built.context_id != on.owner->id) throw runtime_exception(built.label + " was built for another context.");
@@ -169,7 +164,7 @@ AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argum
       used.send(next.bytes, copy);
     });
     if (timed) enqueued = timeline::now();
-    launched = submit_kernel(target, built, buffers, scalars, range, earlier);
+    launched = submit_kernel(target, built, buffers, scalars, range, parameters, earlier);
     for_each_touch(buffers, on.owner, [&](home& used, const replica& copy, const touch& made) {
       used.record(made, launched);
       if (made.writes) used.set_holders(contiguous(made.bytes), copy.place);
@@ -178,10 +173,11 @@ AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argum
   }
   counters.launches.add();
 
+  if (built.awaits_saving.load(std::memory_order_relaxed) && built.awaits_saving.exchange(false)) {
+    launched->on->after(launched->number, [&built] { built.save(); });
+  }
   if (timed) add_to_timeline(launched, built.label, enqueued);
-  const bool saves = built.awaits_saving.load(std::memory_order_relaxed) && built.awaits_saving.exchange(false);
-  if (uses_callers_memory || saves || exiting.load(std::memory_order_relaxed)) launched->wait();
-  if (saves) built.save();
+  if (uses_callers_memory || exiting.load(std::memory_order_relaxed)) launched->wait();
 }
 
 AMP_API void acquire_on_host(std::span<const buffer_argument> buffers) {

@@ -67,10 +67,17 @@ class program {
 
   // Some drivers finish compiling at the first launch, so the binary is worth more once that has run.
   void save() const {
+    if (exiting) return;
     const profile_scope scope("build", "save " + label);
     const std::string built = binary();
     if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, built);
     shutdown::get_ahead_of_driver();
+  }
+
+  static void unload(program& ended) {
+    ended.arguments_.clear();
+    ended.kernel_ = {};
+    ended.native_ = {};
   }
 
   const std::string label;

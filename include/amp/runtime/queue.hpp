@@ -39,6 +39,7 @@ class queue {
   // `adopted` is an application's own OpenCL queue; without one, the queue makes its own when first used.
   queue(device& owner, bool flushes_at_once, std::shared_ptr<stream> adopted = nullptr)
       : owner(owner), flushes_at_once_(flushes_at_once), stream_(std::move(adopted)), connected_(stream_ != nullptr) {
+    is_shared = stream_ != nullptr;
     immortal<live_queues>().add(this);
   }
 
@@ -73,10 +74,10 @@ class queue {
   }
 
   // A command that ends after all the work so far, an application's own included. Null if there has been none.
-  command_pointer mark() {
+  command_pointer mark(const wait_list& also = {}) {
     if (!connected_) return nullptr;
-    return submit("queue a marker", [](cl_command_queue native, cl_event* event) {
-      return clEnqueueMarkerWithWaitList(native, 0, nullptr, event);
+    return submit("queue a marker", [&](cl_command_queue native, cl_event* event) {
+      return clEnqueueMarkerWithWaitList(native, also.size(), also.data(), event);
     });
   }
 
@@ -95,12 +96,12 @@ class queue {
   device& owner;
   std::atomic<bool> is_shared{false};  // The application has the OpenCL queue too, and may add commands of its own.
 
+  static void drain_all() { immortal<live_queues>().drain_all(); }
+
  private:
   class live_queues {
    public:
-    live_queues() {
-      immortal<shutdown>().add([] { immortal<live_queues>().drain_all(); });
-    }
+    live_queues() { immortal<shutdown>().add(queue::drain_all); }
 
     void add(queue* made) {
       const std::lock_guard lock(mutex_);
@@ -112,12 +113,12 @@ class queue {
       all_.erase(ending);
     }
 
-   private:
     void drain_all() {
       const std::lock_guard lock(mutex_);
       for (queue* each : all_) each->drain();
     }
 
+   private:
     std::mutex mutex_;
     std::unordered_set<queue*> all_;
   };
@@ -142,6 +143,16 @@ class queue {
   command_pointer last_;
 };
 
+// A driver may be compiling a queued kernel on a thread of its own, and making static objects whose destructors would
+// run before any exit handler of ours. The main thread's thread-local objects are destroyed before all of those.
+inline const bool drains_when_main_ends = [] {
+  struct drain_on_destruction {
+    ~drain_on_destruction() { queue::drain_all(); }
+  };
+  static thread_local const drain_on_destruction guard;
+  return true;
+}();
+
 class device {
  public:
   device(cl_device_id id, device_info info) : id(id), info(std::move(info)) {}
@@ -153,6 +164,20 @@ class device {
     return context_;
   }
 
+  // The one context around `native`, which is an application's or, handed back, our own.
+  std::shared_ptr<context> adopt_context(cl_context native) {
+    const std::lock_guard lock(mutex_);
+    if (context_ && context_->native.get() == native) return context_;
+    std::erase_if(adopted_, [](const std::weak_ptr<context>& each) { return each.expired(); });
+    for (const std::weak_ptr<context>& each : adopted_) {
+      if (auto known = each.lock(); known && known->native.get() == native) return known;
+    }
+    check(clRetainContext(native), "retain a context");
+    auto made = std::make_shared<context>(id, info, context_handle(native));
+    adopted_.push_back(made);
+    return made;
+  }
+
   cl_device_id const id;  // NOLINT(misc-misplaced-const): the handle is what stays the same. Null for the host.
   const device_info info;
   queue default_queue{*this, false};
@@ -160,6 +185,7 @@ class device {
  private:
   std::mutex mutex_;
   std::shared_ptr<context> context_;
+  std::vector<std::weak_ptr<context>> adopted_;
 };
 
 inline void queue::connect() {

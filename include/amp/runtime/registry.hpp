@@ -23,12 +23,20 @@ namespace amp::detail::runtime {
 class layout_lock {
  public:
   void lock_shared() {
-    if (merge_is_waiting_.load(std::memory_order_relaxed)) const std::lock_guard behind_merge(turnstile_);
+    if (depth++ > 0) return;
+    if (merge_is_waiting_.load(std::memory_order_relaxed)) {
+      const std::lock_guard behind_merge(turnstile_);
+    }
     shared_.lock_shared();
   }
-  void unlock_shared() { shared_.unlock_shared(); }
+
+  void unlock_shared() {
+    if (--depth == 0) shared_.unlock_shared();
+  }
 
   void lock() {
+    if (depth > 0)
+      throw kernel_error("an array_view is made over host data inside a kernel. Make it before the launch.");
     const std::lock_guard ahead_of_launches(turnstile_);
     merge_is_waiting_ = true;
     shared_.lock();
@@ -37,6 +45,8 @@ class layout_lock {
   void unlock() { shared_.unlock(); }
 
  private:
+  static inline thread_local int depth = 0;
+
   std::shared_mutex shared_;
   std::mutex turnstile_;
   std::atomic<bool> merge_is_waiting_{false};
@@ -161,6 +171,10 @@ class registry {
     std::vector<std::unique_lock<std::mutex>> locks;
     for (home* old : old_homes) {
       locks.emplace_back(old->mutex);
+      if (old->loans > 0) {
+        throw runtime_exception(
+            "this view would extend data that is lent to OpenCL. Make it before or after the loan.");
+      }
       old->forget_lost_devices();
       old->wait_for({on_host, old->all(), true});
       for (const tenant* each : old->tenants) {

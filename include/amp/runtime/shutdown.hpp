@@ -51,8 +51,8 @@ class shutdown {
     thread_ended_.wait(lock, [this] { return background_threads_ == (in_background ? 1 : 0); });
     const std::vector<duty> duties = duties_;
     lock.unlock();
-    for (const duty each : duties) each();
     exiting = true;
+    for (const duty each : duties) each();
   }
 
   static inline thread_local bool in_background = false;

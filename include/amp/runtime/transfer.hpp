@@ -63,7 +63,7 @@ class block_list {
 inline void upload(context& owner, const std::byte* host, cl_mem buffer, const block_list& what) {
   if (what.bytes() == 0) return;
   const profile_scope scope("transfer", "to device");
-  cl_command_queue transfers = owner.transfers.get();
+  cl_command_queue transfers = owner.transfers();
   for (const block& each : what.blocks()) {
     owner.check(each.rows == 1 ? clEnqueueWriteBuffer(transfers, buffer, CL_TRUE, each.to.offset, each.row_bytes,
                                                       host + each.from.offset, 0, nullptr, nullptr)
@@ -79,7 +79,7 @@ inline void upload(context& owner, const std::byte* host, cl_mem buffer, const b
 inline void download(context& owner, cl_mem buffer, std::byte* host, const block_list& what) {
   if (what.bytes() == 0) return;
   const profile_scope scope("transfer", "to host");
-  cl_command_queue transfers = owner.transfers.get();
+  cl_command_queue transfers = owner.transfers();
   for (const block& each : what.blocks()) {
     owner.check(each.rows == 1 ? clEnqueueReadBuffer(transfers, buffer, CL_TRUE, each.from.offset, each.row_bytes,
                                                      host + each.to.offset, 0, nullptr, nullptr)
@@ -103,7 +103,7 @@ inline cl_int enqueue_copy(cl_command_queue on, cl_mem from, cl_mem to, const bl
 inline void copy_within(context& owner, cl_mem from, cl_mem to, const block_list& what) {
   const profile_scope scope("transfer", "within device");
   for (const block& each : what.blocks()) {
-    owner.check(enqueue_copy(owner.transfers.get(), from, to, each, 0, nullptr, nullptr), "copy within the device");
+    owner.check(enqueue_copy(owner.transfers(), from, to, each, 0, nullptr, nullptr), "copy within the device");
   }
   owner.finish_transfers();
 }
@@ -111,7 +111,7 @@ inline void copy_within(context& owner, cl_mem from, cl_mem to, const block_list
 inline void fill_with_zeros(context& owner, cl_mem buffer, std::size_t bytes) {
   const cl_ulong zeros = 0;
   const std::size_t pattern_bytes = bytes % sizeof zeros == 0 ? sizeof zeros : 1;
-  owner.check(clEnqueueFillBuffer(owner.transfers.get(), buffer, &zeros, pattern_bytes, 0, bytes, 0, nullptr, nullptr),
+  owner.check(clEnqueueFillBuffer(owner.transfers(), buffer, &zeros, pattern_bytes, 0, bytes, 0, nullptr, nullptr),
               "clear a buffer");
   owner.finish_transfers();
 }

@@ -45,7 +45,7 @@ struct access {
 };
 
 // A pointer parameter of a kernel. It points at the first byte of a home or, when `home` is null, of a read-only copy
-// of `blob`. A home appears once in a launch.
+// of `blob`.
 struct buffer_argument {
   void* home = nullptr;
   std::span<const access> accesses;

@@ -47,9 +47,9 @@ class timeline {
 
   // Completes the file in use, and starts one at `path` unless that is empty.
   void redirect(const std::string& path) {
+    measure_deferred();
     const std::lock_guard lock(mutex_);
     if (file_ != nullptr) {
-      write_deferred();
       std::fputs("\n]\n", file_);
       std::fclose(std::exchange(file_, nullptr));
     }
@@ -76,15 +76,23 @@ class timeline {
 
   // Measures later, so that profiling does not make a launch wait.
   void add_on_queue(std::uint64_t track, std::string name, measurement measure) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     if (file_ == nullptr) return;
     deferred_.push_back({track, std::move(name), std::move(measure)});
-    if (deferred_.size() == max_deferred) write_deferred();
+    if (deferred_.size() < max_deferred) return;
+    lock.unlock();
+    measure_deferred();
   }
 
+  // The lock is not held meanwhile, since waiting for a device can add spans.
   void measure_deferred() {
-    const std::lock_guard lock(mutex_);
-    write_deferred();
+    std::unique_lock lock(mutex_);
+    for (const deferred_span& each : std::exchange(deferred_, {})) {
+      lock.unlock();
+      const std::optional<interval> when = each.measure();
+      lock.lock();
+      if (when) write(queues, each.track, "kernel", each.name, *when);
+    }
   }
 
  private:
@@ -122,12 +130,6 @@ class timeline {
                               std::to_string(which) + R"(,"tid":)" + std::to_string(track) + R"(,"ts":)" +
                               microseconds(when.start - origin_) + R"(,"dur":)" + microseconds(when.end - when.start);
     std::fprintf(file_, ",\n%s}", entry.c_str());
-  }
-
-  void write_deferred() {
-    for (const deferred_span& each : std::exchange(deferred_, {})) {
-      if (const auto when = each.measure()) write(queues, each.track, "kernel", each.name, *when);
-    }
   }
 
   std::mutex mutex_;

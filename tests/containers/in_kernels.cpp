@@ -1,0 +1,109 @@
+// Subscripts, projections, sections and reshapes inside kernels, and what may not be done there.
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "amp/amp.hpp"
+#include "support/catch.hpp"
+#include "support/memory_mode.hpp"
+
+namespace {
+
+using amp::array_view;
+using amp::extent;
+using amp::val;
+using ints = std::vector<int>;
+using item = amp::index<1>;
+
+val<int> first_and_last(const array_view<const int>& row) { return row[val(0)] * 100 + row[val(row.extent[0] - 1)]; }
+
+TEST_CASE("a kernel subscripts, projects and sections by vals") {
+  const memory_mode mode(GENERATE(true, false));
+  const ints numbers = counting(24);
+  const array_view<const int, 3> cube(2, 3, 4, numbers);
+  const array_view<const int, 2> grid(4, 6, numbers);
+  amp::array<int, 2> out(2, 12);
+  amp::parallel_for_each(extent<1>(2), [=, &out](item idx) {
+    const val<int> i = idx[0];
+    const auto row = out[i];
+    row[0] = grid[i][3];
+    row[1] = grid[2][i];
+    row(2) = cube[i][i + 1][2];
+    row[3] = cube(1, i, 0) + cube(0, 0, i);
+    row[4] = cube[i](2, 3);
+    row[5] = grid.section(i + 1, 2, 2, 3)(1, 2);
+    row[6] = grid.section(amp::index<2>(i, 2 * i), extent<2>(2, 2))[amp::index<2>(1, 1)];
+    row[7] = grid.section(1, 1, 3, 4)[i].section(i, 2)[1];
+    row[8] = grid[i].view_as(extent<2>(2, 3))(1, 1);
+    row[9] = grid.view_as(extent<1>(24))[i + 20];
+    row[10] = grid[i].reinterpret_as<std::uint8_t>()[4];
+    out(i, 11) = first_and_last(grid[i + 2]);
+  });
+  CHECK(contents(out[0]) == ints{3, 12, 6, 12, 11, 16, 7, 8, 4, 20, 1, 1217});
+  CHECK(contents(out[1]) == ints{9, 13, 22, 17, 23, 22, 15, 15, 10, 21, 7, 1823});
+}
+
+TEST_CASE("views of one home alias within a kernel") {
+  const memory_mode mode(GENERATE(true, false));
+  ints numbers(6);
+  {
+    const array_view<int> early(4, numbers.data() + 1), late(3, numbers.data() + 3);
+    const auto bytes = late.reinterpret_as<std::uint8_t>();
+    amp::parallel_for_each(extent<1>(1), [=](item idx) {
+      early[idx + 2] = 5;
+      bytes[idx + 1] = 1;
+      late[idx + 2] = early[idx + 2] + late[idx];
+    });
+  }
+  CHECK(numbers == ints{0, 0, 0, 261, 0, 522});
+}
+
+TEST_CASE("a kernel runs over a view of high rank") {
+  constexpr int sides[] = {2, 1, 3, 1, 2};
+  const array_view<int, 5> data{extent<5>(sides)};
+  amp::parallel_for_each(data.extent, [=](amp::index<5> idx) { data[idx] = idx[0] * 6 + idx[2] * 2 + idx[4]; });
+  CHECK(contents(data) == counting(12));
+}
+
+TEST_CASE("a kernel may name an empty view that it never touches") {
+  ints none;
+  const array_view<const int> empty(none);
+  const array_view<int> out(2);
+  amp::parallel_for_each(out.extent, [=](item idx) { out[idx] = empty.extent.contains(idx) ? empty[idx] : 7; });
+  CHECK(contents(out) == ints{7, 7});
+}
+
+TEST_CASE("host operations are refused inside a kernel", "[lowering]") {
+  ints numbers(4, 1);
+  const array_view<int> data(numbers);
+  const amp::accelerator_view view = amp::accelerator().default_view;
+  const auto refusal = [&](const std::function<void(const item&)>& body) -> std::string {
+    try {
+      amp::parallel_for_each(data.extent, [&](item idx) {
+        data[idx] = 2;
+        body(idx);
+      });
+    } catch (const amp::kernel_error& error) {
+      CHECK_THAT(error.what(), mentions("in_kernels.cpp:"));
+      return error.what();
+    }
+    return "no error";
+  };
+  CHECK_THAT(refusal([&](auto&) { data[0] = 1; }), mentions("plain integers"));
+  CHECK_THAT(refusal([&](auto&) { data.data(); }), mentions("data()"));
+  CHECK_THAT(refusal([&](auto& idx) { data.at(idx); }), mentions("at()"));
+  CHECK_THAT(refusal([&](auto&) { data.synchronize(); }), mentions("synchroniz"));
+  CHECK_THAT(refusal([&](auto&) { data.refresh(); }), mentions("refresh()"));
+  CHECK_THAT(refusal([&](auto&) { data.discard_data(); }), mentions("discard_data()"));
+  CHECK_THAT(refusal([&](auto&) { amp::copy(data, numbers.begin()); }), mentions("copy"));
+  CHECK_THAT(refusal([&](auto&) { amp::array<int>(4, view); }), mentions("making an array"));
+  CHECK_THAT(refusal([&](auto&) { array_view<int>(4, numbers); }), mentions("host data"));
+  CHECK_THAT(refusal([&](auto&) { view.wait(); }), mentions("wait()"));
+  CHECK_THAT(refusal([&](auto& idx) { data.section(idx); }), mentions("Give the extent"));
+  CHECK_THAT(refusal([&](auto& idx) { data.section(idx[0], 5); }), mentions("does not lie within"));
+  CHECK_THAT(refusal([&](auto& idx) { data.section(idx[0], 2).template reinterpret_as<double>(); }),
+             mentions("reinterpret_as first"));
+  CHECK(contents(data) == ints(4, 1));
+}
+
+}  // namespace

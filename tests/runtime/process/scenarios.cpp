@@ -1,0 +1,66 @@
+// What can be seen only from outside a process: how it starts, what it caches, and how it ends.
+#include <array>
+#include <cstdlib>
+#include <iostream>
+#include <string_view>
+#include <thread>
+
+#include "amp/amp.hpp"
+
+namespace {
+
+void add_one(const amp::array_view<int>& data) {
+  amp::parallel_for_each(data.extent, [=](amp::index<1> idx) { data[idx] += 1; });
+}
+
+// Destroyed after the view below, and after anything that a driver makes.
+struct reporter {
+  ~reporter() {
+    if (is_wanted) std::cout << "static " << numbers[3] << '\n';
+  }
+
+  std::array<int, 4> numbers{};
+  bool is_wanted = false;
+} last_to_go;
+
+const amp::array_view<int> static_view(last_to_go.numbers);
+
+void leave_work_queued() {
+  static amp::array<int> queued(1 << 10);
+  add_one(queued);
+  add_one(static_view);
+  last_to_go.is_wanted = true;
+  amp::parallel_for_each(queued.extent, [](amp::index<1> idx) { queued[idx] *= 3; });
+  queued.accelerator_view.create_marker().then([] { std::cout << "continued\n"; });
+}
+
+void launch_and_count() {
+  const amp::array_view<int> data(4);
+  add_one(data);
+  const int result = data[3];
+  std::cout << "result " << result << " built " << amp::stats().programs_built << " hits " << amp::stats().cache_hits;
+}
+
+}  // namespace
+
+int run_scenario(const char* name) try {
+  const std::string_view scenario = name;
+  if (scenario == "return") leave_work_queued();
+  if (scenario == "exit-in-thread") {
+    std::thread([] {
+      leave_work_queued();
+      std::exit(0);
+    }).join();
+  }
+  if (scenario == "launch") launch_and_count();
+  if (scenario == "set-default") {
+    std::cout << amp::accelerator::set_default("host")
+              << amp::accelerator().set_default_cpu_access_type(amp::access_type_read)
+              << amp::array<int>(1).cpu_access_type << ' ';
+  }
+  if (scenario == "default" || scenario == "set-default") std::cout << amp::accelerator().device_path;
+  return 0;
+} catch (const amp::runtime_exception& error) {
+  std::cout << "error: " << error.what();
+  return 1;
+}

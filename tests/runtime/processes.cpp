@@ -1,0 +1,117 @@
+// Environment variables, the disk cache and exit, each seen from outside a process.
+#include <cstdio>
+#include <future>
+
+#include "amp/runtime/disk_cache.hpp"
+#include "runtime/fixtures.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+
+// What the scenario printed, followed by a mark if it failed or crashed.
+std::string run(const std::string& environment, const std::string& scenario, const std::string& program = "direct") {
+  const std::string command = "AMP_DEVICE=" + std::string(opencl_device().device_path) + ' ' + environment +
+                              " '" PROCESS_FOLDER "/process_" + program + "' " + scenario + " 2>&1";
+  std::FILE* const output = popen(command.c_str(), "r");
+  std::string text;
+  for (int each = std::fgetc(output); each != EOF; each = std::fgetc(output)) text += static_cast<char>(each);
+  return pclose(output) == 0 ? text : text + " [failed]";
+}
+
+std::string set(const std::string& variable, const fs::path& path) { return variable + "='" + path.string() + "' "; }
+
+const std::string built = "result 1 built 1 hits 0", cached = "result 1 built 0 hits 1";
+
+TEST_CASE("a process exits cleanly with cold work queued, and its static views write back") {
+  const std::string cold = "AMP_CACHE_DIR= POCL_KERNEL_CACHE=0 AMP_ZERO_COPY=";
+  CHECK(run(cold + '0', "return") == "continued\nstatic 1\n");
+  CHECK(run(cold + '1', "return", "shared") == "continued\nstatic 1\n");
+  CHECK(run(cold + '0', "exit-in-thread") == "continued\nstatic 1\n");
+}
+
+TEST_CASE("AMP_DEVICE and set_default choose the default") {
+  const amp::accelerator best = amp::accelerator::get_all().front();
+  const std::string path = best.device_path;
+  CHECK(run("AMP_DEVICE=", "default") == path);
+  CHECK(run("AMP_DEVICE=host", "default") == "host");
+  CHECK(run("AMP_DEVICE='" + std::string(best.description).substr(1, 6) + "'", "default") == path);
+  CHECK(run("AMP_DEVICE=abacus", "set-default") == "111 host");
+  CHECK_THAT(run("AMP_DEVICE=abacus", "default"), mentions("AMP_DEVICE") && mentions("abacus") && mentions(path));
+}
+
+TEST_CASE("with no OpenCL device the host is the default, with a notice", "[loader]") {
+  const scratch_folder no_drivers;
+  CHECK_THAT(run(set("OCL_ICD_VENDORS", no_drivers.path) + "AMP_DEVICE=", "default"),
+             mentions("no OpenCL device") && mentions("\nhost"));
+}
+
+TEST_CASE("a switch with a bad value names itself") {
+  CHECK_THAT(run("AMP_VECTORIZE=yes AMP_ZERO_COPY=yes", "launch"), mentions("is \"yes\": set it to 0 or 1"));
+  CHECK_THAT(run("AMP_DUMP=/dev/null/kernels", "launch"), mentions("AMP_DUMP"));
+  CHECK_THAT(run("AMP_PROFILE=/dev/null/profile.json", "launch"), mentions("AMP_PROFILE"));
+}
+
+TEST_CASE("AMP_DUMP and AMP_PROFILE write the source and a timeline") {
+  const scratch_folder dump, profile;
+  run(set("AMP_DUMP", dump.path) + set("AMP_PROFILE", profile.path / "p.json") + "AMP_ZERO_COPY=0", "launch");
+  REQUIRE(dump.files().size() == 1);
+  CHECK_THAT(text_of(dump.files()[0]), mentions("kernel void"));
+  const std::string timeline = text_of(profile.path / "p.json");
+  CHECK_THAT(timeline, mentions(R"("cat":"build")") && mentions(R"("cat":"transfer")") &&
+                           mentions(R"("cat":"kernel")") && mentions("scenarios.cpp:"));
+  CHECK((timeline.starts_with("[\n{") && timeline.ends_with("}\n]\n")));
+}
+
+TEST_CASE("a profile can start and stop while queues are in use") {
+  const scratch_folder folder;
+  const amp::array_view<int> data(4);
+  add_to(data, 1);
+  amp::set_profile_file(folder.path / "p.json");
+  CHECK(amp::get_profile_file() == folder.path / "p.json");
+  add_to(data, 1);
+  { const amp::detail::profile_scope scope("trace", R"(C:\"odd".cpp)"); }
+  amp::set_profile_file("");
+  CHECK_THAT(text_of(folder.path / "p.json"), mentions(R"("cat":"kernel")") && mentions(R"("C:\\\"odd\".cpp")"));
+}
+
+TEST_CASE("processes share the disk cache, and a bad one only means a rebuild") {
+  const scratch_folder cache;
+  const std::string environment = set("AMP_CACHE_DIR", cache.path);
+  std::vector<std::future<std::string>> starts(8);
+  for (auto& each : starts) each = std::async(std::launch::async, [&] { return run(environment, "launch"); });
+  for (auto& each : starts) CHECK_THAT(each.get(), Catch::Matchers::Equals(built) || Catch::Matchers::Equals(cached));
+  REQUIRE(cache.files().size() == 1);
+  CHECK(run(environment, "launch") == cached);
+
+  const fs::path entry = cache.files()[0];
+  fs::resize_file(entry, fs::file_size(entry) / 2);
+  CHECK(run(environment, "launch") == built);
+  CHECK(run(environment, "launch") == cached);
+
+  CHECK(run(set("AMP_CACHE_DIR", entry / "below-a-file"), "launch") == built);
+  CHECK(run("AMP_CACHE_DIR=", "launch") == built);
+}
+
+TEST_CASE("the disk cache checks its entries and bounds its size") {
+  const scratch_folder folder;
+  const amp::detail::runtime::disk_cache cache(folder.path, 2500);
+  const std::string binary(1000, 'b');
+  const auto entry = [&](const char* key) { return folder.path / (amp::detail::runtime::digest(key) + ".ampcl"); };
+  std::ofstream(folder.path / "not ours.txt") << std::string(5000, 'x');
+
+  cache.store("old but used", binary);
+  cache.store("unused", binary);
+  for (const auto& each : folder.files()) fs::last_write_time(each, fs::last_write_time(each) - std::chrono::hours(1));
+  CHECK(cache.load("old but used") == binary);
+  cache.store("new", binary);
+  CHECK_FALSE(cache.load("unused"));
+  CHECK(folder.files().size() == 3);
+
+  fs::copy_file(entry("new"), entry("another key"));
+  CHECK_FALSE(cache.load("another key"));
+  std::fstream(entry("new"), std::ios::in | std::ios::out | std::ios::binary).seekp(500).put('c');
+  CHECK_FALSE(cache.load("new"));
+}
+
+}  // namespace
