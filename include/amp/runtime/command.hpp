@@ -60,7 +60,7 @@ struct command {
   // Asks no driver, so it may say no of a command that has finished.
   [[nodiscard]] bool is_known_done() const { return on->finished.load(std::memory_order_acquire) >= number; }
 
-  // Waits. If the command failed, its context is lost and the answer is false.
+  // Waits. False if the context is lost, as it is once a command has failed.
   [[nodiscard]] bool succeeds() const {
     if (is_known_done()) return true;
     cl_event awaited = event.get();
@@ -68,8 +68,8 @@ struct command {
     // A wait can fail while its command runs on, perhaps in memory that our caller is about to free.
     if (status != CL_SUCCESS && (clFinish(on->native.get()) != CL_SUCCESS || !is_complete())) {
       on->owner->mark_lost(status);
-      return false;
     }
+    if (on->owner->is_lost()) return false;  // A driver that has reset its device may report success for anything.
     on->note_finished(number);
     return true;
   }
