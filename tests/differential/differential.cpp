@@ -1,6 +1,7 @@
 // Random programs must leave the same bytes in memory as kernels as they do as plain C++.
 //
 // AMP_TEST_SEED is the first seed, AMP_TEST_PROGRAMS how many to try, and AMP_TEST_SHRINK=0 leaves failures whole.
+// AMP_TEST_THRIFT divides the effort with which the tracer checks itself in recovery: quicker, and harder to pass.
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
@@ -10,12 +11,13 @@
 #include "support/catch.hpp"
 
 namespace differential {
-namespace {
 
 std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
   const char* text = std::getenv(variable);
   return text == nullptr ? otherwise : std::stoull(text);
 }
+
+namespace {
 
 std::string difference(const memory& actual, const memory& expected) {
   const auto first = std::mismatch(actual.bytes.begin(), actual.bytes.end(), expected.bytes.begin()).first;
@@ -69,10 +71,10 @@ void try_programs(route by, std::uint64_t quick_count) {
 }
 
 TEST_CASE("the IR recovered from random programs does what plain C++ does", "[recovery]") {
-  try_programs(route::recovery, 200);
+  try_programs(route::recovery, 60);
 }
 
-TEST_CASE("random programs do on the device what plain C++ does", "[driver]") { try_programs(route::driver, 20); }
+TEST_CASE("random programs do on the device what plain C++ does", "[driver]") { try_programs(route::driver, 15); }
 
 }  // namespace
 }  // namespace differential

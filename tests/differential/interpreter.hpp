@@ -139,6 +139,8 @@ class interpreter {
   template <class Subscript>
   Subscript subscript(const node& access, std::size_t child) {
     const node& n = access[child];
+    if constexpr (std::is_same_v<Subscript, array_subscript>)
+      if (n.is == kind::constant) return {ir::from_bits<std::int64_t>(n.number), position_of(access)};
     if (n.type == scalar::uint32) return {evaluate<std::uint32_t>(n), position_of(access)};
     if (n.type == scalar::int64) return {evaluate<std::int64_t>(n), position_of(access)};
     return {evaluate<int>(n), position_of(access)};

@@ -14,7 +14,7 @@ node generator::flat_index(int space, std::size_t dimensions) const {
 }
 
 node generator::index_below(int limit, const scope& in, int depth) {
-  if (depth < 0 || chance(35)) return constant(between(0, limit - 1));
+  if (depth < 0 || limit == 1 || chance(35)) return constant(between(0, limit - 1));
   const node any = value(scalar::int32, in, depth);
   if ((limit & (limit - 1)) == 0 && chance(70)) return binary(operation::bit_and, any, limit - 1);
   if (chance(30)) return binary(operation::minimum, binary(operation::maximum, any, 0), limit - 1);

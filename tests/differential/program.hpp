@@ -157,6 +157,9 @@ void for_each_tile_shape(Action action) {
 // A program whose behaviour is defined. One seed gives one program, for as long as the compiler stays the same.
 program generate(std::uint64_t seed);
 
+// The number in an environment variable.
+std::uint64_t setting(const char* variable, std::uint64_t otherwise);
+
 std::string to_string(const program& printed);
 
 // What plain C++ leaves in memory after each launch. Throws testing::undefined_behaviour.

@@ -17,6 +17,7 @@ void interpret_recovered(const amp::detail::launch::domain& items, const amp::de
     bytes_of_home[amp::detail::runtime::borrow(each.bytes.data(), each.bytes.size(), 1)->current_home] = each.bytes;
 
   amp::detail::launch::binding bound;
+  bound.runs.thrift = setting("AMP_TEST_THRIFT", 1);
   amp::detail::launch::bind(items, call, bound);
   ir::verify(bound.form->code);
 

@@ -28,6 +28,7 @@ class runner final : guide {
   recorder record;
   path taken;                  // The decisions of the latest run.
   std::size_t events_run = 0;  // Since `start`.
+  std::size_t thrift = 1;      // Divides the budgets for checking a graph. Only long tests raise it.
 
   // Begins a launch, or a new attempt at one.
   void start(const kernel_call& call, naming names) {

@@ -39,7 +39,7 @@ class test_suite {
   static constexpr std::size_t long_budget = 8'000'000;
   static constexpr std::size_t longest_repeat = 131'072;
 
-  void start_stage(std::size_t budget) { stage_end_ = runs_.events_run + budget; }
+  void start_stage(std::size_t budget) { stage_end_ = runs_.events_run + budget / runs_.thrift; }
   [[nodiscard]] bool has_budget() const { return runs_.events_run < stage_end_; }
 
   bool all_of(const std::vector<path>& paths) { return std::all_of(paths.begin(), paths.end(), agrees_); }
@@ -77,7 +77,7 @@ class test_suite {
         cost += graph_.edges[each].rolled ? long_budget : graph_.edges[each].events.size();
       const std::size_t affordable = long_budget / cycles.size() / cost;
       const std::size_t least = cost < long_budget / 64 ? limits::copies_of_a_branch + 76 : 8;
-      if (!repeat(cycle, std::clamp(affordable, least, longest_repeat), false)) return false;
+      if (!repeat(cycle, std::clamp(affordable, least, longest_repeat) / runs_.thrift, false)) return false;
     }
     return true;
   }
