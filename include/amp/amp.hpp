@@ -4,6 +4,7 @@
 #include "amp/accelerator.hpp"
 #include "amp/array.hpp"
 #include "amp/array_view.hpp"
+#include "amp/collectives.hpp"
 #include "amp/completion_future.hpp"
 #include "amp/copy.hpp"
 #include "amp/extent.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <cmath>
 #include <concepts>
 #include <type_traits>
 
@@ -39,6 +40,17 @@ T wrapping_sum(T a, T b) {
   }
 }
 
+// As fmin and fmax do, these prefer a number to a NaN.
+template <class T>
+T least(T a, T b) {
+  return std::isnan(a) ? b : amp::min(a, b);
+}
+
+template <class T>
+T greatest(T a, T b) {
+  return std::isnan(a) ? b : amp::max(a, b);
+}
+
 }  // namespace detail
 
 // clang-format off
@@ -53,8 +65,8 @@ T wrapping_sum(T a, T b) {
 
 /// Each combines `*target` with `operand` in one step, and returns the old value.
 AMP_DETAIL_ATOMIC(atomic_fetch_add, atomic_add, atomic_number, detail::wrapping_sum(old, given))
-AMP_DETAIL_ATOMIC(atomic_fetch_min, atomic_min, atomic_number, amp::min(old, given))
-AMP_DETAIL_ATOMIC(atomic_fetch_max, atomic_max, atomic_number, amp::max(old, given))
+AMP_DETAIL_ATOMIC(atomic_fetch_min, atomic_min, atomic_number, detail::least(old, given))
+AMP_DETAIL_ATOMIC(atomic_fetch_max, atomic_max, atomic_number, detail::greatest(old, given))
 AMP_DETAIL_ATOMIC(atomic_fetch_and, atomic_and, atomic_integer, (old & given))
 AMP_DETAIL_ATOMIC(atomic_fetch_or, atomic_or, atomic_integer, (old | given))
 AMP_DETAIL_ATOMIC(atomic_fetch_xor, atomic_xor, atomic_integer, (old ^ given))

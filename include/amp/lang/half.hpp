@@ -62,7 +62,7 @@ template <std::same_as<half> Half>
 struct detail::float_encoding<Half> {
   template <scalar_type As>
   static trace::temporary decode(val<Half>& owned) {
-    const val<std::uint32_t> bits(trace::take(std::addressof(owned), ir::scalar::uint32));
+    const val<std::uint32_t> bits(trace::take(std::addressof(owned), ir::scalar::uint16, ir::scalar::uint32));
     val<float> widened = detail::float_from_half_bits(bits);
     return detail::take_as<As>(widened);
   }

@@ -76,9 +76,19 @@ result_for<T, Operands...> evaluate_math(ir::operation op, std::uint16_t precisi
   if constexpr ((any_val<Operands> || ...)) {
     if (trace::is_tracing())
       return val<T>(trace::apply(op, ir::scalar_of<T>(), {detail::take_as<T>(operands)...}, precision));
-    return {unrecorded{}, compute(static_cast<T>(detail::peek(operands))...)};
+    return {unrecorded{}, static_cast<T>(compute(static_cast<T>(detail::peek(operands))...))};
   } else {
-    return compute(static_cast<T>(operands)...);
+    return static_cast<T>(compute(static_cast<T>(operands)...));
+  }
+}
+
+// An operand as a T, which is a val if any of `All` is one. The operand is used up.
+template <class T, class... All, class Operand>
+result_for<T, All...> operand_as(Operand& operand) {
+  if constexpr ((any_val<All> || ...)) {
+    return detail::consume<T>(operand);
+  } else {
+    return static_cast<T>(operand);
   }
 }
 
@@ -104,6 +114,16 @@ result_for<T, Operands...> evaluate_math(ir::operation op, std::uint16_t precisi
   auto name##_as(std::uint16_t precision, Operands&... operands) {                                                     \
     return detail::evaluate_math<T>(ir::operation::name, precision,                                                    \
                                     [](auto... plain) { return host_math::name(plain...); }, operands...);             \
+  }                                                                                                                    \
+  }                                                                                                                    \
+  AMP_DETAIL_OFFER_MATH(name, count)
+
+// Offers `detail::composed::name`, a template that is written in the language for plain values and vals alike.
+#define AMP_DETAIL_OFFER_COMPOSED(name, count)                                                                         \
+  namespace detail {                                                                                                   \
+  template <class T, class... Operands>                                                                                \
+  auto name##_as(std::uint16_t /*precision*/, Operands&... operands) {                                                 \
+    return composed::name(detail::operand_as<T, Operands...>(operands)...);                                            \
   }                                                                                                                    \
   }                                                                                                                    \
   AMP_DETAIL_OFFER_MATH(name, count)

@@ -70,7 +70,7 @@ trace::temporary take_as(val<T>& owned) {
   } else if constexpr (is_encoded_float<As> && !std::same_as<As, T>) {
     return float_encoding<As>::encode(owned);
   } else {
-    return trace::take(std::addressof(owned), ir::scalar_of<As>());
+    return trace::take(std::addressof(owned), ir::scalar_of<T>(), ir::scalar_of<As>());
   }
 }
 

@@ -28,8 +28,9 @@ inline bool is_tracing() noexcept { return active_recorder != nullptr; }
 // Values. `where`, if known, serves later messages.
 AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position where = {});
 AMP_API temporary read(const void* source, ir::scalar type);
-AMP_API temporary take(const void* owned, ir::scalar as);  // Only for the library's own by-value parameters.
-AMP_API void drop(const void* owned);                      // The same, for a value that is needed no more.
+// Only for the library's own by-value parameters.
+AMP_API temporary take(const void* owned, ir::scalar type, ir::scalar as);
+AMP_API void drop(const void* owned);  // The same, for a value that is needed no more.
 AMP_API temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
                         std::uint16_t immediate = 0);
 AMP_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as, source_position where);

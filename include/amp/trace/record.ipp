@@ -13,17 +13,18 @@ AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position 
 
 AMP_API temporary read(const void* source, ir::scalar type) { return active_recorder->read(source, type); }
 
-AMP_API temporary take(const void* owned, ir::scalar as) {
+// A parameter is in memory if it is some function's returned local, whose address that function took.
+AMP_API temporary take(const void* owned, ir::scalar type, ir::scalar as) {
   recorder& run = *active_recorder;
-  const rank found = run.rank_of(static_cast<temporary>(address_number(owned)));
-  const bool same_type = run.live.items[found].type == as;
-  const temporary taken = run.release(found);
-  return same_type ? taken : run.convert(taken, as);
+  const rank found = run.find(address_number(owned));
+  const temporary taken = found != no_rank ? run.release(found) : run.read(owned, type);
+  return type == as ? taken : run.convert(taken, as);
 }
 
 AMP_API void drop(const void* owned) {
   recorder& run = *active_recorder;
-  const rank found = run.rank_of(static_cast<temporary>(address_number(owned)));
+  const rank found = run.find(address_number(owned));
+  if (found == no_rank) return;
   run.release(found);
   run.destroy(found);
 }

@@ -1,0 +1,176 @@
+// Operations in which the work-items of a tile, or of a sub-group within it, combine their values.
+//
+// They go through tile memory and barriers, so every work-item of the tile must reach the same call. Each ends with a
+// barrier, which lets the next one use the same memory.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <functional>
+#include <type_traits>
+
+#include "amp/lang/atomic.hpp"
+#include "amp/lang/struct.hpp"
+#include "amp/tiled_index.hpp"
+
+namespace amp {
+
+/// A sub-group is this many consecutive work-items of a tile, in row-major order. A tile's last one may be short.
+inline constexpr int sub_group_size = 32;
+
+namespace detail {
+
+template <class Combine, class T>
+concept combines = std::is_invocable_r_v<val<T>, Combine&, val<T>, val<T>>;
+
+// A work-item's part in one collective operation of a tile of Count.
+template <int Count>
+struct tile_member {
+  static constexpr auto count = static_cast<std::size_t>(Count);
+
+  void wait() const { barrier.wait_with_tile_static_memory_fence(where); }
+
+  // Reads a result once all have written, and waits until all have read.
+  template <class T>
+  val<T> collect(const val<T>& shared) const {
+    wait();
+    val<T> result = shared;
+    wait();
+    return result;
+  }
+
+  // Combines the values of each Width consecutive work-items.
+  template <int Width, class T, class Combine>
+  val<T> reduce(const val<T>& mine, Combine& combine) const {
+    tile_static<T[count]> partial;
+    partial[place] = mine;
+    const val<int> lane = Width >= Count ? place : place & (Width - 1);
+    for (val<int> stride = std::bit_ceil(static_cast<unsigned>(amp::min(Width, Count))) / 2; stride > 0; stride >>= 1) {
+      wait();
+      if (lane < stride && (std::has_single_bit(count) || place + stride < Count))
+        partial[place] = combine(val<T>(partial[place]), val<T>(partial[place + stride]));
+    }
+    return collect(partial[Width >= Count ? val<int>(0) : place - lane]);
+  }
+
+  // The value of the work-item at `source`.
+  template <class T>
+  val<T> exchange(const val<T>& mine, const val<int>& source) const {
+    tile_static<T[count]> values;
+    values[place] = mine;
+    return collect(values[source]);
+  }
+
+  // The bitwise or of the words of each Width consecutive work-items.
+  template <int Width>
+  val<unsigned> merge_bits(const val<unsigned>& mine) const {
+    tile_static<unsigned[(count + Width - 1) / Width]> words;
+    val<unsigned>& word = words[Width >= Count ? val<int>(0) : place / Width];
+    if (place % Width == 0) word = 0U;
+    wait();
+    if (mine != 0) amp::atomic_fetch_or(&word, mine, where);
+    return collect(word);
+  }
+
+  val<int> place;  // In the tile, in row-major order.
+  const tile_barrier& barrier;
+  source_position where;
+};
+
+template <int D0, int D1, int D2>
+inline constexpr int items_in_tile = D0* amp::max(D1, 1) * amp::max(D2, 1);
+
+template <int D0, int D1, int D2>
+tile_member<items_in_tile<D0, D1, D2>> member_of(const tiled_index<D0, D1, D2>& item, source_position where) {
+  val<int> place = item.local[0];
+  for (int d = 1; d < item.rank; ++d) place = place * item.tile_extent[d] + item.local[d];
+  return {place, item.barrier, where};
+}
+
+}  // namespace detail
+
+/// Gives every work-item the combination of the whole tile's values. `combine` must be associative and commutative.
+template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = std::plus<>>
+val<T> tile_reduce(const tiled_index<D0, D1, D2>& item, const val<T>& mine, Combine combine = {},
+                   detail::source_position where = detail::source_position::here()) {
+  return detail::member_of(item, where).template reduce<detail::items_in_tile<D0, D1, D2>>(mine, combine);
+}
+
+/// Combines the values up to and including the work-item's own, in row-major order. `combine` must be associative.
+template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = std::plus<>>
+val<T> tile_inclusive_scan(const tiled_index<D0, D1, D2>& item, const val<T>& mine, Combine combine = {},
+                           detail::source_position where = detail::source_position::here()) {
+  const auto member = detail::member_of(item, where);
+  val<T> total = mine;
+  for (val<int> reach = 1; reach < detail::items_in_tile<D0, D1, D2>; reach *= 2) {
+    const val<T> earlier = member.exchange(total, amp::max(member.place - reach, 0));
+    if (member.place >= reach) total = combine(earlier, total);
+  }
+  return total;
+}
+
+/// Combines `first` and the values before the work-item's own.
+template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = std::plus<>>
+val<T> tile_exclusive_scan(const tiled_index<D0, D1, D2>& item, const val<T>& mine,
+                           const std::type_identity_t<val<T>>& first, Combine combine = {},
+                           detail::source_position where = detail::source_position::here()) {
+  const auto member = detail::member_of(item, where);
+  const val<T> inclusive = amp::tile_inclusive_scan(item, mine, combine, where);
+  const val<T> earlier = member.exchange(inclusive, amp::max(member.place - 1, 0));
+  val<T> total = first;
+  if (member.place > 0) total = combine(total, earlier);
+  return total;
+}
+
+/// The value of the work-item at place `source` of the tile, in row-major order.
+template <int D0, int D1, int D2, element_type T>
+val<T> tile_broadcast(const tiled_index<D0, D1, D2>& item, const val<T>& mine, const val<int>& source = 0,
+                      detail::source_position where = detail::source_position::here()) {
+  return detail::member_of(item, where).exchange(mine, source);
+}
+
+/// Whether `condition` holds for any work-item of the tile.
+template <int D0, int D1, int D2>
+val<bool> tile_any(const tiled_index<D0, D1, D2>& item, const val<bool>& condition,
+                   detail::source_position where = detail::source_position::here()) {
+  return detail::member_of(item, where).template merge_bits<detail::items_in_tile<D0, D1, D2>>(condition) != 0;
+}
+
+/// Whether `condition` holds for every work-item of the tile.
+template <int D0, int D1, int D2>
+val<bool> tile_all(const tiled_index<D0, D1, D2>& item, const val<bool>& condition,
+                   detail::source_position where = detail::source_position::here()) {
+  return !amp::tile_any(item, !condition, where);
+}
+
+/// The work-item's place in its sub-group. Unlike the rest, this is legal in divergent code.
+template <int D0, int D1, int D2>
+val<int> sub_group_lane(const tiled_index<D0, D1, D2>& item) {
+  return detail::member_of(item, {}).place & (sub_group_size - 1);
+}
+
+/// The value of the work-item at `lane`, modulo `sub_group_size`; past the end of a short sub-group, that of its last.
+template <int D0, int D1, int D2, element_type T>
+val<T> sub_group_shuffle(const tiled_index<D0, D1, D2>& item, const val<T>& mine, const val<int>& lane,
+                         detail::source_position where = detail::source_position::here()) {
+  const auto member = detail::member_of(item, where);
+  const val<int> source = (member.place & -sub_group_size) + (lane & (sub_group_size - 1));
+  return member.exchange(mine, amp::min(source, detail::items_in_tile<D0, D1, D2> - 1));
+}
+
+/// One bit for each lane of the sub-group, set where `condition` holds.
+template <int D0, int D1, int D2>
+val<unsigned> sub_group_ballot(const tiled_index<D0, D1, D2>& item, const val<bool>& condition,
+                               detail::source_position where = detail::source_position::here()) {
+  const val<unsigned> bit = val<unsigned>(condition) << amp::sub_group_lane(item);
+  return detail::member_of(item, where).template merge_bits<sub_group_size>(bit);
+}
+
+/// As `tile_reduce`, within each sub-group.
+template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = std::plus<>>
+val<T> sub_group_reduce(const tiled_index<D0, D1, D2>& item, const val<T>& mine, Combine combine = {},
+                        detail::source_position where = detail::source_position::here()) {
+  return detail::member_of(item, where).template reduce<sub_group_size>(mine, combine);
+}
+
+}  // namespace amp
