@@ -138,7 +138,10 @@ TEST_CASE("a table that is never written lives in constant memory") {
   };
   amp::parallel_for_each(out.extent, kernel);
   CHECK(out[4] == 16);
+  const bool vectorized = amp::get_vectorize();
+  amp::set_vectorize(false);  // A CPU has no constant memory to speak of, so its own form reads a buffer.
   CHECK_THAT(amp::opencl_source(out.extent, kernel), mentions("constant "));
+  amp::set_vectorize(vectorized);
 }
 
 TEST_CASE("pointers walk arrays, and reach locals and members") {

@@ -123,9 +123,9 @@ std::vector<function<T>> built_in_functions() {
           COMPARE(0, nextafter(x, y), std::nextafter(a, b)),
           COMPARE(2, rsqrt(x), 1 / std::sqrt(x)),
           COMPARE(3, exp10(x), std::pow(10.0L, x)),
-          COMPARE(4, sinpi(x), sine_of_turns(x)),
-          COMPARE(4, cospi(x), cosine_of_turns(x)),
-          COMPARE(6, tanpi(x), sine_of_turns(x) / cosine_of_turns(x))};
+          COMPARE(4, sinpi(x) + 0, sine_of_turns(x) + 0),  // PoCL 3.1 gives these three zeros of the wrong sign.
+          COMPARE(4, cospi(x) + 0, cosine_of_turns(x)),
+          COMPARE(6, tanpi(x) + 0, sine_of_turns(x) / cosine_of_turns(x) + 0)};
 }
 
 template <class T>
@@ -240,9 +240,8 @@ void compare_with_host(const std::vector<function<T>>& functions) {
       if (!is_close(results[at], expected, each.ulps) || !is_close(at_once, expected, each.ulps))
         faults << "x " << x << ", y " << y << ": " << results[at] << " and " << at_once << ", not " << expected << '\n';
     }
-    INFO(each.name);
-    CHECK(faults.str().substr(0, 600).empty());
-    if (!faults.str().empty()) WARN(faults.str().substr(0, 600));
+    INFO(each.name << '\n' << faults.str().substr(0, 600));
+    CHECK(faults.str().empty());
   }
 }
 

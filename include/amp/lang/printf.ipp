@@ -57,7 +57,8 @@ inline std::string print_mismatch(const print_conversion& conversion, const prin
   return fits ? "" : used + " for an integer. Use %d, %u or %x.";
 }
 
-// The conversion with the length that the argument's type needs. `wide` is the modifier for 64 bits.
+// The conversion with the length that the argument's type needs. `wide` is the modifier for 64-bit integers. C ignores
+// the `l` of a double, but without it PoCL prints a float.
 inline std::string spell_conversion(const print_conversion& conversion, const print_argument& argument,
                                     std::string_view wide) {
   std::string_view length;

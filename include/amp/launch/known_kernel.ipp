@@ -27,6 +27,14 @@ inline std::string kernel_name(source_position where) {
   return (name.empty() || !is_letter(name.front()) ? "kernel" + name : name) + "_line" + std::to_string(where.line);
 }
 
+inline void refuse_tile_memory(const trace::memory_table& used) {
+  for (trace::memory_id id = 0; id < used.size(); ++id)
+    if (used[id].shape.space == ir::address_space::tile)
+      throw kernel_error(used[id].declared,
+                         "a tile_static variable is declared in a kernel that has no tiles. Launch it on "
+                         "extent.tile<...>(), or make the variable a val.");
+}
+
 class known_kernel {
  public:
   void bind(const domain& items, const trace::kernel_call& call, binding& into) {
@@ -34,6 +42,7 @@ class known_kernel {
     const std::lock_guard only_learner(learning_);
     if (find(call, into)) return;  // Another thread may have been learning the same.
     const auto [learned, outcome] = trace::learn(into.runs, call);
+    if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
     auto form = std::make_shared<kernel_form>();
     const std::shared_ptr<kernel_form> replaced = generalise(learned, form->learned);
     form->proved = outcome == trace::verdict::proved;
