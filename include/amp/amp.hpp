@@ -16,3 +16,4 @@
 #include "amp/support/settings.hpp"
 #include "amp/support/stats.hpp"
 #include "amp/tiled_index.hpp"
+#include "amp/verify.hpp"

@@ -8,6 +8,7 @@
 #include "amp/accelerator.hpp"
 #include "amp/extent.hpp"
 #include "amp/launch/launch.hpp"
+#include "amp/support/settings.hpp"
 #include "amp/tiled_index.hpp"
 
 namespace amp {
@@ -22,7 +23,7 @@ struct domain_traits<extent<N>> {
   using argument = index<N>;
 
   static launch::domain erased(const extent<N>& items) { return {components(items), {}}; }
-  static argument traced() { return traced_index<N>(ir::operation::global_index); }
+  static argument make(const int* on_host) { return work_item_index<N>(ir::operation::global_index, on_host, nullptr); }
 };
 
 template <int D0, int D1, int D2>
@@ -33,7 +34,7 @@ struct domain_traits<tiled_extent<D0, D1, D2>> {
     return {components(items), components(argument::tile_extent)};
   }
 
-  static argument traced() { return {generated{}, traced_index<argument::rank>}; }
+  static argument make(const int* on_host) { return {generated{}, on_host}; }
 };
 
 }  // namespace detail
@@ -53,14 +54,16 @@ namespace detail {
 
 template <class Extent, class Kernel>
 trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
-  return {[](const void* erased) { (*static_cast<const Kernel*>(erased))(domain_traits<Extent>::traced()); },
-          std::addressof(kernel), where};
+  return {[](const void* erased, const int* on_host) {
+            (*static_cast<const Kernel*>(erased))(domain_traits<Extent>::make(on_host));
+          },
+          std::addressof(kernel), where, get_check()};
 }
 
 }  // namespace detail
 
 /// Runs `kernel` for each index of `items` on the default accelerator. It may return before the kernel has finished,
-/// but the program behaves as if it had not. If it throws, nothing has run.
+/// but the program behaves as if it had not. If it throws anything but `check_error`, nothing has run.
 template <compute_domain Extent, kernel_for<Extent> Kernel>
 void parallel_for_each(const Extent& items, const Kernel& kernel,
                        detail::source_position where = detail::source_position::here()) {

@@ -30,8 +30,9 @@ class tile_barrier {
 
  private:
   static void wait_with(std::uint64_t fences, detail::source_position where) {
-    if (!detail::trace::is_tracing()) throw kernel_error(where, "a barrier is used outside its kernel.");
-    detail::trace::synchronize(detail::ir::operation::barrier, fences, where);
+    if (detail::trace::is_tracing()) return detail::trace::synchronize(detail::ir::operation::barrier, fences, where);
+    if (!detail::host::is_running()) throw kernel_error(where, "a barrier is used outside its kernel.");
+    detail::host::barrier(fences, where);
   }
 };
 
@@ -41,11 +42,13 @@ inline void fence(std::uint64_t fences) {
   if (trace::is_tracing()) trace::synchronize(ir::operation::fence, fences, {});
 }
 
-// The index whose components the leaf operation `op` gives.
+// A work-item's global, local or tile index. It is recorded, unless the host is running the work-item `global`.
 template <int N>
-index<N> traced_index(ir::operation op) {
-  return index<N>(generated{}, [op](int d) {
-    return val<int>(trace::apply(op, ir::scalar::int32, {}, static_cast<std::uint16_t>(d)));
+index<N> work_item_index(ir::operation op, const int* global, const int* tile) {
+  return index<N>(generated{}, [&](int d) {
+    if (global == nullptr) return val<int>(trace::apply(op, ir::scalar::int32, {}, static_cast<std::uint16_t>(d)));
+    if (op == ir::operation::global_index) return val<int>(unrecorded{}, global[d]);
+    return val<int>(unrecorded{}, op == ir::operation::local_index ? global[d] % tile[d] : global[d] / tile[d]);
   });
 }
 
@@ -71,15 +74,18 @@ class tiled_index : public detail::tile_properties<D0, D1, D2> {
   const index<rank> tile_origin;  ///< The global index of the tile's first work-item.
   const tile_barrier barrier{detail::generated{}};
 
-  /// `make(op)` gives the global, local and tile index.
-  template <class Make>
-  tiled_index(detail::generated /*tag*/, Make make)
-      : global(make(detail::ir::operation::global_index)),
-        local(make(detail::ir::operation::local_index)),
-        tile(make(detail::ir::operation::tile_index)),
+  tiled_index(detail::generated /*tag*/, const int* on_host)
+      : global(make(detail::ir::operation::global_index, on_host)),
+        local(make(detail::ir::operation::local_index, on_host)),
+        tile(make(detail::ir::operation::tile_index, on_host)),
         tile_origin(detail::generated{}, [this](int d) { return tile[d] * tiled_index::tile_extent[d]; }) {}
 
   operator const index<rank>&() const { return global; }
+
+ private:
+  static index<rank> make(detail::ir::operation op, const int* on_host) {
+    return detail::work_item_index<rank>(op, on_host, &tiled_index::tile_extent[0]);
+  }
 };
 
 }  // namespace amp

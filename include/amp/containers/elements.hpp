@@ -25,7 +25,9 @@ class kernel_view;
 // The val that a projection is made with. Unlike a `val_subscript`, it can be used any number of times.
 struct row_subscript {
   template <whole_number T>
-  row_subscript(const val<T>& number) : row(number) {}
+  row_subscript(const val<T>& number, source_position where = source_position::here()) : row(number) {
+    if (host::is_checking()) host::note_position(where);
+  }
 
   val<int> row;
 };
@@ -97,6 +99,8 @@ class elements {
 
   template <class Element>
   element_val<Element>& element(const typename window<N>::subscripts& at) const {
+    if (host::is_checking())
+      return val_at<Element>(window_.checked_element(at, trace::footprint_of<Element>, intent_for<Element>));
     if (!trace::is_tracing()) return val_at<Element>(host_element<Element>(at));
     return val_at<Element>(window_.traced_element(at, trace::footprint_of<Element>, !std::is_const_v<Element>));
   }

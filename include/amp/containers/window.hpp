@@ -82,6 +82,15 @@ struct window {
 
   // Access inside a kernel.
 
+  [[nodiscard]] void* checked_element(const subscripts& at, trace::footprint element, runtime::intent wanted) const {
+    bool inside = true;
+    for (int d = 0; inside && d < N; ++d)
+      inside = host::check_subscript(at[static_cast<std::size_t>(d)], shape[d], static_cast<std::uint16_t>(d));
+    allow_host(wanted);
+    host::note_global_memory(source->host, source->bytes);
+    return host::checked_element(first, inside ? position(at) : 0, inside, element, at[0].where);
+  }
+
   [[nodiscard]] void* traced_element(const subscripts& at, trace::footprint element, bool writable) const {
     trace::view_layout layout{source->current_home,
                               source->home_bytes,
@@ -89,7 +98,8 @@ struct window {
                               span_bytes(),
                               components(shape),
                               strides,
-                              writable};
+                              writable,
+                              first};
     if ((layout.first_byte & (element.alignment - 1)) != 0) {
       reject("these elements need more alignment than the view that they were reinterpreted from was made with.");
     }
@@ -146,6 +156,11 @@ struct window {
   }
 
   [[nodiscard]] auto projection(const val<int>& row) const {
+    if (host::is_checking() && !host::check_subscript({peek(row)}, shape[0], 0)) {
+      window<N - 1> nothing = first_row();
+      nothing.shape[0] = 0;
+      return nothing;
+    }
     if (!is_device_data(row)) return projection(std::int64_t{peek(row)});
     window<N - 1> part = first_row();
     part.move_by({row, std::max(shape[0], 1), stride(0)});

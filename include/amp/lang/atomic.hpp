@@ -21,8 +21,12 @@ concept atomic_integer = atomic_number<T> && std::integral<T>;
 // Uses up its operands. Outside a kernel, replaces the target with `update(old, operands...)`.
 template <class T, class Update, class... Operands>
 val<T> apply_atomic(ir::operation op, val<T*>& target, source_position where, Update update, Operands&... operands) {
-  const loose_pointer pointer = detail::take_pointer(target);
+  loose_pointer pointer = detail::take_pointer(target);
   if (trace::is_tracing()) return val<T>(trace::atomic(op, pointer.recorded, {detail::take_as<T>(operands)...}, where));
+  if (host::is_checking()) {
+    pointer.plain = host::checked_pointee(pointer.plain, trace::footprint_of<T>, where);
+    host::note_access(pointer.plain, host::access::atomic);
+  }
   const std::atomic_ref<T> shared(*static_cast<T*>(const_cast<void*>(pointer.plain)));
   T old = shared.load();
   while (!shared.compare_exchange_weak(old, update(old, detail::peek(operands)...))) {

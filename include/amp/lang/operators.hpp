@@ -29,6 +29,7 @@ val<bool> compare(ir::operation op, const operand& a, const operand& b, Compare 
   // The usual arithmetic conversions pick the later of two promoted types in this enum.
   const ir::scalar common = a.type < b.type ? b.type : a.type;
   if (trace::is_tracing()) return val<bool>(trace::compare(op, a.recorded, b.recorded, common, a.where));
+  if (host::is_checking()) host::note_position(a.where);
   const bool result = common == ir::scalar::float64   ? holds(a.as<double>(), b.as<double>())
                       : common == ir::scalar::float32 ? holds(a.as<float>(), b.as<float>())
                       : common == ir::scalar::uint64  ? holds(a.as<std::uint64_t>(), b.as<std::uint64_t>())

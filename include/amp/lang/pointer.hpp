@@ -45,7 +45,7 @@ struct loose_pointer {
 template <class T>
 loose_pointer read_pointer(const val<T*>& source, source_position where = {}) {
   if (trace::is_tracing()) return {nullptr, trace::read_pointer(std::addressof(source)), where};
-  loose_pointer read;
+  loose_pointer read{.where = where};
   std::memcpy(&read.plain, static_cast<const void*>(std::addressof(source)), sizeof read.plain);
   return read;
 }
@@ -76,12 +76,16 @@ inline loose_pointer null_pointer(source_position where = {}) {
 inline loose_pointer advance(const loose_pointer& from, const trace::subscript& by, bool backwards,
                              trace::footprint element) {
   if (trace::is_tracing()) return {nullptr, trace::advance(from.recorded, by, backwards, element), by.where};
+  if (host::is_checking())
+    return {host::checked_advance(from.plain, backwards ? -by.plain : by.plain, element, by.where)};
   const std::ptrdiff_t bytes = by.plain * static_cast<std::ptrdiff_t>(element.size);
   return {static_cast<const unsigned char*>(from.plain) + (backwards ? -bytes : bytes)};
 }
 
 template <class T>
 element_val<T>& pointee(const loose_pointer& pointer) {
+  if (host::is_checking())
+    return val_at<T>(host::checked_pointee(pointer.plain, trace::footprint_of<T>, pointer.where));
   return val_at<T>(trace::is_tracing() ? trace::pointee(pointer.recorded, trace::footprint_of<T>, pointer.where)
                                        : pointer.plain);
 }

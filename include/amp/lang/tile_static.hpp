@@ -14,8 +14,17 @@ class tile_static : public val<T> {
  public:
   tile_static(detail::source_position where = detail::source_position::here()) : val<T>(detail::unrecorded{}) {
     if (detail::trace::is_tracing()) detail::trace::place_in_tile_memory(this, detail::trace::footprint_of<T>, where);
+    if (detail::host::is_running())
+      detail::host::declare_tile_memory(this, detail::trace::footprint_of<T>, true, where);
   }
 
+  tile_static(const tile_static&) = default;
+
+  ~tile_static() {
+    if (detail::host::is_running()) detail::host::release_tile_memory(this);
+  }
+
+  tile_static& operator=(const tile_static&) = default;
   using val<T>::operator=;
 };
 
@@ -24,15 +33,13 @@ template <element_type T, std::size_t N>
 class tile_static<T[N]> {
  public:
   // Only a handle, so that an array which is too large for the device does not overflow the host's stack first.
-  tile_static(detail::source_position where = detail::source_position::here())
-      : array_(detail::trace::is_tracing()
-                   ? detail::trace::declare_tile_memory(this, detail::trace::footprint_of<T[N]>, where)
-                   : (on_host_ = std::make_unique<val<T[N]>>()).get()) {}
+  tile_static(detail::source_position where = detail::source_position::here()) : array_(declare(where)) {}
 
   tile_static(const tile_static&) = delete;
 
   ~tile_static() {
     if (detail::trace::is_tracing()) detail::trace::forget(this);
+    if (detail::host::is_running()) detail::host::release_tile_memory(this);
   }
 
   tile_static& operator=(const tile_static& other) { return *this = other.get(); }
@@ -58,6 +65,13 @@ class tile_static<T[N]> {
   [[nodiscard]] val<const T*> end() const { return get().end(); }
 
  private:
+  void* declare(detail::source_position where) {
+    constexpr detail::trace::footprint whole = detail::trace::footprint_of<T[N]>;
+    if (detail::trace::is_tracing()) return detail::trace::declare_tile_memory(this, whole, where);
+    if (detail::host::is_running()) return detail::host::declare_tile_memory(this, whole, false, where);
+    return (on_host_ = std::make_unique<val<T[N]>>()).get();
+  }
+
   std::unique_ptr<val<T[N]>> on_host_;
   void* array_;
 };

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "amp/host/host.hpp"
 #include "amp/lang/concepts.hpp"
 #include "amp/support/error.hpp"
 #include "amp/trace/record.hpp"
@@ -39,6 +40,7 @@ inline void refuse_value_of_device_data(const void* address, source_position whe
 // The value that a val holds outside a kernel. A val may be laid over a plain T, hence the memcpy.
 template <scalar_type T>
 T peek(const val<T>& source) {
+  if (host::is_checking()) host::note_access(std::addressof(source), host::access::read);
   T plain;
   std::memcpy(static_cast<void*>(&plain), static_cast<const void*>(std::addressof(source)), sizeof plain);
   return plain;
@@ -137,6 +139,7 @@ class val<T> {
     if (detail::trace::is_tracing()) {
       detail::trace::write(this, detail::take_as<T>(other));
     } else {
+      if (detail::host::is_checking()) detail::host::note_access(this, detail::host::access::write);
       poke(detail::peek(other));
     }
     return *this;
@@ -160,6 +163,7 @@ class val<T> {
 
   void start_as(T plain, detail::source_position where) {
     poke(plain);
+    if (detail::host::is_checking()) detail::host::note_position(where);
     if (detail::trace::is_tracing())
       detail::trace::bind(this, detail::trace::constant(type, detail::bits_of(plain), where));
   }

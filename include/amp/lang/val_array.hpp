@@ -9,6 +9,7 @@
 
 #include "amp/lang/element.hpp"
 #include "amp/lang/structure.hpp"
+#include "amp/support/fault.hpp"
 
 namespace amp {
 namespace detail {
@@ -17,6 +18,10 @@ namespace detail {
 template <class T>
 element_val<T>& element_of(const void* array, std::size_t count, const trace::subscript& at) {
   if (trace::is_tracing()) return val_at<T>(trace::array_element(array, count, at, trace::footprint_of<T>));
+  if (host::is_checking()) {
+    const bool inside = host::check_subscript(at, static_cast<std::int64_t>(count), array_check);
+    return val_at<T>(host::checked_element(array, at.plain, inside, trace::footprint_of<T>, at.where));
+  }
   return val_at<T>(static_cast<const unsigned char*>(array) + at.plain * static_cast<std::ptrdiff_t>(sizeof(T)));
 }
 
@@ -81,6 +86,7 @@ class val<T[N]> {
       detail::trace::place_in_item_memory(this, footprint);
       detail::trace_fill<unit>(this, std::addressof(other), units);
     } else {
+      other.note_access(detail::host::access::read);
       std::memcpy(bytes_, static_cast<const void*>(std::addressof(other)), sizeof bytes_);
       place_as_table();
     }
@@ -96,6 +102,8 @@ class val<T[N]> {
     if (detail::trace::is_tracing()) {
       detail::trace_fill<unit>(this, std::addressof(other), units);
     } else {
+      other.note_access(detail::host::access::read);
+      note_access(detail::host::access::write);
       std::memmove(static_cast<void*>(this), static_cast<const void*>(std::addressof(other)), sizeof bytes_);
     }
     return *this;
@@ -120,6 +128,11 @@ class val<T[N]> {
     std::memset(bytes_, 0, sizeof bytes_);
     for (std::size_t at = 0; at < count; ++at) detail::copy_scalars(first[at], bytes_ + at * sizeof(T));
     place_as_table();
+  }
+
+  void note_access(detail::host::access kind) const {
+    for (std::size_t at = 0; detail::host::is_checking() && at < units; ++at)
+      detail::host::note_access(bytes_ + at * sizeof(unit), kind);
   }
 
   void place_as_table() {

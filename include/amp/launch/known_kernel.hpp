@@ -9,6 +9,7 @@
 #include "amp/codegen/generate.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/launch/domain.hpp"
+#include "amp/passes/checks.hpp"
 #include "amp/runtime/types.hpp"
 #include "amp/support/config.hpp"
 #include "amp/trace/ir_memories.hpp"
@@ -36,9 +37,9 @@ struct built_form {
 struct kernel_form {
   trace::graph learned;
   trace::replay_plan plan;
-  bool proved = false;  // Learning compared every path.
   ir::kernel code;
   std::vector<trace::memory_origin> memories;
+  std::vector<passes::check_site> checks;  // If there are any, the code has one more memory, for its report.
 
   std::mutex building;
   std::vector<std::unique_ptr<const built_form>> builds;
@@ -49,6 +50,7 @@ struct binding {
   trace::runner runs;
   trace::replayer replay;
   std::shared_ptr<kernel_form> form;
+  bool proved = false;  // The lambda was compared with the form along every path.
 
   // What a memory of `form->code` is in this launch.
   [[nodiscard]] const trace::memory_use& memory(const trace::memory_origin& origin) const {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdio>
 #include <map>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 
 #include "amp/launch/known_kernel.hpp"
 #include "amp/support/process.hpp"
+#include "amp/support/profile.hpp"
 #include "amp/trace/lower.hpp"
 
 namespace amp::detail::launch {
@@ -35,17 +37,28 @@ inline void refuse_tile_memory(const trace::memory_table& used) {
                          "extent.tile<...>(), or make the variable a val.");
 }
 
+inline void warn_of_rebuilds(source_position launch, bool same_shape, source_position changed_near) {
+  const std::string warning =
+      "ampcl: " + to_string(launch) + ": this kernel keeps being rebuilt, because " +
+      (same_shape ? "one more of its captured values starts to change each time, lately near " +
+                        to_string(changed_near) + ". Put those values in an array_view.\n"
+                  : "a captured value decides a plain branch or the length of a plain loop near " +
+                        to_string(changed_near) + ". Make that value, or the loop's counter, a val.\n");
+  std::fputs(warning.c_str(), stderr);
+}
+
 class known_kernel {
  public:
   void bind(const domain& items, const trace::kernel_call& call, binding& into) {
     if (find(call, into)) return;
     const std::lock_guard only_learner(learning_);
     if (find(call, into)) return;  // Another thread may have been learning the same.
+    const source_position changed_near = into.replay.mismatch;
+    const profile_scope timed("trace", to_string(call.where));
     const auto [learned, outcome] = trace::learn(into.runs, call);
     if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
     auto form = std::make_shared<kernel_form>();
     const std::shared_ptr<kernel_form> replaced = generalise(learned, form->learned);
-    form->proved = outcome == trace::verdict::proved;
     form->plan = trace::plan_replay(form->learned);
     ir::kernel blank;
     blank.name = kernel_name(call.where);
@@ -54,8 +67,12 @@ class known_kernel {
     auto [code, memories] = trace::lower(form->learned, blank, call.where);
     form->code = std::move(code);
     form->memories = std::move(memories);
+    if (ir::contains_operation(form->code.body, ir::operation::check))
+      form->checks = passes::check_expander(form->code).run();
     if (!into.replay.follows(into.runs, call, form->learned, form->plan)) throw trace::unrepeatable(call.where);
     into.form = form;
+    into.proved = outcome == trace::verdict::proved;
+    if (++times_learned_ == suspicious_forms) warn_of_rebuilds(call.where, replaced != nullptr, changed_near);
 
     const std::lock_guard guard(listing_);
     std::erase(forms_, replaced);
@@ -70,6 +87,7 @@ class known_kernel {
 
  private:
   static constexpr std::size_t most_forms = 64;
+  static constexpr std::size_t suspicious_forms = 16;
 
   std::shared_ptr<kernel_form> form_at(std::size_t place) {
     const std::lock_guard guard(listing_);
@@ -79,6 +97,7 @@ class known_kernel {
   bool find(const trace::kernel_call& call, binding& into) {
     for (std::size_t place = 0; (into.form = form_at(place)) != nullptr; ++place) {
       if (!into.replay.follows(into.runs, call, into.form->learned, into.form->plan)) continue;
+      into.proved = into.form->plan.complete;
       if (place > 0) {
         const std::lock_guard guard(listing_);
         const auto found = std::find(forms_.begin(), forms_.end(), into.form);
@@ -102,6 +121,7 @@ class known_kernel {
   }
 
   std::mutex learning_;
+  std::size_t times_learned_ = 0;
   std::mutex listing_;
   std::vector<std::shared_ptr<kernel_form>> forms_;  // The most recently used first.
 };

@@ -13,6 +13,11 @@ namespace amp::detail::launch {
 // A null queue means the default one.
 AMP_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
 AMP_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
+AMP_API bool is_proved(const domain& items, const trace::kernel_call& call);
+
+// Runs on the host and then on the queue, from the same data. Describes the first element that differs, if one does.
+AMP_API std::string compare(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
+                            double tolerance);
 
 }  // namespace amp::detail::launch
 

@@ -135,6 +135,8 @@ class event_writer {
                 copied.points_into);
   }
 
+  temporary duplicate(temporary source) { return copy(rank_of(source)); }
+
   void destroy(rank gone) {
     events.push({.kind = event_kind::destroy, .ranks = {gone, no_rank, no_rank}});
     live.erase(gone);

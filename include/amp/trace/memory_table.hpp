@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
@@ -35,9 +36,20 @@ struct view_range {
   friend bool operator==(const view_range&, const view_range&) = default;
 };
 
+// The first view through which a home is used, by which a message can name an element.
+struct view_description {
+  std::byte* on_host = nullptr;
+  std::size_t first_byte = 0;
+  std::size_t element_bytes = 0;
+  std::vector<std::int64_t> strides{};
+  source_position where{};
+};
+
 struct memory_use {
   memory_shape shape;
   void* home = nullptr;
+  std::size_t home_bytes = 0;
+  view_description first_view{};
   std::vector<view_range> views{};
   std::vector<std::byte> table{};  // The contents of constant memory, or what item memory starts as.
   source_position declared{};      // Of tile memory: reusing one variable's storage for another would race.
@@ -51,11 +63,17 @@ class memory_table {
   // Keeps the vectors' storage, so that a relaunch allocates nothing.
   void clear() { used_ = 0; }
 
-  memory_id of_view(const view_layout& view) {
+  memory_id of_view(const view_layout& view, std::size_t element_bytes, source_position where) {
     memory_id id = 0;
     while (id < used_ && (memories_[id].home != view.home || memories_[id].shape.space != ir::address_space::global))
       ++id;
-    if (id == used_) add({.wide = view.home_bytes > INT32_MAX}).home = view.home;
+    if (id == used_) {
+      memory_use& added = add({.wide = view.home_bytes > INT32_MAX});
+      added.home = view.home;
+      added.home_bytes = view.home_bytes;
+      added.first_view = {view.on_host, view.first_byte, element_bytes, std::move(added.first_view.strides), where};
+      added.first_view.strides.assign(view.strides.begin(), view.strides.end());
+    }
     note(memories_[id].views, {view.first_byte, view.span_bytes, view.writable});
     return id;
   }

@@ -44,6 +44,10 @@ AMP_API bool decide(const void* condition, ir::scalar type, bool expiring);
 AMP_API void synchronize(ir::operation barrier_or_fence, std::uint64_t fences, source_position where);
 AMP_API void print(std::string_view format, std::span<const temporary> values);
 
+// Checks.
+AMP_API bool is_checking();
+AMP_API void assert_that(temporary holds, source_position where);
+
 // A loop of a fixed count, whose body is recorded once and must not branch. `begin_repeat` gives the counter.
 AMP_API temporary begin_repeat(std::size_t count);
 AMP_API void end_repeat();

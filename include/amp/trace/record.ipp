@@ -1,6 +1,7 @@
 // Records values and control; record_memory.ipp has the rest.
 #pragma once
 
+#include "amp/support/fault.hpp"
 #include "amp/trace/record.hpp"
 #include "amp/trace/recorder.hpp"
 
@@ -66,12 +67,18 @@ AMP_API void print(std::string_view format, std::span<const temporary> values) {
   run.formats.try_emplace(printed.bits, format);
   for (const temporary each : values) {  // Moves them to the end of the live list, in order.
     printed.extra = static_cast<std::uint32_t>(mix(printed.extra, static_cast<std::uint64_t>(run[each].type)));
-    run.copy(run.rank_of(each));
+    run.duplicate(each);
     run.destroy(run.rank_of(each));
   }
   run.live.size -= values.size();
   run.events.push(printed);
   run.check_limits();
+}
+
+AMP_API bool is_checking() { return active_recorder->checked; }
+
+AMP_API void assert_that(temporary holds, source_position where) {
+  active_recorder->apply(ir::operation::check, {}, {holds}, assertion_check, where);
 }
 
 AMP_API temporary begin_repeat(std::size_t count) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "amp/trace/bounds.hpp"
 #include "amp/trace/record.hpp"
 #include "amp/trace/recorder.hpp"
 
@@ -42,32 +43,50 @@ inline void check_private_bytes(recorder& run, std::size_t bytes) {
                 " bytes for each work-item. Keep the data in an array or array_view.");
 }
 
+// What a `layout` event says about its view.
+inline constexpr std::size_t first_offset = 0;
+inline constexpr std::size_t first_stride = 1;
+inline constexpr std::size_t first_extent = 256;
+inline constexpr std::size_t home_size = 512;
+
+inline temporary layout(recorder& run, memory_id memory, std::size_t what, std::size_t number, ir::scalar type) {
+  return run.push({.kind = event_kind::layout,
+                   .type = type,
+                   .immediate = memory,
+                   .extra = static_cast<std::uint32_t>(what),
+                   .bits = number});
+}
+
 AMP_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element) {
   recorder& run = *active_recorder;
-  const memory_id memory = run.memories.of_view(view);
+  const memory_id memory = run.memories.of_view(view, element.size, subscripts.back().where);
   const ir::scalar type = run.offset_type(memory);
-  const auto layout = [&](std::size_t number, std::size_t steps) {
-    return run.push({.kind = event_kind::layout,
-                     .type = type,
-                     .immediate = memory,
-                     .extra = static_cast<std::uint32_t>(number),
-                     .bits = steps});
-  };
-  temporary offset = layout(0, view.first_byte / element.alignment);
+  bounds check(run);
+  for (std::size_t d = 0; run.checked && d < subscripts.size(); ++d) {
+    const auto extent = static_cast<std::size_t>(view.extents[d]);
+    check.require(subscripts[d], layout(run, memory, first_extent + d, extent, ir::scalar::int64),
+                  static_cast<std::uint16_t>(d));
+  }
+  temporary offset = layout(run, memory, first_offset, view.first_byte / element.alignment, type);
   for (std::size_t d = 0; d + 1 < subscripts.size(); ++d) {
     const std::size_t stride = static_cast<std::size_t>(view.strides[d]) * (element.size / element.alignment);
-    offset = step(run, offset, subscripts[d], layout(d + 1, stride));
+    offset = step(run, offset, subscripts[d], layout(run, memory, first_stride + d, stride, type));
   }
   offset = step(run, offset, subscripts.back(), steps_in(run, element, type));
-  return run.add_element(memory, offset, element, subscripts.back().where);
+  return run.add_element(memory, check.applied_to(offset), element, subscripts.back().where);
 }
 
 AMP_API void* array_element(const void* array, std::size_t count, const subscript& at, footprint element) {
   recorder& run = *active_recorder;
   const location start = locate_or_capture(run, array, count * element.size);
-  const temporary offset = run.offset_of(start, element.alignment);
-  return run.add_element(start.memory, step(run, offset, at, steps_in(run, element, run.offset_type(start.memory))),
-                         element, at.where);
+  temporary offset = run.offset_of(start, element.alignment);
+  bounds check(run);
+  if (run.checked) {
+    check.require_valid(offset);
+    check.require(at, run.constant(ir::scalar::int64, count), array_check);
+  }
+  offset = step(run, offset, at, steps_in(run, element, run.offset_type(start.memory)));
+  return run.add_element(start.memory, check.applied_to(offset), element, at.where);
 }
 
 AMP_API void* declare_tile_memory(const void* owner, footprint object, source_position where) {
@@ -180,9 +199,26 @@ inline memory_id target_of(recorder& run, temporary pointer, footprint element) 
   return memory != no_memory ? memory : run.memory_for({ir::address_space::item, element.size});
 }
 
+// A pointer knows only its memory, so with checks on it is held to that, and not to the view that it came from.
+inline temporary checked_pointer(recorder& run, temporary pointer, memory_id memory, footprint element,
+                                 source_position where) {
+  if (!run.checked) return pointer;
+  const auto size = [&](std::size_t bytes) {
+    if (run[pointer].points_into == no_memory) return run.constant(ir::scalar::int64, 0);
+    const memory_use& used = run.memories[memory];
+    return used.shape.space == ir::address_space::global
+               ? layout(run, memory, home_size, used.home_bytes / bytes, ir::scalar::int64)
+               : run.constant(ir::scalar::int64, used.shape.bytes / bytes);
+  };
+  bounds check(run);
+  check.require({0, pointer, where}, size(element.alignment), pointer_check);
+  return check.applied_to(pointer);
+}
+
 AMP_API void* pointee(temporary pointer, footprint element, source_position where) {
   recorder& run = *active_recorder;
-  return run.add_element(target_of(run, pointer, element), pointer, element, where);
+  const memory_id memory = target_of(run, pointer, element);
+  return run.add_element(memory, checked_pointer(run, pointer, memory, element, where), element, where);
 }
 
 AMP_API temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,
@@ -195,6 +231,7 @@ AMP_API temporary atomic(ir::operation op, temporary pointer, std::initializer_l
   const ir::address_space space = run.memories[memory].shape.space;
   if (space != ir::address_space::global && space != ir::address_space::tile)
     run.fail(where, "an atomic needs the address of an element of an array, a view or tile memory.");
+  pointer = checked_pointer(run, pointer, memory, {ir::size_of(type), ir::size_of(type)}, where);
   return operands.size() == 1 ? run.apply(op, type, {pointer, first}, memory, where)
                               : run.apply(op, type, {pointer, first, operands.begin()[1]}, memory, where);
 }

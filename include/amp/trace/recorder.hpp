@@ -51,6 +51,7 @@ class recorder : public event_writer {
   memory_table memories;
   std::map<std::uint64_t, std::string> formats;
   naming names;
+  bool checked = false;
   bool reused_condition = false;
 
   // These last for a run.
@@ -92,8 +93,21 @@ class recorder : public event_writer {
     const element& within = *at.within;
     const temporary kept =
         push({.kind = event_kind::recall, .type = type, .extra = elements.age(within), .bits = within.key});
-    return scale(kept, static_cast<std::int64_t>(within.unit / unit),
-                 static_cast<std::int64_t>(at.displacement / unit));
+    const temporary valid = checked && at.displacement != 0 ? is_valid(kept) : temporary::none;
+    const temporary offset =
+        scale(kept, static_cast<std::int64_t>(within.unit / unit), static_cast<std::int64_t>(at.displacement / unit));
+    return valid == temporary::none ? offset : valid_if(valid, offset);
+  }
+
+  // With checks on, an element that is out of bounds has a negative offset. `is_valid` leaves its operand alive.
+  temporary is_valid(temporary offset) {
+    const ir::scalar type = (*this)[offset].type;
+    return apply(ir::operation::greater_equal, ir::scalar::boolean, {duplicate(offset), constant(type, 0)});
+  }
+
+  temporary valid_if(temporary condition, temporary offset) {
+    const ir::scalar type = (*this)[offset].type;
+    return apply(ir::operation::select, type, {condition, offset, constant(type, ir::to_bits(-1))});
   }
 
   // A new element at `offset`, which counts steps of the object's alignment.

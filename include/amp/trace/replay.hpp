@@ -4,6 +4,7 @@
 // nothing short of running the lambda can tell what they are now.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -32,6 +33,7 @@ class replayer {
  public:
   std::vector<std::uint64_t> arguments;  // For each parameter of the graph.
   memory_pairing memories;               // From the graph's to the runner's.
+  source_position mismatch;              // Near where the lambda last left a graph.
 
   bool follows(runner& runs, const kernel_call& call, const graph& known, const replay_plan& plan) {
     runs.start(call, known.names);
@@ -51,10 +53,13 @@ class replayer {
   bool follows(runner& runs, const graph& known, const path& script) {
     const edge* expected = &known.edges[entry_edge];
     bool completed = false;
-    runs.run(script, [&](std::size_t step, std::span<const event> events, source_position /*where*/) {
+    runs.run(script, [&](std::size_t step, std::span<const event> events, source_position where) {
       if (step > 0) expected = &known.edges[edge_from(expected->target, script[step - 1])];
       if (expected->rolled && roll(events, runs.record, rolled_)) events = rolled_;
-      if (!matches(known, *expected, events, runs.record.memories)) return false;
+      if (!matches(known, *expected, events, runs.record.memories)) {
+        mismatch = first_difference(expected->events, events, where);
+        return false;
+      }
       completed = step == script.size();
       return !completed;
     });
@@ -79,6 +84,15 @@ class replayer {
         return false;
     }
     return true;
+  }
+
+  // The first line known from where the shapes of two segments part.
+  static source_position first_difference(std::span<const event> ours, std::span<const event> theirs,
+                                          source_position end) {
+    const auto parted = std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end(), alike).second;
+    const auto placed =
+        std::find_if(parted, theirs.end(), [](const event& each) { return position_of(each).file != nullptr; });
+    return placed != theirs.end() ? position_of(*placed) : end;
   }
 
   bool supply(std::size_t parameter, std::uint64_t bits) {

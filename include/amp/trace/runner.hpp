@@ -36,6 +36,7 @@ class runner final : guide {
     record.memories.clear();
     record.formats.clear();
     record.names = names;
+    record.checked = call.checked;
     record.reused_condition = false;
     events_run = 0;
     patience_ = first_patience;
@@ -86,7 +87,7 @@ class runner final : guide {
     };
     try {
       const tracing scope(record);
-      call_.run(call_.kernel);
+      call_.run(call_.kernel, nullptr);
       return true;
     } catch (const abandoned_run&) {
       patience_ = later_patience;

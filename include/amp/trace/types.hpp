@@ -37,13 +37,16 @@ struct view_layout {
   std::span<const int> extents;
   std::span<const std::int64_t> strides;  // In elements, one for each dimension. The last is 1.
   bool writable = false;
+  std::byte* on_host = nullptr;  // The first element.
 };
 
-// A kernel with its type erased: `run(kernel)` makes the work-item's index and calls the lambda.
+// A kernel with its type erased: `run` makes the work-item's index and calls the lambda. The global index is null
+// while tracing.
 struct kernel_call {
-  void (*run)(const void*) = nullptr;
+  void (*run)(const void* kernel, const int* global_index) = nullptr;
   const void* kernel = nullptr;
   source_position where{};  // Of the launch.
+  bool checked = false;
 };
 
 }  // namespace amp::detail::trace

@@ -1,0 +1,134 @@
+// Results follow captured values from launch to launch, and few programs are built for it.
+#include <amp/amp.hpp>
+#include <cstdint>
+#include <thread>
+#include <vector>
+
+#include "support/catch.hpp"
+
+using amp::val;
+
+namespace {
+
+std::uint64_t programs() { return amp::stats().programs_built + amp::stats().cache_hits; }
+
+int global_step = 0;
+
+struct scaler {
+  amp::array_view<int, 1> out;
+  int factor;
+
+  void operator()(amp::index<1> idx) const { out[idx] = idx[0] * factor; }
+};
+
+}  // namespace
+
+TEST_CASE("captures change by value, by reference, through this and as globals") {
+  const amp::array_view<int, 1> whole(64);
+  const auto before = programs();
+  for (int launch = 0; launch < 1000; ++launch) {
+    const int by_value = launch;
+    int by_reference = launch * 3;
+    global_step = launch % 7;
+    const auto part = whole.section(launch % 5, 20 + launch % 30);
+    amp::parallel_for_each(part.extent, [=, &by_reference](amp::index<1> idx) {
+      part[idx] = idx[0] % 2 == 0 ? idx[0] * global_step + by_value : val<int>(by_reference);
+    });
+    REQUIRE(part[4] == 4 * global_step + launch);
+    REQUIRE(part[19] == launch * 3);
+  }
+  CHECK(programs() - before <= 2);
+  for (const int factor : {2, 5, 2}) {
+    amp::parallel_for_each(whole.extent, scaler{whole, factor});
+    CHECK(whole[7] == 7 * factor);
+  }
+}
+
+TEST_CASE("captures that happen to be equal do not stay merged") {
+  const amp::array_view<int, 1> out(8);
+  const auto before = programs();
+  for (const auto& pair : {std::pair{1, 1}, {2, 2}, {3, 4}, {5, 5}, {7, 6}}) {
+    amp::parallel_for_each(out.extent, [=](amp::index<1> idx) {
+      const auto finish = [&](int value) {
+        if (idx[0] % 2 == 0) out[idx] = value;
+      };
+      if (idx[0] > 3) {
+        finish(pair.first);
+      } else {
+        finish(pair.second);
+      }
+    });
+    CHECK(out[6] == pair.first);
+    CHECK(out[2] == pair.second);
+  }
+  CHECK(programs() - before <= 3);
+}
+
+TEST_CASE("a capture that decides a plain branch gives one form for each way") {
+  const amp::array_view<int, 1> out(8);
+  const auto before = programs();
+  for (int launch = 0; launch < 60; ++launch) {
+    const int t = launch % 20;
+    amp::parallel_for_each(out.extent, [=](amp::index<1> idx) { out[idx] = t >= 10 ? idx[0] * t : idx[0] - t; });
+    REQUIRE(out[3] == (t >= 10 ? 3 * t : 3 - t));
+  }
+  CHECK(programs() - before <= 4);
+}
+
+TEST_CASE("kernels that differ in one operand, or in which views alias, are not confused") {
+  std::vector<int> first(4, 3), second(4, 5);
+  const amp::array_view<int, 1> d(4, first), e(4, second), one(4), two(4);
+  const auto launch_both = [](auto a, auto b) {
+    amp::parallel_for_each(amp::extent<1>(4), a);
+    amp::parallel_for_each(amp::extent<1>(4), b);
+  };
+  launch_both([=](auto i) { one[i] = d[i] * e[i] - d[i]; }, [=](auto i) { two[i] = d[i] * e[i] - e[i]; });
+  CHECK(one[0] == 12);
+  CHECK(two[0] == 10);
+
+  const auto store_then_load = [&](const amp::array_view<int, 1>& a, const amp::array_view<int, 1>& b) {
+    amp::parallel_for_each(one.extent, [=](auto i) {
+      a[i] = 1;
+      b[i] = 2;
+      one[i] = a[i];
+    });
+    return one[0];
+  };
+  CHECK(store_then_load(d, e) == 1);
+  CHECK(store_then_load(d, d) == 2);
+  CHECK(store_then_load(e, d) == 1);
+}
+
+TEST_CASE("more changing captures than a device takes arguments all arrive") {
+  const amp::array_view<double, 1> out(4);
+  std::vector<double> weights(25 * 8);
+  for (int launch = 0; launch < 3; ++launch) {
+    double expected = 0;
+    for (std::size_t k = 0; k < weights.size(); ++k) expected += weights[k] = static_cast<double>(k * 3) + launch;
+    amp::parallel_for_each(out.extent, [&](amp::index<1> idx) {
+      val<double> sum = 0;
+      for (std::size_t k = 0; k < weights.size(); ++k) {
+        sum += weights[k];
+        if (k % 25 == 24 && idx[0] == 3) sum = 0;
+      }
+      out[idx] = sum;
+    });
+    CHECK(out[0] == expected);
+  }
+}
+
+TEST_CASE("eight threads launch one kernel with different arguments") {
+  std::vector<int> wrong(8);
+  std::vector<std::thread> threads;
+  threads.reserve(8);
+  for (int id = 0; id < 8; ++id)
+    threads.emplace_back([id, &wrong] {
+      const amp::array_view<int, 1> out(33 + id);
+      for (int launch = 0; launch < 40; ++launch) {
+        amp::parallel_for_each(out.extent, [=](amp::index<1> idx) { out[idx] = idx[0] > id ? launch * id : -1; });
+        if (out[32] != launch * id || out[id] != -1) ++wrong[id];
+      }
+    });
+  for (std::thread& each : threads) each.join();
+  CHECK(wrong == std::vector<int>(8));
+}
