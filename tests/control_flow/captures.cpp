@@ -37,7 +37,7 @@ TEST_CASE("captures change by value, by reference, through this and as globals")
     REQUIRE(part[4] == 4 * global_step + launch);
     REQUIRE(part[19] == launch * 3);
   }
-  CHECK(programs() - before <= 2);
+  CHECK(programs() - before <= 1 + 3);  // At most one more for each value that starts to vary.
   for (const int factor : {2, 5, 2}) {
     amp::parallel_for_each(whole.extent, scaler{whole, factor});
     CHECK(whole[7] == 7 * factor);

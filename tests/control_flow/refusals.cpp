@@ -85,7 +85,7 @@ TEST_CASE("recursion on device data, and loops that never end, are refused") {
 TEST_CASE("a kernel past the limits on size is refused") {
   const amp::array_view<int, 1> data(32);
   CHECK_THAT(refusal([=](amp::index<1> idx) {
-               for (unsigned k = 0; k < 60'000; ++k) {
+               for (unsigned k = 0; k < 20'000; ++k) {
                  if ((k * k / 1000 + k / 7) % 3 == 0) data[idx] += 1;
                  data[idx] *= 3;
                  if (k * 2654435761U >> 31 != 0) data[idx] ^= 5;

@@ -18,8 +18,8 @@ namespace amp::detail::trace {
 // One pass over a segment, which rolls loops whose turn is at most `longest` events.
 class roller {
  public:
-  roller(std::span<const event> events, std::size_t longest, recorder& record, segment& out)
-      : events_(events), longest_(longest), record_(record), out_(out) {}
+  roller(std::span<const event> events, std::size_t longest, recorder& record, std::ptrdiff_t& effort, segment& out)
+      : events_(events), longest_(longest), record_(record), effort_(effort), out_(out) {}
 
   bool run() {
     out_.clear();
@@ -27,7 +27,7 @@ class roller {
     int nesting = 0;
     bool rolled = false;
     for (std::size_t at = 0; at < events_.size();) {
-      const loop found = nesting == 0 && at >= unrolled_until_ ? loop_at(at) : loop{};
+      const loop found = nesting == 0 && at >= unrolled_until_ && effort_ > 0 ? loop_at(at) : loop{};
       if (found.turns > 0) {
         emit(at, found, live);
         at += found.turns * found.length;
@@ -56,7 +56,8 @@ class roller {
     return turns >= many_turns || (turns >= few_turns && length * turns >= many_events);
   }
 
-  static bool same_shape(const event& a, const event& b) {
+  [[nodiscard]] bool same_shape(const event& a, const event& b) const {
+    --effort_;
     return std::memcmp(&a, &b, is_host_value(a) ? offsetof(event, bits) : sizeof a) == 0;
   }
 
@@ -87,7 +88,7 @@ class roller {
     return turn;
   }
 
-  [[nodiscard]] bool is_balanced(std::span<const event> turn) const {
+  static bool is_balanced(std::span<const event> turn) {
     int live = 0;
     int nesting = 0;
     for (const event& each : turn) {
@@ -189,6 +190,7 @@ class roller {
   std::span<const event> events_;
   std::size_t longest_;
   recorder& record_;
+  std::ptrdiff_t& effort_;  // How many more events may be compared.
   segment& out_;
   std::size_t unrolled_until_ = 0;
 };
@@ -196,15 +198,17 @@ class roller {
 // Whether any loop was found; if so `rolled` has the result. Short turns go first, so inner loops precede outer ones.
 inline bool roll(std::span<const event> events, recorder& record, segment& rolled) {
   constexpr std::size_t longest_turn = 16'384;
+  // Events that almost repeat could keep the search going for a long time.
+  auto effort = static_cast<std::ptrdiff_t>(8 * events.size() + 16'000'000);
   bool any = false;
   segment next;
-  for (std::size_t longest = 64; longest <= longest_turn && events.size() > 2 * roller::many_turns;) {
-    if (roller(events, longest, record, next).run()) {
+  for (std::size_t longest = 64; longest <= longest_turn && effort > 0 && events.size() > 2 * roller::many_turns;) {
+    if (roller(events, longest, record, effort, next).run()) {
+      effort -= static_cast<std::ptrdiff_t>(events.size());
       rolled.swap(next);
       events = rolled;
       any = true;
-    } else if (events.size() / roller::few_turns <= longest ||
-               (longest > 64 && events.size() > limits::kernel_events)) {
+    } else if (events.size() / roller::few_turns <= longest) {
       break;
     } else {
       longest *= 16;
