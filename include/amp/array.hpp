@@ -134,8 +134,10 @@ class array : public detail::container<T, const T, N> {
   array(const detail::array_place& place, const amp::extent<N>& shape)
       : array(place, detail::allocated_window<T>(shape, detail::shared_queue_of(place.view))) {}
 
-  array(const detail::array_place& place, const detail::window<N>& covered)
-      : base(covered, place.view), associated_accelerator_view(place.associated), cpu_access_type(place.access) {}
+  array(const detail::array_place& place, detail::window<N> covered)
+      : base(std::move(covered), place.view),
+        associated_accelerator_view(place.associated),
+        cpu_access_type(place.access) {}
 
   [[nodiscard]] detail::array_place place() const {
     detail::array_place own(accelerator_view, associated_accelerator_view);

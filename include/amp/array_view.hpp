@@ -28,10 +28,11 @@ class array_view : public detail::container<T, T, N> {
 
   /// Over an array, whose storage it keeps alive.
   array_view(std::conditional_t<is_writable, array<plain, N>, const array<plain, N>>& source)
-      : base(window_of(source), place_of(source)) {}
+      : base(detail::window<N>(window_of(source)), place_of(source)) {}
 
   template <std::same_as<plain> Writable>
-  requires(!is_writable) array_view(const array_view<Writable, N>& other) : base(window_of(other), place_of(other)) {}
+  requires(!is_writable) array_view(const array_view<Writable, N>& other)
+      : base(detail::window<N>(window_of(other)), place_of(other)) {}
 
   /// Over host memory: a pointer, or a container, C array or `std::span` that is large enough and not a temporary.
   template <detail::host_data<T> Source>
@@ -65,7 +66,7 @@ class array_view : public detail::container<T, T, N> {
   array_view(int e0, int e1) requires(is_writable&& N == 2) : array_view(amp::extent<2>(e0, e1)) {}
   array_view(int e0, int e1, int e2) requires(is_writable&& N == 3) : array_view(amp::extent<3>(e0, e1, e2)) {}
 
-  array_view(detail::window<N> covered, const accelerator_view& place) : base(std::move(covered), place) {}
+  array_view(detail::window<N>&& covered, const accelerator_view& place) : base(std::move(covered), place) {}
 
   array_view(const array_view& other) : base(other) {}
   array_view& operator=(const array_view& other) { return detail::replace(*this, other); }

@@ -1,7 +1,8 @@
 # Holds the layer rule: a header includes only its own layer and earlier ones. Usage: cmake -Dinclude=DIR -P layers.cmake
 cmake_minimum_required(VERSION 3.21)
 
-# "public" is the top level. Any other folder is a library built on it, and so is a top-level header of that name.
+# "public" is the top level, with containers/.
+# Any other folder is a library built on it, and so is a top-level header of that name.
 set(layers support ir passes codegen trace runtime host launch lang public library)
 
 # Earlier layers that a layer must still know nothing of.
@@ -11,7 +12,9 @@ set(hidden_from_library ir passes codegen trace runtime host launch)
 
 function(layer_of header result)
   string(REGEX REPLACE "^amp/([^/.]+).*" "\\1" name "${header}")
-  if(header MATCHES "^amp/.*/" AND name IN_LIST layers)
+  if(name STREQUAL "containers")
+    set(${result} public PARENT_SCOPE)
+  elseif(header MATCHES "^amp/.*/" AND name IN_LIST layers)
     set(${result} ${name} PARENT_SCOPE)
   elseif(IS_DIRECTORY "${include}/amp/${name}" AND NOT name IN_LIST layers)
     set(${result} library PARENT_SCOPE)

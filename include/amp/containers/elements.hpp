@@ -94,7 +94,7 @@ class elements {
   ConstT* data(source_position where = source_position::here()) const& { return host_data<ConstT>(where); }
 
  protected:
-  elements(window<N> covered, const amp::accelerator_view& place)
+  elements(window<N>&& covered, const amp::accelerator_view& place)
       : extent(covered.shape), window_(std::move(covered)), place_(place) {}
 
   template <class Element>

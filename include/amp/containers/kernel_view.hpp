@@ -25,7 +25,7 @@ class kernel_view : public array_view<T, N> {
   using first_subscript = std::conditional_t<N == 1, any_subscript, any_row>;
 
  public:
-  kernel_view(window<N> covered, const accelerator_view& place) : view(std::move(covered), place) {}
+  kernel_view(window<N>&& covered, const accelerator_view& place) : view(std::move(covered), place) {}
 
   auto& operator[](const index_subscript<N>& point) const { return this->template element<T>(point.parts); }
   auto& operator()(const index_subscript<N>& point) const { return this->template element<T>(point.parts); }
@@ -69,7 +69,7 @@ class kernel_view : public array_view<T, N> {
  private:
   template <class Element, int M>
   static kernel_view<Element, M> for_kernel(const array_view<Element, M>& made) {
-    return {window_of(made), place_of(made)};
+    return {window<M>(window_of(made)), place_of(made)};
   }
 };
 
