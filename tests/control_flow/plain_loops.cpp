@@ -14,7 +14,7 @@ std::uint64_t programs() { return amp::stats().programs_built + amp::stats().cac
 
 }  // namespace
 
-TEST_CASE("nested plain loops follow both bounds without a rebuild") {
+TEST_CASE("nested plain loops follow both bounds without a rebuild", "[lowering]") {
   std::vector<int> numbers(80 * 90);
   std::iota(numbers.begin(), numbers.end(), -3000);
   const amp::array_view<const int, 2> in(80, 90, numbers);

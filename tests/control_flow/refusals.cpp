@@ -33,7 +33,7 @@ val<int> bottomless(const val<int>& n, int depth) { return depth < 0 ? n : botto
 
 }  // namespace
 
-TEST_CASE("a barrier that part of a tile may miss is refused") {
+TEST_CASE("a barrier that part of a tile may miss is refused", "[lowering]") {
   const amp::array_view<int, 1> data(32);
   const std::string early_return = tiled_refusal([](amp::tiled_index<16> t) {
     if (t.global[0] >= 20) return;
@@ -51,7 +51,7 @@ TEST_CASE("a barrier that part of a tile may miss is refused") {
              mentions("barrier"));
 }
 
-TEST_CASE("a plain variable that runs away is refused") {
+TEST_CASE("a plain variable that runs away is refused", "[lowering]") {
   const amp::array_view<int, 1> data(32);
   const std::string counter = refusal([=](amp::index<1> idx) {
     int count = 0;
@@ -65,7 +65,7 @@ TEST_CASE("a plain variable that runs away is refused") {
   CHECK_THAT(cap, mentions(line(-2)) && mentions("counter"));
 }
 
-TEST_CASE("recursion on device data, and loops that never end, are refused") {
+TEST_CASE("recursion on device data, and loops that never end, are refused", "[lowering]") {
   const amp::array_view<int, 1> data(32);
   CHECK_THAT(refusal([=](amp::index<1> idx) { data[idx] = factorial(idx[0]); }),
              mentions("refusals.cpp:") && mentions("recursion"));
@@ -82,7 +82,7 @@ TEST_CASE("recursion on device data, and loops that never end, are refused") {
              mentions("refusals.cpp:") && mentions("never ends"));
 }
 
-TEST_CASE("a kernel past the limits on size is refused") {
+TEST_CASE("a kernel past the limits on size is refused", "[lowering]") {
   const amp::array_view<int, 1> data(32);
   CHECK_THAT(refusal([=](amp::index<1> idx) {
                for (unsigned k = 0; k < 20'000; ++k) {
@@ -99,7 +99,7 @@ TEST_CASE("a kernel past the limits on size is refused") {
              mentions("refusals.cpp:") && mentions("private arrays"));
 }
 
-TEST_CASE("effects on the host are refused") {
+TEST_CASE("effects on the host are refused", "[lowering]") {
   const amp::array_view<int, 1> data(32);
   val<int> outside = 7;
   const std::string write = refusal([&](amp::index<1> idx) { outside += data[idx]; });
@@ -124,7 +124,7 @@ TEST_CASE("effects on the host are refused") {
              mentions("inside a kernel"));
 }
 
-TEST_CASE("a refusal cannot be hidden by catching it in the kernel") {
+TEST_CASE("a refusal cannot be hidden by catching it in the kernel", "[lowering]") {
   const amp::array_view<int, 1> data(32);
   CHECK_THAT(refusal([=](amp::index<1> idx) {
                try {
@@ -136,12 +136,12 @@ TEST_CASE("a refusal cannot be hidden by catching it in the kernel") {
              mentions("plain integers"));
 }
 
-TEST_CASE("an exception before any device branch is the kernel's own") {
+TEST_CASE("an exception before any device branch is the kernel's own", "[lowering]") {
   CHECK_THROWS_AS(amp::parallel_for_each(amp::extent<1>(4), [](auto /*idx*/) { throw std::domain_error("mine"); }),
                   std::domain_error);
 }
 
-TEST_CASE("a bad domain, or one beyond the device, is refused") {
+TEST_CASE("a bad domain, or one beyond the device, is refused", "[lowering]") {
   const auto nothing = [](auto /*idx*/) {};
   CHECK_THROWS_AS(amp::parallel_for_each(amp::extent<2>(3, 0), nothing), amp::invalid_compute_domain);
   CHECK_THROWS_AS(amp::parallel_for_each(amp::extent<1>(-4), nothing), amp::invalid_compute_domain);

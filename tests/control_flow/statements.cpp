@@ -109,7 +109,7 @@ TEST_CASE("a condition that was only cast to an rvalue can be used again") {
   });
 }
 
-TEST_CASE("twelve conditional operators in one expression lower to code of linear size") {
+TEST_CASE("twelve conditional operators in one expression lower to code of linear size", "[lowering]") {
   check_against_plain([](auto x) { return many_choices(x); });
   const amp::array_view<int, 1> out(16);
   const auto source = amp::opencl_source(out.extent, [=](amp::index<1> idx) { out[idx] = many_choices(idx[0]); });

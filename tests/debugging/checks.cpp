@@ -117,8 +117,7 @@ TEST_CASE("AMP_ASSERT reports with checks on, and checks cost nothing when off")
         body(amp::opencl_source(out.extent, [=](amp::index<1> idx) { out[idx] = 1; })));
 }
 
-TEST_CASE("compare_with_host names the first element that differs, and runs the kernel as if once") {
-  if (amp::accelerator() == amp::accelerator(amp::accelerator::cpu_accelerator)) return;
+TEST_CASE("compare_with_host names the first element that differs, and runs the kernel as if once", "[opencl]") {
   const checking off(false);
   std::vector<float> cells(3 * 7, 2.0f);
   const amp::array_view<float, 2> grid(3, 7, cells);

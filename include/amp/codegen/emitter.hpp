@@ -22,8 +22,11 @@ namespace amp::detail::codegen {
 
 class emitter {
  public:
-  emitter(const ir::kernel& kernel, std::vector<std::string> launch_arguments, prelude& helpers)
-      : kernel_(kernel), launch_arguments_(std::move(launch_arguments)), helpers_(helpers) {}
+  emitter(const ir::kernel& kernel, std::vector<std::string> launch_arguments, prelude& helpers, bool source_lines)
+      : kernel_(kernel),
+        launch_arguments_(std::move(launch_arguments)),
+        helpers_(helpers),
+        source_lines_(source_lines) {}
 
   // The kernel function. What it needs before it is added to the prelude.
   std::string function(const std::string& attributes) {
@@ -55,7 +58,13 @@ class emitter {
 
   static constexpr std::size_t longest_inlined = 60;  // Characters.
 
-  void line(const std::string& text) { body_ += std::string(2 * depth_, ' ') + text + '\n'; }
+  [[nodiscard]] bool needs_directive(source_position where) const { return source_lines_ && where.file != nullptr; }
+
+  void line(const std::string& text, source_position where = {}) {
+    if (needs_directive(where))
+      body_ += "#line " + std::to_string(where.line) + ' ' + string_literal(where.file) + '\n';
+    body_ += std::string(2 * depth_, ' ') + text + '\n';
+  }
 
   std::string declared(ir::type of, const std::string& name) {
     if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
@@ -86,7 +95,7 @@ class emitter {
       } else if (each.result != ir::no_value) {
         write_value(each);
       } else {
-        line(effect(each) + ';');
+        line(effect(each) + ';', each.where);
       }
     }
   }
@@ -95,10 +104,11 @@ class emitter {
     const ir::type of = kernel_.values[each.result];
     if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
     expression written = each.op == operation::read ? expression{variable_name(each.immediate)} : values_.write(each);
-    if (!inlining_.is_used(each.result)) return line(written.text + ';');
-    if (!inlining_.may_inline(each.result) || written.text.size() > longest_inlined) {
+    if (!inlining_.is_used(each.result)) return line(written.text + ';', each.where);
+    const bool own_line = !ir::is_pure(each.op) && needs_directive(each.where);
+    if (own_line || !inlining_.may_inline(each.result) || written.text.size() > longest_inlined) {
       const std::string name = 'v' + std::to_string(named_values_++);
-      line("const " + declared(of, name) + " = " + written.text + ';');
+      line("const " + declared(of, name) + " = " + written.text + ';', each.where);
       written = {name};
     }
     values_[each.result] = std::move(written);
@@ -204,6 +214,7 @@ class emitter {
   const ir::kernel& kernel_;
   std::vector<std::string> launch_arguments_;
   prelude& helpers_;
+  bool source_lines_;
   memory_table memories_{kernel_, helpers_};
   inlining inlining_{kernel_};
   expression_writer values_{kernel_, launch_arguments_, helpers_, memories_};

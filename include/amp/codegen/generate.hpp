@@ -19,6 +19,7 @@ struct target {
   int native_float_lanes = 1;
   std::size_t max_argument_bytes = 1024;
   int compute_units = 1;
+  bool source_lines = false;  // Whether to write `#line` directives.
   bool has_double = false;
 };
 

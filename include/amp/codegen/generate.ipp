@@ -80,7 +80,8 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
   if (generated.lanes > 1) helpers.allow_wide_vectors();
   // The hint tells drivers that the kernel is vectorised already.
   const std::string hint = "__attribute__((vec_type_hint(float" + std::to_string(generated.lanes) + ")))\n";
-  const std::string function = emitter(kernel, launch_arguments, helpers).function(generated.lanes > 1 ? hint : "");
+  const std::string function =
+      emitter(kernel, launch_arguments, helpers, device.source_lines).function(generated.lanes > 1 ? hint : "");
   generated.source = helpers.text() + '\n' + function;
   generated.uses_double = helpers.enables("cl_khr_fp64");
   generated.uses_int64_atomics = helpers.enables("cl_khr_int64_base_atomics");

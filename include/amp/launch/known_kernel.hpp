@@ -21,6 +21,7 @@ namespace amp::detail::launch {
 struct build_key {
   std::uint64_t context = 0;
   bool vectorize = false;
+  bool source_lines = false;
   int variant = 0;
 
   friend bool operator==(const build_key&, const build_key&) = default;

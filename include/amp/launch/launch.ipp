@@ -29,12 +29,13 @@ inline codegen::target target_for(const runtime::device_info& device) {
   target.max_argument_bytes = device.max_argument_bytes;
   target.compute_units = static_cast<int>(device.compute_units);
   target.has_double = device.has_double;
+  target.source_lines = get_source_lines();
   return target;
 }
 
 inline const built_form& build(kernel_form& form, runtime::queue& queue, const domain& items,
                                const codegen::target& target, source_position where) {
-  const build_key key{runtime::context_id(queue), target.vectorize,
+  const build_key key{runtime::context_id(queue), target.vectorize, target.source_lines,
                       codegen::variant_for(items.extent, !items.tile.empty(), target)};
   const std::lock_guard guard(form.building);
   for (const auto& known : form.builds)

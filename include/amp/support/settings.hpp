@@ -23,6 +23,11 @@ AMP_API void set_check(bool enabled);
 [[nodiscard]] AMP_API bool get_zero_copy();
 AMP_API void set_zero_copy(bool enabled);
 
+/// Whether generated source has `#line` directives (`AMP_SOURCE_LINES`, off by default), so that a driver's reports on
+/// memory accesses and barriers, such as Oclgrind's, name lines of the C++ source.
+[[nodiscard]] AMP_API bool get_source_lines();
+AMP_API void set_source_lines(bool enabled);
+
 /// The folder that receives the OpenCL C of each program built (`AMP_DUMP`). Empty, the default, means none.
 [[nodiscard]] AMP_API std::string get_dump_directory();
 AMP_API void set_dump_directory(const std::string& path);

@@ -84,6 +84,7 @@ struct path_settings {
 
 inline constinit flag_setting vectorize_setting{"AMP_VECTORIZE", true};
 inline constinit flag_setting check_setting{"AMP_CHECK", false};
+inline constinit flag_setting source_lines_setting{"AMP_SOURCE_LINES", false};
 inline constinit flag_setting zero_copy_setting{"AMP_ZERO_COPY", true};
 
 }  // namespace amp::detail
@@ -98,6 +99,9 @@ AMP_API void set_check(bool enabled) { detail::check_setting.set(enabled); }
 
 AMP_API bool get_zero_copy() { return detail::zero_copy_setting.get(); }
 AMP_API void set_zero_copy(bool enabled) { detail::zero_copy_setting.set(enabled); }
+
+AMP_API bool get_source_lines() { return detail::source_lines_setting.get(); }
+AMP_API void set_source_lines(bool enabled) { detail::source_lines_setting.set(enabled); }
 
 AMP_API std::string get_dump_directory() { return detail::immortal<detail::path_settings>().dump.get(); }
 AMP_API void set_dump_directory(const std::string& path) { detail::immortal<detail::path_settings>().dump.set(path); }
