@@ -24,12 +24,12 @@ namespace amp::detail::launch {
 
 inline codegen::target target_for(const runtime::device_info& device) {
   codegen::target target;
-  target.vectorize = device.is_cpu && !device.is_host && get_vectorize();
+  target.source_lines = get_source_lines();
+  target.vectorize = device.is_cpu && !device.is_host && !target.source_lines && get_vectorize();
   target.native_float_lanes = static_cast<int>(device.float_lanes);
   target.max_argument_bytes = device.max_argument_bytes;
   target.compute_units = static_cast<int>(device.compute_units);
   target.has_double = device.has_double;
-  target.source_lines = get_source_lines();
   return target;
 }
 

@@ -24,7 +24,7 @@ AMP_API void set_check(bool enabled);
 AMP_API void set_zero_copy(bool enabled);
 
 /// Whether generated source has `#line` directives (`AMP_SOURCE_LINES`, off by default), so that a driver's reports on
-/// memory accesses and barriers, such as Oclgrind's, name lines of the C++ source.
+/// memory accesses and barriers, such as Oclgrind's, name lines of the C++ source. The code is then scalar.
 [[nodiscard]] AMP_API bool get_source_lines();
 AMP_API void set_source_lines(bool enabled);
 
