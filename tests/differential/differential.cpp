@@ -59,6 +59,12 @@ void try_programs(route by, std::uint64_t quick_count) {
     const std::string fault = fault_in(tried, by);
     if (fault.empty()) continue;
 
+    // Elements made at one position are told apart by age, which a branch can leave open until past a barrier.
+    if (!tried.has_positions && fault.find("this barrier") != std::string::npos) {
+      std::cout << "Seed " << seed << ", which lacks source positions, is refused at a barrier" << std::endl;
+      continue;
+    }
+
     ++faults;
     std::cout << "Seed " << seed << ": " << fault << std::endl;
     if (setting("AMP_TEST_SHRINK", 1) != 0) {

@@ -8,9 +8,9 @@
 namespace differential {
 namespace {
 
-void number_lines(node& tree, std::uint32_t& line) {
-  tree.line = ++line;
-  for (node& child : tree.children) number_lines(child, line);
+void number_lines(node& tree, std::uint32_t& line, bool only_statements) {
+  if (is_statement(tree.is) || !only_statements) tree.line = ++line;
+  for (node& child : tree.children) number_lines(child, line, only_statements);
 }
 
 }  // namespace
@@ -128,12 +128,12 @@ program generator::draw() {
   made_.body = draw_kernel();
   testing::require_defined(slots_ <= most_slots, "it has too many names");
 
-  // The rest stand for code in which one template or macro holds every comparison and subscript.
-  if (chance(90)) {
-    std::uint32_t line = 0;
-    for (function& helper : made_.helpers) number_lines(helper.body, line);
-    number_lines(made_.body, line);
-  }
+  // Some stand for code in which one template or macro holds every comparison and subscript.
+  const bool only_statements = chance(10);
+  std::uint32_t line = 1;
+  for (function& helper : made_.helpers) number_lines(helper.body, line, only_statements);
+  number_lines(made_.body, line, only_statements);
+  made_.has_positions = !only_statements;
   return made_;
 }
 

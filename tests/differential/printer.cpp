@@ -134,7 +134,7 @@ std::string statement(const node& n, const std::string& indent) {
 }  // namespace
 
 std::string to_string(const program& printed) {
-  std::string text;
+  std::string text = printed.has_positions ? "" : "// All comparisons and subscripts share one source position.\n";
   for (std::size_t i = 0; i < printed.initial.size(); ++i) {
     const memory& each = printed.initial[i];
     text += (each.is == memory::layout::records ? "record" : name_of(each.type)) + " m" + std::to_string(i) + '[' +

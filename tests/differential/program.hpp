@@ -141,6 +141,7 @@ struct program {
   node body;
   memories initial;  // Every launch starts from these.
   std::vector<launch> launches;
+  bool has_positions = true;  // Otherwise all comparisons and subscripts have the same one.
 };
 
 template <int... Lengths>
