@@ -3,8 +3,6 @@
 
 #include <amp.h>
 
-#include "amp/graphics.hpp"
-
 #define NORM_MIN (::amp::graphics::norm(-1.0F))
 #define NORM_ZERO (::amp::graphics::norm(0.0F))
 #define NORM_MAX (::amp::graphics::norm(1.0F))

@@ -1,4 +1,4 @@
-// The core of the library: the kernel language, arrays and views, accelerators, and `parallel_for_each`.
+// The core of the library: the kernel language, containers, graphics types, accelerators and `parallel_for_each`.
 #pragma once
 
 #include "amp/accelerator.hpp"
@@ -8,6 +8,7 @@
 #include "amp/completion_future.hpp"
 #include "amp/copy.hpp"
 #include "amp/extent.hpp"
+#include "amp/graphics.hpp"
 #include "amp/index.hpp"
 #include "amp/lang/language.hpp"
 #include "amp/parallel_for_each.hpp"

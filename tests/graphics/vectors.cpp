@@ -1,6 +1,5 @@
 // Short vectors, `norm` and `unorm`: as plain values, as vals on the host, and in kernels.
 #include <amp/amp.hpp>
-#include <amp/graphics.hpp>
 #include <cstddef>
 #include <limits>
 #include <sstream>
@@ -233,7 +232,7 @@ TEST_CASE("structs of short vectors keep the host's layout, as elements and as c
   }
 }
 
-TEST_CASE("a kernel cannot write to an outside vector or read a device one on the host") {
+TEST_CASE("a kernel cannot write to an outside vector or read a device one on the host", "[lowering]") {
   const amp::array_view<float_2> view(1);
   val<float_2> outside;
   CHECK_THROWS_WITH(amp::parallel_for_each(view.extent, [&](amp::index<1> idx) { outside.yx += view[idx]; }),

@@ -1,7 +1,7 @@
 # Holds the layer rule: a header includes only its own layer and earlier ones. Usage: cmake -Dinclude=DIR -P layers.cmake
 cmake_minimum_required(VERSION 3.21)
 
-# "public" is the top level, with containers/.
+# "public" is the top level, with containers/ and graphics/.
 # Any other folder is a library built on it, and so is a top-level header of that name.
 set(layers support ir passes codegen trace runtime host launch lang public library)
 
@@ -12,7 +12,7 @@ set(hidden_from_library ir passes codegen trace runtime host launch)
 
 function(layer_of header result)
   string(REGEX REPLACE "^amp/([^/.]+).*" "\\1" name "${header}")
-  if(name STREQUAL "containers")
+  if(name MATCHES "^(containers|graphics)$")
     set(${result} public PARENT_SCOPE)
   elseif(header MATCHES "^amp/.*/" AND name IN_LIST layers)
     set(${result} ${name} PARENT_SCOPE)
