@@ -41,3 +41,6 @@ foreach(compiler GCC CLANG)
   add_program(first_kernels ${compiler} O2)
 endforeach()
 add_race_check(first_kernels.gcc-O2)
+
+add_program(ported_program GCC O0)
+add_program(ported_program CLANG O2)
