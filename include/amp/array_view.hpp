@@ -51,6 +51,7 @@ class array_view : public detail::container<T, T, N> {
 
   /// Over the whole of a container, C array or `std::span`.
   template <detail::sized_host_data<T> Source>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): no view meets the constraint.
   requires(N == 1) explicit array_view(Source&& source)
       : array_view(detail::as_extent(static_cast<std::size_t>(std::size(source))), source) {}
 

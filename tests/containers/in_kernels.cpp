@@ -13,7 +13,6 @@ using amp::array_view;
 using amp::extent;
 using amp::val;
 using ints = std::vector<int>;
-using item = amp::index<1>;
 
 val<int> first_and_last(const array_view<const int>& row) { return row[val(0)] * 100 + row[val(row.extent[0] - 1)]; }
 
@@ -23,7 +22,7 @@ TEST_CASE("a kernel subscripts, projects and sections by vals") {
   const array_view<const int, 3> cube(2, 3, 4, numbers);
   const array_view<const int, 2> grid(4, 6, numbers);
   amp::array<int, 2> out(2, 12);
-  amp::parallel_for_each(extent<1>(2), [=, &out](item idx) {
+  amp::parallel_for_each(extent<1>(2), [=, &out](amp::index<1> idx) {
     const val<int> i = idx[0];
     const auto row = out[i];
     row[0] = grid[i][3];
@@ -49,7 +48,7 @@ TEST_CASE("views of one home alias within a kernel") {
   {
     const array_view<int> early(4, numbers.data() + 1), late(3, numbers.data() + 3);
     const auto bytes = late.reinterpret_as<std::uint8_t>();
-    amp::parallel_for_each(extent<1>(1), [=](item idx) {
+    amp::parallel_for_each(extent<1>(1), [=](amp::index<1> idx) {
       early[idx + 2] = 5;
       bytes[idx + 1] = 1;
       late[idx + 2] = early[idx + 2] + late[idx];
@@ -69,7 +68,8 @@ TEST_CASE("a kernel may name an empty view that it never touches") {
   ints none;
   const array_view<const int> empty(none);
   const array_view<int> out(2);
-  amp::parallel_for_each(out.extent, [=](item idx) { out[idx] = empty.extent.contains(idx) ? empty[idx] : 7; });
+  amp::parallel_for_each(out.extent,
+                         [=](amp::index<1> idx) { out[idx] = empty.extent.contains(idx) ? empty[idx] : 7; });
   CHECK(contents(out) == ints{7, 7});
 }
 
@@ -77,9 +77,9 @@ TEST_CASE("host operations are refused inside a kernel", "[lowering]") {
   ints numbers(4, 1);
   const array_view<int> data(numbers);
   const amp::accelerator_view view = amp::accelerator().default_view;
-  const auto refusal = [&](const std::function<void(const item&)>& body) -> std::string {
+  const auto refusal = [&](const std::function<void(const amp::index<1>&)>& body) -> std::string {
     try {
-      amp::parallel_for_each(data.extent, [&](item idx) {
+      amp::parallel_for_each(data.extent, [&](amp::index<1> idx) {
         data[idx] = 2;
         body(idx);
       });

@@ -209,6 +209,7 @@ TEST_CASE("threads launch one kernel while others merge the homes under it") {
   constexpr int threads = 8, rounds = 20, share = 16;
   ints numbers(threads * share);
   std::vector<std::future<void>> running;
+  running.reserve(threads);
   for (int each = 0; each < threads; ++each) {
     running.push_back(std::async(std::launch::async, [&numbers, each] {
       const array_view<int> own(share, numbers.data() + each * share);

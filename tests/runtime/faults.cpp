@@ -1,4 +1,5 @@
 // Fails each OpenCL call of a small program in turn, once or for good.
+#include <array>
 #include <functional>
 
 #include "runtime/fixtures.hpp"
@@ -120,10 +121,24 @@ TEST_CASE("a lost device never gives stale data, and another takes over") {
   CHECK(lost_results > 0);
 }
 
+// A view whose loss leaves the default views alone: on a sub-device if there can be one, else in a context of its own.
+amp::accelerator_view expendable_view() {
+  const std::array<cl_device_partition_property, 4> one_unit{CL_DEVICE_PARTITION_BY_COUNTS, 1,
+                                                             CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+  const application whole;
+  cl_device_id part = nullptr;
+  if (clCreateSubDevices(whole.device, one_unit.data(), 1, &part, nullptr) != CL_SUCCESS) {
+    return amp::opencl::adopt_queue(whole.queue.get());
+  }
+  const amp::accelerator sub_device = amp::opencl::adopt_queue(application(0, part).queue.get()).accelerator;
+  clReleaseDevice(part);
+  CHECK(sub_device != opencl_device());
+  return sub_device.create_view();
+}
+
 TEST_CASE("a new view starts afresh on a device that was lost") {
   const memory_mode mode(GENERATE(true, false));
-  const application owner;
-  const amp::accelerator_view doomed = amp::opencl::adopt_queue(owner.queue.get());
+  const amp::accelerator_view doomed = expendable_view();
   amp::array<int> data(4, doomed);
   add_to(data, 1, doomed);
   shim::fail_after(0, CL_OUT_OF_RESOURCES, true);

@@ -38,11 +38,13 @@ class traffic {
 
 // A context and queue such as an application would make.
 struct application {
-  explicit application(cl_command_queue_properties properties = 0)
-      : context(clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr)),
+  explicit application(cl_command_queue_properties properties = 0,
+                       cl_device_id on = amp::opencl::get_device(opencl_device().create_view()))
+      : device(on),
+        context(clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr)),
         queue(clCreateCommandQueue(context.get(), device, properties, nullptr)) {}
 
-  cl_device_id device = amp::opencl::get_device(opencl_device().create_view());
+  cl_device_id device;
   amp::detail::runtime::context_handle context;
   amp::detail::runtime::queue_handle queue;
 };

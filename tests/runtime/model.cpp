@@ -34,6 +34,7 @@ struct tracked {
   // Positions in the storage, in row-major order.
   [[nodiscard]] std::vector<std::size_t> positions() const {
     std::vector<std::size_t> all;
+    all.reserve(real.extent.size());
     for (int i = 0; i < height() * width(); ++i) {
       all.push_back(static_cast<std::size_t>((top + i / width()) * columns + left + i % width()));
     }
@@ -151,6 +152,7 @@ class world {
     const tracked& part = any_view();
     const amp::array_view<const unsigned, 2> readable = part.real;
     std::vector<unsigned> found;
+    found.reserve(readable.extent.size());
     for (int i = 0; i < part.height() * part.width(); ++i)
       found.push_back(readable(i / part.width(), i % part.width()));
     expect(part, found);

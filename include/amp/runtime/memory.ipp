@@ -122,8 +122,10 @@ AMP_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std:
 }
 
 AMP_API std::shared_ptr<source> empty_source() noexcept {
-  static const auto* const only = new std::shared_ptr<source>(allocate(0, 1));
-  return *only;
+  struct empty {
+    std::shared_ptr<source> only = allocate(0, 1);
+  };
+  return immortal<empty>().only;
 }
 
 AMP_API void allow_host_access(source& of, byte_range range, intent wanted) {

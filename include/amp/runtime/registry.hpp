@@ -184,7 +184,7 @@ class registry {
       }
     }
     const std::size_t start = wanted.begin - wanted.begin % alignment;
-    const auto merged = std::make_shared<home>(reinterpret_cast<std::byte*>(start), wanted.end - start);
+    auto merged = std::make_shared<home>(reinterpret_cast<std::byte*>(start), wanted.end - start);
     for (const entry& old : others) {
       old.resident->revoke_host_access();
       for (tenant* each : std::exchange(old.resident->tenants, {})) move_in(*each, merged);
