@@ -138,10 +138,7 @@ TEST_CASE("a table that is never written lives in constant memory") {
   };
   amp::parallel_for_each(out.extent, kernel);
   CHECK(out[4] == 16);
-  const bool vectorized = amp::get_vectorize();
-  amp::set_vectorize(false);  // A CPU has no constant memory to speak of, so its own form reads a buffer.
-  CHECK_THAT(amp::opencl_source(out.extent, kernel), mentions("constant "));
-  amp::set_vectorize(vectorized);
+  CHECK_THAT(scalar_source(out.extent, kernel), mentions("constant "));
 }
 
 TEST_CASE("pointers walk arrays, and reach locals and members") {
@@ -168,6 +165,16 @@ TEST_CASE("pointers walk arrays, and reach locals and members") {
     if (i % 2 == 1) maybe = &numbers[5];
     check((maybe ? *maybe : -1) == amp::select(i % 2 == 1, 6, -1));
   });
+}
+
+TEST_CASE("a returned local may have had its address taken") {
+  // With its copy elided, the local is the very object that the caller's operator takes as its parameter.
+  const auto through_pointer = [](const val<int>& number) {
+    val<int> local;
+    *&local = number;
+    return local;
+  };
+  check_everywhere([&](probe& check) { check(val<point>(1, through_pointer(check.item) + 1, 0).y == check.item + 1); });
 }
 
 TEST_CASE("a pointer may point into several memories") {
@@ -216,7 +223,7 @@ TEST_CASE("element references alias, and copies do not") {
 
 TEST_CASE("twelve choices between structs stay small") {
   const amp::array_view<point, 1> points(8);
-  const auto source = amp::opencl_source(points.extent, [=](amp::index<1> idx) {
+  const auto source = scalar_source(points.extent, [=](amp::index<1> idx) {
     val<point> p = points[idx];
     for (int turn = 0; turn < 12; ++turn) {
       const val<point> q = p.y > turn ? val<point>(p.z, sqrt(p.x + 1), 1) : p.mirrored();
@@ -224,7 +231,7 @@ TEST_CASE("twelve choices between structs stay small") {
     }
     points[idx] = p;
   });
-  CHECK(source.size() < 20'000);
+  CHECK(source.size() < 8'000);
 }
 
 TEST_CASE("mistakes with arrays and pointers name the line and the fix") {
@@ -236,6 +243,12 @@ TEST_CASE("mistakes with arrays and pointers name the line and the fix") {
   names_line_and(refusal_of([&](const val<int>& /*i*/) { return *val<int*>(&plain); }), "array_view");
   names_line_and(refusal_of([&](const val<int>& i) { outside[i] = 1; }), "outside");
   names_line_and(refusal_of([](val<int> i) { (&i)[1] = 0; }), "one array");
+  names_line_and(refusal_of([](const val<int>& i) {
+                   val<operand> local;
+                   local.corners[i].x = 1;
+                   return &local;
+                 }),
+                 "by reference");
   names_line_and(refusal_of([](val<int> i) { atomic_fetch_inc(&i); }), "tile memory");
   names_line_and(refusal_of([](const val<int>& i) { val<int[1]>{i, i}; }), "2 values");
   names_line_and(refusal_of([](const val<int>& i) { return val<point>(i, i, i).value(); }), "device data");

@@ -167,8 +167,8 @@ std::vector<function<T>> composed_functions() {
           COMPARE(5, rcbrt(x), 1 / std::cbrt(x)),
           COMPARE(16, erfinv(x), inverse_erf(x)),
           COMPARE(16, erfcinv(amp::select(isnormal(x), x, 0)), inverse_erfc(std::isnormal(a) ? x : 0)),
-          COMPARE(32, phi(fmax(x, -3)), std::erfc(-std::fmax(x, -3) / std::sqrt(2.0L)) / 2),
-          COMPARE(20, probit(amp::select(isnormal(x), x, 0)),
+          COMPARE(32, precise::phi(fmax(x, -3)), std::erfc(-std::fmax(x, -3) / std::sqrt(2.0L)) / 2),
+          COMPARE(20, precise::probit(amp::select(isnormal(x), x, 0)),
                   0 - std::sqrt(2.0L) * inverse_erfc(std::isnormal(a) ? 2 * x : 0))};
 }
 
@@ -278,7 +278,7 @@ TEST_CASE("maths does not clash with the standard library under using-directives
   CHECK((frexp(8, &exponent) + ldexp(1, 2) + hypot(2, 3, 6) + clamp(9, 0, 1) == 12.5 && exponent == 4));
   CHECK((isnan(precise_math::nan(0)) && !signbit(1) && erfinv(0.0F) == 0));
   const array_view<float, 1> data(4);
-  const string source = opencl_source(data.extent, [=](amp::index<1> idx) {
+  const string source = scalar_source(data.extent, [=](amp::index<1> idx) {
     sincos(data[idx], &data[idx], &data[idx + 1]);
     data[idx] += exp(data[idx]) + precise_math::log(data[idx]);
   });

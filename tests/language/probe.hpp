@@ -54,6 +54,16 @@ void check_everywhere(const Body& body) {
   check_on_device(body);
 }
 
+// The source that a GPU would get.
+template <class Kernel>
+std::string scalar_source(const amp::extent<1>& items, const Kernel& kernel) {
+  const bool vectorized = amp::get_vectorize();
+  amp::set_vectorize(false);
+  std::string source = amp::opencl_source(items, kernel);
+  amp::set_vectorize(vectorized);
+  return source;
+}
+
 // The message of the kernel_error that a kernel with this body raises.
 template <class Body>
 std::string refusal_of(const Body& body) {

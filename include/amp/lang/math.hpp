@@ -94,7 +94,6 @@ result_for<T, All...> operand_as(Operand& operand) {
 
 }  // namespace detail
 
-// Offers `detail::name##_as<T>(precision, operands...)` as `name` and `name##f`, in all three namespaces.
 // clang-format off
 #define AMP_DETAIL_MATH_FORMS(name, accepted, count, real, precision)                                                  \
   template <class... Operands> requires detail::accepted<count, Operands...>                                           \
@@ -102,11 +101,12 @@ result_for<T, All...> operand_as(Operand& operand) {
   template <class... Operands> requires detail::accepted<count, Operands...>                                           \
   auto name##f(Operands... operands) { return detail::name##_as<float>(precision, operands...); }
 
+// Offers `detail::name##_as<T>(precision, operands...)` as `name` and `name##f`, in precise_math and fast_math.
 #define AMP_DETAIL_OFFER_MATH(name, count)                                                                             \
   namespace precise_math { AMP_DETAIL_MATH_FORMS(name, math_operands, count, precise_real, 0) }                        \
-  namespace fast_math { AMP_DETAIL_MATH_FORMS(name, fast_operands, count, fast_real, detail::ir::fast_precision) }     \
-  using precise_math::name;                                                                                            \
-  using precise_math::name##f;
+  namespace fast_math { AMP_DETAIL_MATH_FORMS(name, fast_operands, count, fast_real, detail::ir::fast_precision) }
+
+#define AMP_DETAIL_FIND_BY_ARGUMENT(name) using precise_math::name, precise_math::name##f;
 
 #define AMP_DETAIL_BUILT_IN(name, count)                                                                               \
   namespace detail {                                                                                                   \
@@ -116,10 +116,11 @@ result_for<T, All...> operand_as(Operand& operand) {
                                     [](auto... plain) { return host_math::name(plain...); }, operands...);             \
   }                                                                                                                    \
   }                                                                                                                    \
-  AMP_DETAIL_OFFER_MATH(name, count)
+  AMP_DETAIL_OFFER_MATH(name, count)                                                                                   \
+  AMP_DETAIL_FIND_BY_ARGUMENT(name)
 
 // Offers `detail::composed::name`, a template that is written in the language for plain values and vals alike.
-#define AMP_DETAIL_OFFER_COMPOSED(name, count)                                                                         \
+#define AMP_DETAIL_OFFER_QUALIFIED(name, count)                                                                        \
   namespace detail {                                                                                                   \
   template <class T, class... Operands>                                                                                \
   auto name##_as(std::uint16_t /*precision*/, Operands&... operands) {                                                 \
@@ -127,6 +128,8 @@ result_for<T, All...> operand_as(Operand& operand) {
   }                                                                                                                    \
   }                                                                                                                    \
   AMP_DETAIL_OFFER_MATH(name, count)
+
+#define AMP_DETAIL_OFFER_COMPOSED(name, count) AMP_DETAIL_OFFER_QUALIFIED(name, count) AMP_DETAIL_FIND_BY_ARGUMENT(name)
 // clang-format on
 
 AMP_DETAIL_MATH_FUNCTIONS(AMP_DETAIL_BUILT_IN)

@@ -67,9 +67,11 @@ X rcbrt(const X& x) {
 
 AMP_DETAIL_OFFER_COMPOSED(erfcinv, 1)
 AMP_DETAIL_OFFER_COMPOSED(erfinv, 1)
-AMP_DETAIL_OFFER_COMPOSED(phi, 1)
-AMP_DETAIL_OFFER_COMPOSED(probit, 1)
 AMP_DETAIL_OFFER_COMPOSED(rcbrt, 1)
+
+// Kept out of namespace amp, where a using-directive would make a program's own `phi` ambiguous.
+AMP_DETAIL_OFFER_QUALIFIED(phi, 1)
+AMP_DETAIL_OFFER_QUALIFIED(probit, 1)
 
 namespace precise_math {
 

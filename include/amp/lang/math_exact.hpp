@@ -247,7 +247,7 @@ inline float nanf(int /*payload*/) { return std::numeric_limits<float>::quiet_Na
 // These are exact, so the fast function is the precise one.
 // clang-format off
 #define AMP_DETAIL_OFFER_EXACT(name)                                                                                   \
-  using precise_math::name, precise_math::name##f;                                                                     \
+  AMP_DETAIL_FIND_BY_ARGUMENT(name)                                                                                    \
   namespace fast_math { using precise_math::name, precise_math::name##f; }
 // clang-format on
 
