@@ -53,6 +53,16 @@ struct tile_member {
     return collect(partial[Width >= Count ? val<int>(0) : place - lane]);
   }
 
+  // `target = combine(the value of the work-item `reach` places earlier, target)`, where there is such a work-item.
+  template <class T, class Combine>
+  void combine_earlier(const val<T>& mine, const val<int>& reach, val<T>& target, Combine& combine) const {
+    tile_static<T[count]> values;
+    values[place] = mine;
+    wait();
+    if (place >= reach) target = combine(val<T>(values[place - reach]), val<T>(target));
+    wait();
+  }
+
   // The value of the work-item at `source`.
   template <class T>
   val<T> exchange(const val<T>& mine, const val<int>& source) const {
@@ -102,10 +112,8 @@ val<T> tile_inclusive_scan(const tiled_index<D0, D1, D2>& item, const val<T>& mi
                            detail::source_position where = detail::source_position::here()) {
   const auto member = detail::member_of(item, where);
   val<T> total = mine;
-  for (val<int> reach = 1; reach < detail::items_in_tile<D0, D1, D2>; reach *= 2) {
-    const val<T> earlier = member.exchange(total, amp::max(member.place - reach, 0));
-    if (member.place >= reach) total = combine(earlier, total);
-  }
+  for (val<int> reach = 1; reach < detail::items_in_tile<D0, D1, D2>; reach *= 2)
+    member.combine_earlier(total, reach, total, combine);
   return total;
 }
 
@@ -114,11 +122,10 @@ template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = 
 val<T> tile_exclusive_scan(const tiled_index<D0, D1, D2>& item, const val<T>& mine,
                            const std::type_identity_t<val<T>>& first, Combine combine = {},
                            detail::source_position where = detail::source_position::here()) {
-  const auto member = detail::member_of(item, where);
   const val<T> inclusive = amp::tile_inclusive_scan(item, mine, combine, where);
-  const val<T> earlier = member.exchange(inclusive, amp::max(member.place - 1, 0));
   val<T> total = first;
-  if (member.place > 0) total = combine(total, earlier);
+  const auto swapped = [&](const val<T>& earlier, const val<T>& start) { return combine(start, earlier); };
+  detail::member_of(item, where).combine_earlier(inclusive, 1, total, swapped);
   return total;
 }
 

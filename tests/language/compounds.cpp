@@ -1,5 +1,6 @@
 // Structs, private arrays, tile variables and pointers.
 #include <array>
+#include <bit>
 #include <complex>
 #include <cstdint>
 #include <cstring>
@@ -129,7 +130,7 @@ TEST_CASE("local structs and arrays are values") {
   });
 }
 
-TEST_CASE("a table that is never written lives in constant memory") {
+TEST_CASE("a table that is never written lives in constant memory", "[lowering]") {
   const std::uint8_t squares[5] = {0, 1, 4, 9, 16};
   const amp::array_view<int, 1> out(5);
   const auto kernel = [=](amp::index<1> idx) {
@@ -160,6 +161,14 @@ TEST_CASE("pointers walk arrays, and reach locals and members") {
     *&local.z += 1;
     check(local.sum() == i + 5);
 
+    val<operand> holder = sample;
+    const auto to_corner = &(&holder)->corners[i % 2];
+    (&holder)->id = 9;
+    check(to_corner->x + holder.id == 10 + i % 2 * 3);
+    *amp::select(i < 9, &local.x, &local.y) = -1;
+    check(local.x + local.y == amp::select(i < 9, i - 1, 0));
+    check(&local.x != &local.y);
+
     val<int*> maybe;
     check(maybe == nullptr);
     if (i % 2 == 1) maybe = &numbers[5];
@@ -189,6 +198,8 @@ TEST_CASE("a pointer may point into several memories") {
     amp::tile_static<padded> record;
     const val<int> me = t.local[0];
     shared[me] = 300;
+    val<int> exponent;
+    if (me > 0) frexp(me, &exponent);  // Taking an address on one path only must not keep the paths from the barrier.
     if (me == 0) {
       count = 1000;
       record = {'r', 10000.0};
@@ -199,11 +210,11 @@ TEST_CASE("a pointer may point into several memories") {
     *target += me;
     auto private_count = count;
     private_count += *target;
-    seen[t.global] = private_count + val<int>(record.value);
+    seen[t.global] = private_count + val<int>(record.value) + exponent;
   });
   for (int i = 0; i < 64; ++i) {
     const int me = i % 32;
-    CHECK(seen[i] == 11100 + 100 * (me % 3) + me);
+    CHECK(seen[i] == 11100 + 100 * (me % 3) + me + static_cast<int>(std::bit_width(static_cast<unsigned>(me))));
     CHECK(first[i] + second[i] == 300 + (me % 3 == 2 ? 0 : me));
   }
 }
@@ -221,7 +232,7 @@ TEST_CASE("element references alias, and copies do not") {
   CHECK(cells == std::vector<int>{2, 1, 12, 5, 4, 45});
 }
 
-TEST_CASE("twelve choices between structs stay small") {
+TEST_CASE("twelve choices between structs stay small", "[lowering]") {
   const amp::array_view<point, 1> points(8);
   const auto source = scalar_source(points.extent, [=](amp::index<1> idx) {
     val<point> p = points[idx];
@@ -234,7 +245,7 @@ TEST_CASE("twelve choices between structs stay small") {
   CHECK(source.size() < 8'000);
 }
 
-TEST_CASE("mistakes with arrays and pointers name the line and the fix") {
+TEST_CASE("mistakes with arrays and pointers name the line and the fix", "[lowering]") {
   const auto names_line_and = [](const std::string& message, const std::string& fix) {
     CHECK_THAT(message, mentions("compounds.cpp:") && mentions(fix));
   };
@@ -243,12 +254,6 @@ TEST_CASE("mistakes with arrays and pointers name the line and the fix") {
   names_line_and(refusal_of([&](const val<int>& /*i*/) { return *val<int*>(&plain); }), "array_view");
   names_line_and(refusal_of([&](const val<int>& i) { outside[i] = 1; }), "outside");
   names_line_and(refusal_of([](val<int> i) { (&i)[1] = 0; }), "one array");
-  names_line_and(refusal_of([](const val<int>& i) {
-                   val<operand> local;
-                   local.corners[i].x = 1;
-                   return &local;
-                 }),
-                 "by reference");
   names_line_and(refusal_of([](val<int> i) { atomic_fetch_inc(&i); }), "tile memory");
   names_line_and(refusal_of([](const val<int>& i) { val<int[1]>{i, i}; }), "2 values");
   names_line_and(refusal_of([](const val<int>& i) { return val<point>(i, i, i).value(); }), "device data");

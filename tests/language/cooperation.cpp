@@ -157,7 +157,7 @@ TEST_CASE("collectives agree with plain loops") {
   check_collectives<5, 9>();
 }
 
-TEST_CASE("a collective that part of a tile skips is refused at the user's line") {
+TEST_CASE("a collective that part of a tile skips is refused at the user's line", "[lowering]") {
   const auto kernel = [](amp::tiled_index<8> t) {
     if (t.local[0] < 4) tile_reduce(t, t.local[0]);
   };

@@ -268,7 +268,7 @@ TEST_CASE("maths on float is within OpenCL's bounds") {
 
 TEST_CASE("maths on double is within OpenCL's bounds") { compare_with_host(all_functions<double>()); }
 
-TEST_CASE("maths does not clash with the standard library under using-directives") {
+TEST_CASE("maths does not clash with the standard library under using-directives", "[lowering]") {
   using namespace std;
   using namespace amp;
   using namespace amp::fast_math;

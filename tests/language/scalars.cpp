@@ -145,7 +145,7 @@ TEST_CASE("enums, selection and control flow") {
   });
 }
 
-TEST_CASE("half converts as IEEE 754 says") {
+TEST_CASE("half converts as IEEE 754 says", "[large]") {
   const auto exact = [](int bits) {
     const int exponent = bits >> 10 & 31;
     const float magnitude = exponent == 0 ? std::ldexp(static_cast<float>(bits & 1023), -24)
@@ -203,7 +203,7 @@ TEST_CASE("a val outside a kernel can be read and printed") {
   check_on_device([&](probe& check) { check(outside + check.hide(1) == outside.value() + 1); });
 }
 
-TEST_CASE("mistakes with scalars name the line and the fix") {
+TEST_CASE("mistakes with scalars name the line and the fix", "[lowering]") {
   CHECK_THAT(refusal_of([](const val<int>& i) { return i.value(); }),
              mentions("scalars.cpp:") && mentions("amp::printf"));
   CHECK_THAT(refusal_of([](const val<int>& i) { return i > 0 ? val<std::uint8_t>(i) : 300; }),

@@ -73,7 +73,7 @@ int printf(const char* format, const detail::print_argument& first, const Rest&.
 template <detail::printable... Plain>
 requires(!detail::any_val<Plain> && ...) &&
     (!detail::is_encoded_float<Plain> && ...) int printf(const char* format, Plain... values) {
-  if (!detail::trace::is_tracing()) return detail::print_unchecked(format, values...);
+  if (!detail::trace::is_tracing() && !detail::host::is_running()) return detail::print_unchecked(format, values...);
   return detail::print(format, {detail::print_argument(values, {})...});
 }
 

@@ -26,6 +26,14 @@ struct live_value {
   memory_id points_into = no_memory;
 };
 
+// From this number on, `points_into` names a local variable and not a memory.
+inline constexpr memory_id first_local = 0x8000;
+static_assert(limits::memories <= first_local && first_local + limits::live_values <= no_memory);
+
+inline bool points_to_local(const live_value& pointer) {
+  return pointer.points_into >= first_local && pointer.points_into != no_memory;
+}
+
 // A stack that is quick even when nothing is inlined, as in a user's debug build.
 template <class T>
 class plain_stack {
@@ -81,13 +89,7 @@ class event_writer {
 
   // Parts of the kernel language are written in it, but a message must name the user's line.
   void pass(source_position where) {
-    if (where.file == nullptr || where.file == language_file_) return;
-    if (where.file != latest.file &&
-        (std::strstr(where.file, "amp/lang/") != nullptr || std::strstr(where.file, "amp/graphics/") != nullptr)) {
-      language_file_ = where.file;
-    } else {
-      latest = where;
-    }
+    if (where.file != nullptr && (where.file == latest.file || !is_language_file(where.file))) latest = where;
   }
 
   [[nodiscard]] rank find(std::uint64_t name) const {
@@ -178,6 +180,18 @@ class event_writer {
   }
 
  private:
+  struct known_file {
+    const char* name;
+    bool in_language;
+  };
+
+  bool is_language_file(const char* name) {
+    for (std::size_t at = 0; at < files_.size; ++at)
+      if (files_.items[at].name == name) return files_.items[at].in_language;
+    files_.push({name, std::strstr(name, "amp/lang/") != nullptr || std::strstr(name, "amp/graphics/") != nullptr});
+    return files_.items[files_.size - 1].in_language;
+  }
+
   // A local variable would not do under AddressSanitizer, which moves locals to the heap.
   static std::uintptr_t stack_position() {
 #ifdef __GNUC__
@@ -188,7 +202,7 @@ class event_writer {
 #endif
   }
 
-  const char* language_file_ = nullptr;
+  plain_stack<known_file> files_;
   std::uint64_t temporaries_ = 0;
   std::uintptr_t stack_base_ = 0;
 };

@@ -22,7 +22,6 @@ struct memory_shape {
   ir::address_space space = ir::address_space::global;
   std::size_t bytes = 0;  // Zero for global memory, and for a table whose length may change.
   bool wide = false;      // Offsets need 64 bits.
-  bool single = false;    // One variable whose address was taken, so pointers into it cannot move.
 
   friend bool operator==(const memory_shape&, const memory_shape&) = default;
 };

@@ -14,7 +14,7 @@ AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position 
 
 AMP_API temporary read(const void* source, ir::scalar type) { return active_recorder->read(source, type); }
 
-// A parameter is in memory if it is some function's returned local, whose address that function took.
+// A parameter is in memory only if it is a tile_static.
 AMP_API temporary take(const void* owned, ir::scalar type, ir::scalar as) {
   recorder& run = *active_recorder;
   const rank found = run.find(address_number(owned));

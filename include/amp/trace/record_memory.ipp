@@ -1,8 +1,8 @@
 // Records elements, arrays and pointers.
 #pragma once
 
+#include <algorithm>
 #include <string>
-#include <vector>
 
 #include "amp/trace/bounds.hpp"
 #include "amp/trace/record.hpp"
@@ -117,31 +117,29 @@ AMP_API void place_table(const void* address, const void* contents, footprint ob
 
 AMP_API temporary null_pointer() { return active_recorder->constant(ir::scalar::int32, 0); }
 
-// Moves the ranked values within an object to item memory of its own.
-inline void move_to_memory(recorder& run, const void* address, footprint object) {
-  const std::uintptr_t start = address_number(address);
-  const auto inside = [&](std::uint64_t name) { return name - start < object.size; };
-  std::vector<live_value> members;
-  for (std::size_t each = 0; each < run.live.size; ++each)
-    if (inside(run.live.items[each].name)) members.push_back(run.live.items[each]);
-  for (const placed_object& each : run.placed)
-    if (inside(each.start) && each.bytes > 0 && each.bytes < object.size)
-      refuse({},
-             "near here the address is taken of a local struct that holds an array, or a member whose address was "
-             "taken. Pass the struct by reference, or make it a one-element array.");
-  if (members.empty()) return;
-  run.place(address, object.size,
-            run.memory_for({.space = ir::address_space::item, .bytes = object.size, .single = true}));
-  for (const live_value& each : members) {
-    const temporary moved = run.new_name();
-    run.live.items[run.find(each.name)].name = static_cast<std::uint64_t>(moved);
-    run.write(static_cast<const std::byte*>(address) + (each.name - start), moved, {});
+// Whether an object is a variable of the kernel that no one memory holds: a scalar, or a struct with scalars in it.
+inline bool is_local(recorder& run, const void* address, footprint object) {
+  const location at = run.locate(address);
+  if (at.memory == no_memory) return run.is_device_data(address);
+  return at.within == nullptr && at.displacement + object.size > run.memories[at.memory].shape.bytes;
+}
+
+// A pointer to a local cannot move, so the host always knows what it points to, and the local needs no memory.
+inline temporary pointer_to_local(recorder& run, const void* address) {
+  auto known = std::find(run.pointed_to.begin(), run.pointed_to.end(), address);
+  if (known == run.pointed_to.end()) {
+    if (run.pointed_to.size() >= limits::live_values)
+      run.abandon("the kernel takes the addresses of too many vals. Keep them in a private array.");
+    known = run.pointed_to.insert(known, address);
   }
+  const temporary pointer = run.constant(ir::scalar::int32, 0);
+  run[pointer].points_into = static_cast<memory_id>(first_local + (known - run.pointed_to.begin()));
+  return pointer;
 }
 
 AMP_API temporary address_of(const void* address, footprint object) {
   recorder& run = *active_recorder;
-  move_to_memory(run, address, object);
+  if (is_local(run, address, object)) return pointer_to_local(run, address);
   const location at = locate_or_capture(run, address, object.size);
   const temporary pointer = run.offset_of(at, object.alignment);
   run[pointer].points_into = at.memory;
@@ -162,7 +160,7 @@ AMP_API temporary advance(temporary pointer, const subscript& by, bool backwards
   recorder& run = *active_recorder;
   const live_value start = run[pointer];
   const bool stays = by.recorded == temporary::none && by.plain == 0;
-  if (start.points_into != no_memory && run.memories[start.points_into].shape.single && !stays)
+  if (points_to_local(start) && !stays)
     run.fail(by.where,
              "this moves a pointer to a single val. To step through values, declare them as one array: "
              "val<float[4]>, not val<float>[4].");
@@ -196,7 +194,7 @@ AMP_API temporary compare_pointers(ir::operation op, temporary left, temporary r
 // The tracer goes down both sides of `if (p)`, so it meets null pointers that the device never follows.
 inline memory_id target_of(recorder& run, temporary pointer, footprint element) {
   const memory_id memory = run[pointer].points_into;
-  return memory != no_memory ? memory : run.memory_for({ir::address_space::item, element.size});
+  return memory < first_local ? memory : run.memory_for({ir::address_space::item, element.size});
 }
 
 // A pointer knows only its memory, so with checks on it is held to that, and not to the view that it came from.
@@ -217,6 +215,11 @@ inline temporary checked_pointer(recorder& run, temporary pointer, memory_id mem
 
 AMP_API void* pointee(temporary pointer, footprint element, source_position where) {
   recorder& run = *active_recorder;
+  if (const live_value found = run[pointer]; points_to_local(found)) {
+    run.pass(where);
+    run.destroy(run.rank_of(pointer));
+    return const_cast<void*>(run.pointed_to[found.points_into - first_local]);
+  }
   const memory_id memory = target_of(run, pointer, element);
   return run.add_element(memory, checked_pointer(run, pointer, memory, element, where), element, where);
 }

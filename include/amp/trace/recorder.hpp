@@ -57,12 +57,14 @@ class recorder : public event_writer {
   // These last for a run.
   element_table elements;
   std::vector<placed_object> placed;
+  std::vector<const void*> pointed_to;  // The locals whose addresses were taken.
 
   void start_run(guide& decider, source_position launch) {
     restart(launch);
     guide_ = &decider;
     elements.clear();
     placed.clear();
+    pointed_to.clear();
     released_.size = 0;
     latest_test_ = {};
   }
