@@ -28,6 +28,8 @@ std::string tiled_refusal(Kernel kernel) {
 // NOLINTBEGIN(misc-no-recursion)
 val<int> factorial(const val<int>& n) { return n <= 1 ? 1 : n * factorial(n - 1); }
 
+val<int> fibonacci(const val<int>& n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+
 val<int> bottomless(const val<int>& n, int depth) { return depth < 0 ? n : bottomless(n + 1, depth + 1) * 2; }
 // NOLINTEND(misc-no-recursion)
 
@@ -69,6 +71,7 @@ TEST_CASE("recursion on device data, and loops that never end, are refused", "[l
   const amp::array_view<int, 1> data(32);
   CHECK_THAT(refusal([=](amp::index<1> idx) { data[idx] = factorial(idx[0]); }),
              mentions("refusals.cpp:") && mentions("recursion"));
+  CHECK_THAT(refusal([=](amp::index<1> idx) { data[idx] = fibonacci(idx[0]); }), mentions("recursion"));
   CHECK_THAT(refusal([=](amp::index<1> idx) { data[idx] = bottomless(idx[0], 0); }),
              mentions("refusals.cpp:") && mentions("recursion"));
   CHECK_THAT(refusal([=](amp::index<1> idx) {

@@ -71,7 +71,8 @@ class learner {
 
   struct branch_copies {
     std::size_t count = 0;
-    std::uint32_t first_live = 0;
+    std::uint32_t most_live = 0;
+    std::size_t growths = 0;  // How often a copy had more live values than all before it.
   };
 
   static std::uint64_t hash_of(std::uint64_t hash, std::span<const event> events) {
@@ -145,11 +146,10 @@ class learner {
 
   void add_state(const path& prefix, source_position where, std::uint32_t live) {
     branch_copies& copies = copies_[where];
-    if (copies.count++ == 0) copies.first_live = live;
-    const bool growing = live > copies.first_live + copies.count / 4;
-    if (growing && copies.count > limits::nesting && live > copies.first_live + limits::nesting)
-      throw runaway_recursion(where);
-    if (copies.count > limits::copies_of_a_branch) throw runaway_variable(where);
+    if (live > copies.most_live) ++copies.growths;
+    copies.most_live = std::max(copies.most_live, live);
+    if (++copies.count > limits::copies_of_a_branch || copies.growths > limits::nesting)
+      throw copies.growths > 5 ? runaway_recursion(where) : runaway_variable(where);
     if (graph_.states() >= limits::branches) throw too_many_branches(most_copied());
     states_.push_back({prefix, tree_.size()});
     tree_.push_back({.suffixes = {}, .state = graph_.add_state(where)});

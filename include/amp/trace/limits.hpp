@@ -10,7 +10,7 @@ inline constexpr std::size_t memories = 4'096;
 inline constexpr std::size_t private_bytes = std::size_t{1} << 20;
 
 // Between two device branches, before plain loops are rolled.
-inline constexpr std::size_t recorded_events = std::size_t{1} << 23;
+inline constexpr std::size_t recorded_events = 8'000'000;
 
 // In the whole kernel, after plain loops are rolled. An operation takes about three events.
 inline constexpr std::size_t kernel_events = 300'000;
