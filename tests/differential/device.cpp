@@ -194,9 +194,13 @@ class program_runner {
       interpreter(program_, machine, captured).run();
     };
     const auto launch_over = [&]<class Extent>(const Extent& domain) {
+      // A launch finds the form that is learned here.
+      amp::detail::launch::binding bound;
+      bound.runs.thrift = setting("AMP_TEST_THRIFT", 1);
+      amp::detail::launch::bind(amp::detail::domain_traits<Extent>::erased(domain),
+                                amp::detail::erase_kernel<Extent>(kernel, source_position::here()), bound);
       if (route_ == route::driver) return amp::parallel_for_each(domain, kernel);
-      interpret_recovered(amp::detail::domain_traits<Extent>::erased(domain),
-                          amp::detail::erase_kernel<Extent>(kernel, source_position::here()), all);
+      interpret_recovered(bound, once.extent, all);
     };
 
     const int* lengths = once.extent.data();

@@ -39,6 +39,7 @@ endfunction()
 foreach(compiler GCC CLANG)
   add_program(first_kernels ${compiler} O0)
   add_program(first_kernels ${compiler} O2)
+  add_program(ported_program ${compiler} O0)
 endforeach()
 add_race_check(first_kernels.gcc-O2)
 
