@@ -4,6 +4,7 @@ find_program(AMP_GCC g++)
 find_program(AMP_CLANG clang++)
 find_program(AMP_OCLGRIND oclgrind)
 
+# Any further arguments are flags for the compiler and the linker.
 function(add_program name compiler level)
   if(NOT AMP_${compiler})
     message(WARNING "${name} is not tested with ${compiler}, which is not installed")
@@ -15,16 +16,18 @@ function(add_program name compiler level)
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp")
   add_custom_command(
     OUTPUT "${program}"
-    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} "${AMP_${compiler}}" -std=c++20 -${level} -Wall -Wextra -Wpedantic
+    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} "${AMP_${compiler}}" -std=c++20 -${level} ${ARGN} -Wall -Wextra -Wpedantic
             $<$<BOOL:${AMP_WARNINGS_AS_ERRORS}>:-Werror> "-I${PROJECT_SOURCE_DIR}/include" "-I${OpenCL_INCLUDE_DIR}"
             -pthread -MD -MF "${program}.d" -MT "${program}" -c "${source}" -o "${program}.o"
-    COMMAND "${AMP_${compiler}}" "${program}.o" "${OpenCL_LIBRARY}" -pthread -o "${program}"
+    COMMAND "${AMP_${compiler}}" "${program}.o" "${OpenCL_LIBRARY}" ${ARGN} -pthread -o "${program}"
     DEPENDS "${source}"
     DEPFILE "${program}.d"
     COMMENT "Building ${id}"
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(program.${id} ALL DEPENDS "${program}")
-  add_test_of_both_outputs(program.${id} "${program}")
+  if(NOT ARGN)
+    add_test_of_both_outputs(program.${id} "${program}")
+  endif()
 endfunction()
 
 function(add_race_check id)
@@ -43,5 +46,21 @@ foreach(compiler GCC CLANG)
 endforeach()
 add_race_check(first_kernels.gcc-O2)
 
-add_program(ported_program GCC O0)
 add_program(ported_program CLANG O2)
+
+# A quick share of the sanitizers; cmake/matrix.sh runs the whole suite under them.
+function(add_sanitized_test name id)
+  if(TARGET program.${id})
+    add_test(NAME sanitized.${name} COMMAND "${CMAKE_CURRENT_BINARY_DIR}/${id}")
+    set(environment "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache" ${ARGN}
+                    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt")
+    set_tests_properties(sanitized.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+  endif()
+endfunction()
+
+add_program(ported_program GCC O0 -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_sanitized_test(address.vectorised ported_program.gcc-O0 AMP_VECTORIZE=1)
+add_sanitized_test(address.scalar ported_program.gcc-O0 AMP_VECTORIZE=0)
+add_sanitized_test(address.host ported_program.gcc-O0 AMP_DEVICE=host)
+add_program(threads GCC O0 -fsanitize=thread)
+add_sanitized_test(thread.host threads.gcc-O0 AMP_DEVICE=host)
