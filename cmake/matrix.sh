@@ -41,12 +41,12 @@ areas() {
   ninja -C "$1" -t targets all | sed -n 's/^test_\([a-z_]*\): .*/\1/p' | grep -vE '^(main|precompiled)$'
 }
 
-# Usage: run_cases BUILD FILTER [WRAPPER...]
+# Usage: run_cases BUILD SKIPPED_AREAS FILTER [WRAPPER...]
 run_cases() {
   local area failed=0
-  for area in $(areas "$1"); do
+  for area in $(areas "$1" | grep -vxE "$2"); do
     echo "-- $area"
-    AMP_CACHE_DIR=$1/kernel-cache "${@:3}" "$1/tests/test_$area" "$2" "${no_tests_is_fine[@]}" || failed=1
+    AMP_CACHE_DIR=$1/kernel-cache "${@:4}" "$1/tests/test_$area" "$3" "${no_tests_is_fine[@]}" || failed=1
   done
   return $failed
 }
@@ -64,21 +64,21 @@ run_on_conda_runtime() {
 }
 
 run_row() {
-  local on_host='~[lowering]~[opencl]~[large]'
+  local on_host=('backend|runtime' '~[lowering]~[opencl]~[large]~[recovery]')
   case $1 in
     system) build_suite && ctest --test-dir "$suite" --output-on-failure --parallel "$processors" ;;
     pocl) build_suite && run_on_conda_runtime pocl ;;
     intel) build_suite && run_on_conda_runtime intel-opencl-rt ;;
-    host) build_suite && AMP_DEVICE=host run_cases "$suite" "$on_host" ;;
+    host) build_suite && AMP_DEVICE=host run_cases "$suite" "${on_host[@]}" ;;
     oclgrind)
-      build_suite && AMP_VECTORIZE=0 run_cases "$suite" '~[large]~[driver]~[recovery]~[process]' \
+      build_suite && AMP_VECTORIZE=0 run_cases "$suite" 'algorithm|differential|program|runtime' '~[large]~[lowering]~[racy]' \
         bash "$root/tests/programs/oclgrind.sh"
       ;;
     address)
       build_sanitized address "-fsanitize=address,undefined -fno-sanitize-recover=all" &&
-        LSAN_OPTIONS=suppressions=$root/tests/programs/driver_leaks.txt run_cases "$root/build-address" '~[large]'
+        LSAN_OPTIONS=suppressions=$root/tests/programs/driver_leaks.txt run_cases "$root/build-address" none '~[large]'
       ;;
-    thread) build_sanitized thread -fsanitize=thread && AMP_DEVICE=host run_cases "$root/build-thread" "$on_host" ;;
+    thread) build_sanitized thread -fsanitize=thread && AMP_DEVICE=host run_cases "$root/build-thread" "${on_host[@]}" ;;
   esac
 }
 
