@@ -10,7 +10,7 @@ target_link_libraries(test_main PUBLIC Catch2::Catch2)
 set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 target_compile_options(test_main PUBLIC ${unoptimised})
 
-# Holds the precompiled header. It leaves out ampcl's headers, so that it outlives changes to them.
+# Holds the precompiled header. Except in a build from scratch it leaves out ampcl's, to outlive changes to them.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(test_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
 target_link_libraries(test_precompiled PRIVATE test_main ampcl::ampcl)
@@ -18,6 +18,9 @@ target_compile_definitions(test_precompiled PRIVATE AMP_COMPILED)
 target_precompile_headers(
   test_precompiled PRIVATE <support/catch.hpp> <algorithm> <array> <cmath> <complex> <functional> <future> <map>
   <memory> <numeric> <optional> <span> <sstream> <string> <thread> <unordered_map> <vector>)
+if(AMP_UNITY_LIBRARY)
+  target_precompile_headers(test_precompiled PRIVATE <amp/amp.hpp>)
+endif()
 
 # Builds the folder's sources into test_<folder>.
 function(add_catch_program folder)

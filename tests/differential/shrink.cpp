@@ -9,6 +9,13 @@ namespace {
 
 bool is_atom(const node& n) { return n.is == kind::host || n.is == kind::flat_index; }
 
+// A subscript that keeps work-items apart. Losing it could make a race that no order of work-items reveals.
+bool separates(const node& n) {
+  if (n.is == kind::flat_index || n.is == kind::coordinate) return true;
+  return (n.is == kind::binary || n.is == kind::convert) &&
+         std::any_of(n.children.begin(), n.children.end(), separates);
+}
+
 // Smaller nodes that could stand where this one does.
 std::vector<node> replacements(const node& n) {
   std::vector<node> found;
@@ -44,7 +51,9 @@ class shrinker {
     for (const node& smaller : replacements(n))
       if (attempt(n, smaller)) return visit(n);
     if (is_atom(n)) return;
-    for (std::size_t i = n.is == kind::host_loop ? 1 : 0; i < n.children.size(); ++i) visit(n.children[i]);
+    const bool is_shared = n.is == kind::element || n.is == kind::grid_element || n.is == kind::tile_element;
+    for (std::size_t i = n.is == kind::host_loop ? 1 : 0; i < n.children.size(); ++i)
+      if (!is_shared || !separates(n[i])) visit(n.children[i]);
   }
 
   template <class Part>

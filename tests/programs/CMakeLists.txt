@@ -1,11 +1,12 @@
-# Whole programs, built header-only by a plain compiler command, as a user would, and run on both outputs.
+# Whole programs, built by a plain compiler command, as a user would, and run on both outputs.
 
 find_program(AMP_GCC g++)
 find_program(AMP_CLANG clang++)
 find_program(AMP_OCLGRIND oclgrind)
 
+# `library` is header_only, or compiled to link with ampcl::compiled, which takes a fraction of the time.
 # Any further arguments are flags for the compiler and the linker.
-function(add_program name compiler level)
+function(add_program name compiler level library)
   if(NOT AMP_${compiler})
     message(WARNING "${name} is not tested with ${compiler}, which is not installed")
     return()
@@ -14,13 +15,17 @@ function(add_program name compiler level)
   string(APPEND id "-${level}")
   set(program "${CMAKE_CURRENT_BINARY_DIR}/${id}")
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp")
+  if(library STREQUAL "compiled")
+    set(definition -DAMP_COMPILED)
+    set(archive "$<TARGET_FILE:ampcl_compiled>")
+  endif()
   add_custom_command(
     OUTPUT "${program}"
     COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} "${AMP_${compiler}}" -std=c++20 -${level} ${ARGN} -Wall -Wextra -Wpedantic
             $<$<BOOL:${AMP_WARNINGS_AS_ERRORS}>:-Werror> "-I${PROJECT_SOURCE_DIR}/include" "-I${OpenCL_INCLUDE_DIR}"
-            -pthread -MD -MF "${program}.d" -MT "${program}" -c "${source}" -o "${program}.o"
-    COMMAND "${AMP_${compiler}}" "${program}.o" "${OpenCL_LIBRARY}" ${ARGN} -pthread -o "${program}"
-    DEPENDS "${source}"
+            ${definition} -pthread -MD -MF "${program}.d" -MT "${program}" -c "${source}" -o "${program}.o"
+    COMMAND "${AMP_${compiler}}" "${program}.o" ${archive} "${OpenCL_LIBRARY}" ${ARGN} -pthread -o "${program}"
+    DEPENDS "${source}" ${archive}
     DEPFILE "${program}.d"
     COMMENT "Building ${id}"
     COMMAND_EXPAND_LISTS VERBATIM)
@@ -39,14 +44,13 @@ function(add_race_check id)
   endif()
 endfunction()
 
-foreach(compiler GCC CLANG)
-  add_program(first_kernels ${compiler} O0)
-  add_program(first_kernels ${compiler} O2)
-  add_program(ported_program ${compiler} O0)
-endforeach()
+add_program(first_kernels GCC O2 header_only)
+add_program(first_kernels CLANG O0 header_only)
+add_program(first_kernels GCC O0 compiled)
+add_program(first_kernels CLANG O2 compiled)
+add_program(ported_program GCC O2 compiled)
+add_program(ported_program CLANG O0 compiled)
 add_race_check(first_kernels.gcc-O2)
-
-add_program(ported_program CLANG O2)
 
 # A quick share of the sanitizers; cmake/matrix.sh runs the whole suite under them.
 function(add_sanitized_test name id)
@@ -58,9 +62,9 @@ function(add_sanitized_test name id)
   endif()
 endfunction()
 
-add_program(ported_program GCC O0 -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_program(ported_program GCC O0 header_only -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_sanitized_test(address.vectorised ported_program.gcc-O0 AMP_VECTORIZE=1)
 add_sanitized_test(address.scalar ported_program.gcc-O0 AMP_VECTORIZE=0)
 add_sanitized_test(address.host ported_program.gcc-O0 AMP_DEVICE=host)
-add_program(threads GCC O0 -fsanitize=thread)
+add_program(threads GCC O0 header_only -fsanitize=thread)
 add_sanitized_test(thread.host threads.gcc-O0 AMP_DEVICE=host)

@@ -6,9 +6,10 @@ add_test(NAME structure.layers COMMAND "${CMAKE_COMMAND}" "-Dinclude=${PROJECT_S
 if(UNIX)
   set(environment "CXX=${CMAKE_CXX_COMPILER}" "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
   add_test(NAME structure.headers COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/headers.sh" "${PROJECT_SOURCE_DIR}/include")
-  set_tests_properties(structure.headers PROPERTIES ENVIRONMENT "${environment}")
   foreach(way find_package fetch_content add_subdirectory pkg_config)
-    add_test(NAME structure.${way} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/consume.sh" ${way} "${PROJECT_SOURCE_DIR}")
+    add_test(NAME structure.${way} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/consume.sh" ${way} "${PROJECT_SOURCE_DIR}"
+                                           $<TARGET_FILE:ampcl_compiled>)
     set_tests_properties(structure.${way} PROPERTIES ENVIRONMENT "${environment}")
   endforeach()
+  set_tests_properties(structure.headers structure.find_package PROPERTIES COST 100)  # The slow ones start first.
 endif()

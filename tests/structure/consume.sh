@@ -1,16 +1,19 @@
 #!/usr/bin/env bash
-# Builds and runs the project in consumer/, outside the checkout. Usage: consume.sh WAY CHECKOUT
+# Builds and runs the project in consumer/, outside the checkout. Usage: consume.sh WAY CHECKOUT ARCHIVE
+#
+# find_package builds it header-only. To save minutes, the other ways link ARCHIVE, an ampcl::compiled built already.
 set -euo pipefail
 
 way=$1
 checkout=$2
+archive=$3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 cp -r "$checkout/tests/structure/consumer" .
 
 build_with_cmake() {
-  cmake -S consumer -B build -G Ninja -Dway="$way" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
+  cmake -S consumer -B build -G Ninja -Dway="$way" -Darchive="$archive" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
   cmake --build build --parallel 1
   if grep -E -- ' -W|catch2' build/compile_commands.json || [[ -n $(find build -name 'test_*') ]]; then
     echo "ampcl's own flags or tests reached its consumer"
@@ -25,6 +28,7 @@ case $way in
     cmake --install ampcl --prefix "$work/installed" >/dev/null
     mv installed moved
     build_with_cmake -DCMAKE_PREFIX_PATH="$work/moved"
+    ninja -C build CMakeFiles/ampcl_compiled.dir/ampcl_compiled/amp/support/settings.ipp.cpp.o
     ;;
   fetch_content)
     # A repository of the files as they are now, committed or not.
@@ -43,7 +47,7 @@ case $way in
     cmake --build ampcl --target package
     tar -xf ampcl/ampcl-*.tar.gz
     read -ra flags < <(PKG_CONFIG_PATH=$(echo "$work"/ampcl-*/share/pkgconfig) pkg-config --cflags --libs ampcl)
-    "${CXX:-c++}" -std=c++20 consumer/squares.cpp "${flags[@]}" -o squares
+    "${CXX:-c++}" -std=c++20 -DAMP_COMPILED consumer/squares.cpp "$archive" "${flags[@]}" -o squares
     ./squares
     ;;
   *)

@@ -1,10 +1,10 @@
-// Kernels that live in other binaries and translation units than their caller.
+// Functions that live in other binaries and translation units than their caller.
 #pragma once
 
 #include <amp/amp.hpp>
 
 void double_each(amp::array_view<int, 1> numbers);
-void increment_each(amp::array_view<int, 1> numbers);
+int last_of(amp::array_view<int, 1> numbers);
 
 // Traced in the shared library but defined in the program, which works only if the two share one tracer.
 amp::val<int> twice(const amp::val<int>& number);

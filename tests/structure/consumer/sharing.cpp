@@ -7,9 +7,9 @@
 int main() {
   std::vector<int> source(100, 3);
   const amp::array_view<int, 1> numbers(100, source);
-  increment_each(numbers);
   double_each(numbers);
-  increment_each(numbers);
-  std::cout << "result " << numbers[99] << ", launches " << amp::stats().launches << '\n';
-  return numbers[99] == 9 && amp::stats().launches == 3 ? 0 : 1;
+  numbers[99] += 1;
+  double_each(numbers);
+  std::cout << "result " << last_of(numbers) << ", launches " << amp::stats().launches << '\n';
+  return last_of(numbers) == 14 && amp::stats().launches == 2 ? 0 : 1;
 }
