@@ -25,7 +25,7 @@ std::vector<float> arguments() {
                          -limits::infinity(),
                          limits::quiet_NaN()};
   for (std::uint32_t step = 0; step < 20000; ++step) all.push_back(amp::bit_cast<float>(step * 214741U));
-  for (int step = 0; step < 20000; ++step) all.push_back(static_cast<float>(step) / 3001);
+  for (int step = 0; step < 20000; ++step) all.push_back(static_cast<float>(step - 10000) / 91);
   for (int step = 0; step < 6000; ++step) all.push_back(static_cast<float>(step * std::acos(0.0)));
   return all;
 }
@@ -45,7 +45,7 @@ TEST_CASE("maths keeps OpenCL's error bounds") {
   const std::vector<float> xs = arguments();
   const int count = static_cast<int>(xs.size());
   const amp::array_view<const float> in(count, xs);
-  const amp::array_view<float, 2> out(8, count);
+  const amp::array_view<float, 2> out(9, count);
   amp::parallel_for_each(in.extent, [=](amp::index<1> idx) {
     const val<int> at = idx[0];
     const val<float> x = in[idx];
@@ -57,16 +57,18 @@ TEST_CASE("maths keeps OpenCL's error bounds") {
     out(5, at) = pow(x, in[at * 7 % count]);
     out(6, at) = pow(x, 5.0F);
     out(7, at) = amp::fast_math::rsqrt(amp::select(fabs(x) < limits::min(), 0.0F, x));
+    out(8, at) = exp(x);
   });
-  const double bounds[] = {3, 3, 4, 4, 5, 16, 16, 8};
-  for (int function = 0; function < 8; ++function) {
+  const double bounds[] = {3, 3, 4, 4, 5, 16, 16, 8, 3};
+  for (int function = 0; function < 9; ++function) {
     double worst = 0;
     for (int at = 0; at < count; ++at) {
       const double x = in[at];
       const double y = in[at * 7 % count];
       const double exact[] = {
           std::log(x), std::log2(x),   std::sin(x),    std::cos(x),
-          std::tan(x), std::pow(x, y), std::pow(x, 5), 1 / std::sqrt(std::abs(x) < limits::min() ? 0 : x)};
+          std::tan(x), std::pow(x, y), std::pow(x, 5), 1 / std::sqrt(std::abs(x) < limits::min() ? 0 : x),
+          std::exp(x)};
       worst = std::max(worst, error_of(out(function, at), exact[function]));
     }
     CAPTURE(function);

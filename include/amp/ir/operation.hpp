@@ -106,6 +106,7 @@ enum class family : std::uint8_t {
 };
 
 inline constexpr std::uint64_t fast_precision = 1;
+inline constexpr std::uint64_t value_fits = 1;  // The immediate of a conversion known to keep the value.
 inline constexpr std::uint64_t tile_fence = 1;
 inline constexpr std::uint64_t global_fence = 2;
 

@@ -2,10 +2,11 @@
 // The coefficients interpolate each function at Chebyshev nodes. Unusual arguments still go to the driver.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <iterator>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
@@ -17,6 +18,26 @@ namespace amp::detail::passes {
 class maths_expander {
  public:
   explicit maths_expander(builder& build) : build_(build) {}
+
+  value exponential(value x) {
+    x = build_.select(build_.with(operation::less, x, -104), like(x, -104), x);
+    x = build_.select(build_.with(operation::greater, x, 89), like(x, 89), x);
+    const value shifted = multiply_add(x, like(x, 1.4426950408889634), like(x, float_rounder));
+    const value whole = build_.with(operation::subtract, shifted, float_rounder);
+    for (const double part : {0x1.62e4p-1, 0x1.7f7d1cp-20}) x = multiply_add(whole, like(x, -part), x);  // log(2)
+    const value series =
+        multiply_add(product(x, x), polynomial(x, {0.5, 0.166665763, 0.0416665524, 0.00836317893, 0.00139262329}), x);
+    const value fraction = build_.with(operation::add, series, 1);
+
+    // Scaling in two steps lets the result overflow, or become denormal, by itself.
+    const value half =
+        build_.with(operation::bit_and, build_.with(operation::shift_left, bits(shifted), 22), 0xff800000U);
+    const value rest = build_.binary(operation::subtract, build_.with(operation::shift_left, bits(shifted), 23), half);
+    const auto power_of_two = [&](value exponent) {
+      return build_.reinterpret(scalar::float32, build_.with(operation::add, exponent, 0x3f800000U));
+    };
+    return product(product(fraction, power_of_two(half)), power_of_two(rest));
+  }
 
   value logarithm(value x, bool base_two) {
     const value is_denormal = build_.with(operation::less, x, std::numeric_limits<float>::min());
@@ -134,12 +155,17 @@ class maths_expander {
 
   // The constant term comes first.
   value polynomial(value x, std::initializer_list<double> coefficients) {
-    value sum = no_value;
-    for (auto each = std::rbegin(coefficients); each != std::rend(coefficients); ++each) {
-      const value coefficient = like(x, *each);
-      sum = sum == no_value ? coefficient : multiply_add(sum, x, coefficient);
+    std::vector<value> terms;
+    for (const double coefficient : coefficients) terms.push_back(like(x, coefficient));
+    // Estrin's scheme pairs the terms, which makes the chain of dependent operations short.
+    for (; terms.size() > 1; x = product(x, x)) {
+      std::vector<value> pairs;
+      for (std::size_t at = 0; at < terms.size(); at += 2) {
+        pairs.push_back(at + 1 == terms.size() ? terms[at] : multiply_add(terms[at + 1], x, terms[at]));
+      }
+      terms = std::move(pairs);
     }
-    return sum;
+    return terms[0];
   }
 
   // A positive normal float as a power of two and a factor from the root of a half to the root of two.
@@ -179,6 +205,8 @@ inline void inline_maths(ir::kernel& kernel, bool has_double) {
       result = expand.whole_power(each.operands[0], small_constants[each.operands[1]]);
     } else if (is_single && each.op == operation::pow && has_double) {
       result = expand.power(each);
+    } else if (is_single && each.op == operation::exp) {
+      result = expand.exponential(each.operands[0]);
     } else if (is_single && (each.op == operation::log || each.op == operation::log2)) {
       result = expand.logarithm(each.operands[0], each.op == operation::log2);
     } else if (is_single && (each.op == operation::sin || each.op == operation::cos || each.op == operation::tan)) {

@@ -9,6 +9,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/passes/hoisting.hpp"
 #include "amp/passes/inline_maths.hpp"
 #include "amp/passes/jam.hpp"
 #include "amp/passes/private_atomics.hpp"
@@ -17,6 +18,7 @@
 #include "amp/passes/thread_memory.hpp"
 #include "amp/passes/threads.hpp"
 #include "amp/passes/vectorize.hpp"
+#include "amp/passes/wide_indices.hpp"
 #include "amp/passes/width.hpp"
 #include "amp/passes/work_items.hpp"
 
@@ -85,6 +87,7 @@ inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int colum
   const bool is_tiled = !kernel.tile.empty();
   if (is_tiled) express_indices_by_tile(thread);
   simplify(thread);
+  hoist_loop_invariants(thread);
   const private_tables tables = is_tiled ? private_tables{} : choose_private_tables(thread);
   thread_plan plan = is_tiled ? build_tile_thread(thread, cpu.native_float_lanes)
                               : build_chunk_thread(thread, column_dimension, cpu.native_float_lanes);
@@ -97,6 +100,8 @@ inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int colum
   privatise_atomics(thread, tables);
   plan.has_tables = !tables.empty();
   make_thread_atomics_plain(thread);
+  simplify(thread);
+  widen_indices(thread);
   simplify(thread);
   kernel = std::move(thread);
   return plan;

@@ -50,10 +50,11 @@ class sweeper {
   std::vector<value> index_at(value row, value column) {
     std::vector<value> index = area_.index;
     index[static_cast<std::size_t>(area_.layout.columns)] = column;
-    if (area_.layout.rows >= 0) index[static_cast<std::size_t>(area_.layout.rows)] = build_.convert(scalar::int32, row);
+    if (area_.layout.rows >= 0) index[static_cast<std::size_t>(area_.layout.rows)] = narrow(row);
     return index;
   }
 
+  value narrow(value wide) { return build_.emit(operation::convert, {scalar::int32}, {wide}, ir::value_fits); }
   value lane() { return lanes_ == 1 ? build_.int32(0) : build_.emit(operation::lane_index, {scalar::int32}); }
 
   void run_row(value row) {
@@ -63,10 +64,10 @@ class sweeper {
   }
 
   void run_general(value row, value column) {
-    const value first = build_.convert(scalar::int32, column);
+    const value first = narrow(column);
     const auto run = [&] { item_copier(body_, build_, index_at(row, build_.add(first, lane()))).copy_kernel(); };
     if (area_.has_whole_groups || lanes_ == 1) return run();
-    const value left = build_.convert(scalar::int32, build_.binary(operation::subtract, area_.end_column, column));
+    const value left = narrow(build_.binary(operation::subtract, area_.end_column, column));
     build_.branch(build_.binary(operation::less, lane(), left), run);
   }
 
@@ -76,8 +77,8 @@ class sweeper {
     const auto fits = [&](value from, int count, value end) {
       return build_.binary(operation::less_equal, build_.with(operation::add, from, count), end);
     };
-    const value first = build_.convert(scalar::int32, column);
-    const value last = build_.convert(scalar::int32, build_.with(operation::add, column, lanes_ - 1));
+    const value first = narrow(column);
+    const value last = narrow(build_.with(operation::add, column, lanes_ - 1));
     interior fast(jammed_ ? *jammed_ : body_, build_, area_.layout.columns, index_at(row, first), index_at(row, last));
     value is_fast = fast.condition();
     if (!area_.has_whole_groups) is_fast = build_.both(fits(column, lanes_, area_.end_column), is_fast);

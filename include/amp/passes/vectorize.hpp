@@ -55,6 +55,8 @@ class vectorizer {
     std::uint64_t label = ir::kernel_label;
     std::uint64_t end = ir::kernel_label;  // An exit to this lands at the end of the construct, or of its current arm.
     std::optional<std::uint32_t> arrived{};  // If lanes leak: a variable for those that reach the end.
+    std::optional<value>
+        mask_before{};  // In the first arm of a varying branch that lanes leave together: the branch's mask.
   };
 
   frame& frame_of(std::uint64_t label) {
@@ -126,7 +128,9 @@ class vectorizer {
     value assigned = each.operands[0];
     if (analysis_.variable_varies(each.immediate)) assigned = build_.as_vector(assigned);
     if (analysis_.facts(each).blends) {
-      assigned = build_.select(build_.as_mask(mask_), assigned, build_.read(each.immediate));
+      // Lanes that have yet to run the other arm will assign the variable again, so they need not be spared.
+      const value written = frames_.back().mask_before.value_or(mask_);
+      assigned = build_.select(build_.as_mask(written), assigned, build_.read(each.immediate));
     }
     build_.assign(each.immediate, assigned);
     is_initialised_[each.immediate] = true;
@@ -198,7 +202,10 @@ class vectorizer {
       run_loop(construct, facts.narrows);
     } else if (construct.op == operation::branch && analysis_.varies(construct.operands[0])) {
       const value condition = construct.operands[0];
+      if (std::none_of(construct.body.begin(), construct.body.end(), ir::is_construct))
+        frames_.back().mask_before = entering;
       run_arm(construct.body, build_.both(build_.as_mask(entering), condition));
+      frames_.back().mask_before.reset();
       run_arm(construct.otherwise, build_.both(build_.as_mask(entering), build_.invert(condition)));
     } else {
       build_.append(

@@ -34,7 +34,7 @@ class cost_estimate {
   void add(const region& statements, double runs, double waste) {
     for (const statement& each : statements) {
       const bool is_loop = each.op == operation::loop;
-      const double inner_waste = is_loop && analysis_.facts(each).narrows ? 2 : waste;
+      const double inner_waste = is_loop && analysis_.facts(each).narrows ? std::max(waste, waste_in(each)) : waste;
       add(each.body, is_loop ? 16 * runs : runs, inner_waste);
       add(each.otherwise, runs, waste);
       if (ir::family_of(each.op) == ir::family::leaf || each.op == operation::read || each.op == operation::assign)
@@ -45,6 +45,19 @@ class cost_estimate {
       if (kernel_.values[each.result].element == scalar::float64) doubles_ += runs;
       if (kernel_.values[each.result].element == scalar::float32) singles_ += runs;
     }
+  }
+
+  // A group runs as long as its slowest lane. Counts that come from memory, such as the lengths of lists, vary most.
+  [[nodiscard]] double waste_in(const statement& loop) const {
+    const auto first_test = std::find_if(loop.body.begin(), loop.body.end(), ir::is_construct);
+    if (first_test == loop.body.end() || first_test->op != operation::branch) return 2;
+    const std::vector<value>& compared = definitions_[first_test->operands[0]]->operands;
+    const auto is_loaded_count = [&](value operand) {
+      const auto defines = [&](const statement& each) { return each.result == operand; };
+      return definitions_[operand]->op == operation::load && analysis_.varies(operand) &&
+             ir::is_integer(kernel_.values[operand].element) && !ir::contains(loop.body, defines);
+    };
+    return std::any_of(compared.begin(), compared.end(), is_loaded_count) ? 12 : 2;
   }
 
   [[nodiscard]] double scalar_cycles(const statement& each) const {
