@@ -83,6 +83,14 @@ TEST_CASE("each work-item has its own array") {
   });
 }
 
+TEST_CASE("large private arrays do not overflow a thread's stack") {
+  check_against_host<int>(extent<1>(300), 300, [](auto idx, auto in, auto out) {
+    val<int[20000]> own;
+    own[idx[0] * 60] = in[idx];
+    out[idx] = own[idx[0] * 60 + in[idx] / 100] + 1;
+  });
+}
+
 TEST_CASE("rows that share loads, with rows and columns left over") {
   for (const int rows : {2, 71}) {
     check_against_host<float>(extent<2>(rows, 83), 71 * 83, [](auto idx, auto in, auto out) {

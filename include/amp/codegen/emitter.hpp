@@ -57,6 +57,7 @@ class emitter {
   };
 
   static constexpr std::size_t longest_inlined = 60;  // Characters.
+  static constexpr std::size_t deepest_nesting = 32;  // Drivers refuse brackets that nest much deeper.
 
   [[nodiscard]] bool needs_directive(source_position where) const { return source_lines_ && where.file != nullptr; }
 
@@ -160,6 +161,8 @@ class emitter {
       write_loop(each);
     } else if (only_exits(each)) {
       line("if (" + values_[each.operands[0]].text + ") " + jump(destinations_[each.body[0].immediate]));
+    } else if (depth_ > deepest_nesting) {
+      write_flat_branch(each);
     } else {
       line("if (" + values_[each.operands[0]].text + ") {");
       write_indented(each.body, next);
@@ -168,6 +171,16 @@ class emitter {
       line("}");
     }
     write_label(label_name(each.immediate));
+  }
+
+  void write_flat_branch(const ir::statement& branch) {
+    const place end{place::after_construct, branch.immediate};
+    const std::string otherwise = "otherwise" + std::to_string(branch.immediate);
+    line("if (" + inverted(branch.operands[0], nullptr) + ") goto " + otherwise + ';');
+    write(branch.body, end);
+    if (!branch.otherwise.empty()) line(jump(end));
+    line(otherwise + ":;");
+    write(branch.otherwise, end);
   }
 
   void write_loop(const ir::statement& loop) {

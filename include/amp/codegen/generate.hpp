@@ -38,6 +38,7 @@ struct generated_kernel {
   int column_dimension = 0;  // The dimension of the launch that OpenCL's first follows.
   int lanes = 0;             // Work-items that run at once in one of OpenCL's; zero if they map one for one.
   int rows_at_once = 1;
+  std::size_t item_bytes = 0;  // Of a work-item's private arrays.
   bool prefers_blocks = false;
   bool prefers_large_chunks = false;
 };

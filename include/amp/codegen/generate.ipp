@@ -38,6 +38,13 @@ inline bool exceeds_argument_limit(const ir::kernel& kernel, std::size_t launch_
   return !kernel.parameters.empty() && 8 * arguments > device.max_argument_bytes;
 }
 
+// These keep a driver from adding loops or vectors of its own to the CPU form.
+inline std::string attributes_of(const generated_kernel& kernel) {
+  std::string text = kernel.lanes > 0 ? "__attribute__((reqd_work_group_size(1, 1, 1)))\n" : "";
+  if (kernel.lanes > 1) text += "__attribute__((vec_type_hint(float" + std::to_string(kernel.lanes) + ")))\n";
+  return text;
+}
+
 AMP_API int variant_for(std::span<const int> extent, bool tiled, const target& device) {
   if (tiled || !device.vectorize) return 0;
   // The variant is how many dimensions at the end are too narrow to fill a vector.
@@ -52,6 +59,7 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
   generated.name = kernel.name;
   generated.tile = kernel.tile;
   generated.tile_bytes = passes::bytes_used(kernel, ir::address_space::tile);
+  generated.item_bytes = passes::bytes_used(kernel, ir::address_space::item);
   generated.column_dimension = kernel.rank - 1 - variant;
 
   ir::verify(kernel);
@@ -78,10 +86,8 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
 
   prelude helpers;
   if (generated.lanes > 1) helpers.allow_wide_vectors();
-  // The hint tells drivers that the kernel is vectorised already.
-  const std::string hint = "__attribute__((vec_type_hint(float" + std::to_string(generated.lanes) + ")))\n";
   const std::string function =
-      emitter(kernel, launch_arguments, helpers, device.source_lines).function(generated.lanes > 1 ? hint : "");
+      emitter(kernel, launch_arguments, helpers, device.source_lines).function(attributes_of(generated));
   generated.source = helpers.text() + '\n' + function;
   generated.uses_double = helpers.enables("cl_khr_fp64");
   generated.uses_int64_atomics = helpers.enables("cl_khr_int64_base_atomics");
@@ -147,7 +153,8 @@ AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<c
   if (kernel.lanes > 0) {
     choose_chunks(geometry, kernel, device);
   } else {
-    choose_groups(geometry, max_group_size, max_item_sizes);
+    const std::size_t items_that_fit = passes::most_private_bytes / (kernel.item_bytes + 1) + 1;
+    choose_groups(geometry, std::min(max_group_size, items_that_fit), max_item_sizes);
   }
   return geometry;
 }
