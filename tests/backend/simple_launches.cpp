@@ -116,6 +116,14 @@ TEST_CASE("atomic updates inside and beyond a thread's own table") {
                           [](auto idx, auto in, auto out) { amp::atomic_fetch_min(&out[in[idx] + 9], 20 - idx[0]); });
 }
 
+TEST_CASE("atomic updates to a thread's own table from some lanes of a vector") {
+  check_against_host<int>(extent<1>(901), 901, [](auto idx, auto in, auto out) {
+    val<int> mixed = idx[0];
+    for (int round = 0; round < 12; ++round) mixed = ((mixed * 5) ^ (mixed >> 3)) & 1023;
+    if (in[idx] > 3) amp::atomic_fetch_xor(&out[in[idx]], mixed);
+  });
+}
+
 TEST_CASE("a lock taken by every work-item") {
   if (!amp::get_vectorize()) return;  // Work-items in a driver's group need not make progress on their own.
   std::vector<int> state(2);

@@ -87,6 +87,8 @@ inline void privatise_atomics(ir::kernel& kernel, private_tables tables) {
     inner.branch(
         inner.with(operation::less, inner.convert(scalar::uint64, each.operands[0]), private_table_size),
         [&] { update(table->second.memory); }, [&] { update(each.immediate); });
+    // Nothing reads the old value, but a loop over the lanes still sets it aside.
+    inner.append({.op = operation::constant, .result = each.result});
     return true;
   });
   build.append(std::move(work));
