@@ -58,7 +58,8 @@ double reference_sample(const sampler& how, const double_2& point) {
 
 texture<float_2, 2> picture() {
   std::vector<float_2> texels;
-  for (int i = 0; i < rows * columns; ++i) texels.emplace_back(i, texel_at(i / columns, i % columns));
+  for (int row = 0; row < rows; ++row)
+    for (int column = 0; column < columns; ++column) texels.emplace_back(row * columns + column, texel_at(row, column));
   return {rows, columns, texels.begin(), texels.end()};
 }
 

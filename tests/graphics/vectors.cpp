@@ -94,7 +94,7 @@ void integer_arithmetic(As<int_4> v, Put put) {  // (12, -7, 5, 2)
   put(~v + -v, {-25, 13, -11, -5});
   put(As<int_4>(As<uint_4>(v) >> 28), {0, 15, 0, 0});
   put(As<int_4>(As<double_4>(v) * 0.5), {6, -3, 2, 1});
-  put(As<int_4>(v == v, v != v, v.xy == int_2(12, 0), v.xy != 12), {1, 0, 0, 1});
+  put(As<int_4>(v == v.xyzw, v != v.rgba, v.xy == int_2(12, 0), v.xy != 12), {1, 0, 0, 1});
   put(v++, {12, -7, 5, 2});
   put(--v, {12, -7, 5, 2});
   put(v *= v.x, {144, -84, 60, 24});
@@ -182,8 +182,8 @@ TEST_CASE("short vectors compute in a kernel") {
 }
 
 TEST_CASE("short vectors live in elements, tile memory, arrays and loops") {
-  std::vector<float_3> points;
-  for (int i = 0; i < 8; ++i) points.emplace_back(i, 10 * i, 100 * i);
+  std::vector<float_3> points(8);
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] = float_3(1, 10, 100) * i;
   const amp::array_view<float_3> view(points);
   const float_3 corners[2] = {{1, 2, 3}, {4, 5, 6}};
   amp::parallel_for_each(view.extent.tile<4>(), [=](amp::tiled_index<4> t) {

@@ -70,8 +70,8 @@ void attract(val<float_3>& pull, const val<float_4>& self, val<float_4> other) r
 
 TEST_CASE("a ported n-body step, whose helpers also run on the host") {
   static const int count = 64, tile_size = 16;
-  std::vector<body> bodies;
-  for (int i = 0; i < count; ++i) bodies.push_back({float_4(i % 4, i / 4 % 4, i / 16, 1 + i % 3), float_3(0, 1, 0)});
+  std::vector<body> bodies(count);
+  for (unsigned i = 0; i < count; ++i) bodies[i] = {float_4(i % 4, i / 4 % 4, i / 16, 1 + i % 3), float_3(0, 1, 0)};
   const array<body, 1> before(count, bodies.begin(), bodies.end());
   array<body, 1> after(before.extent);
   const float step = 0.01f;
