@@ -40,7 +40,7 @@ double error_of(float actual, double exact) {
   return std::abs(actual - exact) / std::ldexp(1.0, std::max(std::ilogb(exact), -126) - 23);
 }
 
-TEST_CASE("maths keeps OpenCL's error bounds") {
+TEST_CASE("maths keeps OpenCL's error bounds", "[large][opencl]") {
   if (!amp::get_vectorize()) return;  // The scalar form calls the driver's functions.
   const std::vector<float> xs = arguments();
   const int count = static_cast<int>(xs.size());

@@ -83,7 +83,7 @@ TEST_CASE("each work-item has its own array") {
   });
 }
 
-TEST_CASE("large private arrays do not overflow a thread's stack") {
+TEST_CASE("large private arrays do not overflow a thread's stack", "[large]") {
   check_against_host<int>(extent<1>(300), 300, [](auto idx, auto in, auto out) {
     val<int[20000]> own;
     own[idx[0] * 60] = in[idx];
@@ -124,7 +124,7 @@ TEST_CASE("atomic updates to a thread's own table from some lanes of a vector") 
   });
 }
 
-TEST_CASE("a lock taken by every work-item") {
+TEST_CASE("a lock taken by every work-item", "[opencl]") {
   if (!amp::get_vectorize()) return;  // Work-items in a driver's group need not make progress on their own.
   std::vector<int> state(2);
   const amp::array_view<int> view(2, state);
