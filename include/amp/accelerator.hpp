@@ -112,6 +112,7 @@ class accelerator {
   const std::size_t dedicated_memory;  ///< In kilobytes. Zero for a device that shares the host's memory.
   const bool is_debug = false;         ///< Always false: `set_check` turns checks on for every device.
   const bool is_emulated;              ///< True of the host alone.
+  const bool is_cpu;                   ///< True of an OpenCL CPU device, and of the host.
   const bool has_display = false;      ///< Always false: OpenCL does not say.
   const bool supports_double_precision;
   const bool supports_limited_double_precision;
@@ -152,6 +153,7 @@ class accelerator {
   [[nodiscard]] std::size_t get_dedicated_memory() const { return dedicated_memory; }
   [[nodiscard]] bool get_is_debug() const { return is_debug; }
   [[nodiscard]] bool get_is_emulated() const { return is_emulated; }
+  [[nodiscard]] bool get_is_cpu() const { return is_cpu; }
   [[nodiscard]] bool get_has_display() const { return has_display; }
   [[nodiscard]] bool get_supports_double_precision() const { return supports_double_precision; }
   [[nodiscard]] bool get_supports_limited_double_precision() const { return supports_limited_double_precision; }

@@ -84,6 +84,7 @@ AMP_API accelerator::accelerator(detail::accelerator_record& record)
       version(record.info.version),
       dedicated_memory(record.info.has_unified_memory ? 0 : record.info.global_memory_bytes / 1024),
       is_emulated(record.info.is_host),
+      is_cpu(record.info.is_cpu || record.info.is_host),
       supports_double_precision(record.info.has_double),
       supports_limited_double_precision(record.info.has_double),
       supports_cpu_shared_memory(record.info.has_unified_memory),

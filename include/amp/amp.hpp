@@ -11,6 +11,7 @@
 #include "amp/graphics.hpp"
 #include "amp/index.hpp"
 #include "amp/lang/language.hpp"
+#include "amp/memory_footprint.hpp"
 #include "amp/parallel_for_each.hpp"
 #include "amp/support/error.hpp"
 #include "amp/support/profile.hpp"

@@ -1,6 +1,7 @@
 // The whole kernel language.
 #pragma once
 
+#include "amp/lang/argument.hpp"
 #include "amp/lang/assert.hpp"
 #include "amp/lang/atomic.hpp"
 #include "amp/lang/basic_math.hpp"

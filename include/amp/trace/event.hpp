@@ -57,6 +57,9 @@ static_assert(sizeof(event) == 24, "events are compared and hashed as bytes");
 // Events up to and including a `branch` or `finish`.
 using segment = std::vector<event>;
 
+// The `immediate` of a constant that is a parameter from the start. Its line and column are in `extra`.
+inline constexpr std::uint16_t always_parameter = 1;
+
 inline constexpr int column_bits = 10;
 
 inline void set_position(event& of, source_position where) {

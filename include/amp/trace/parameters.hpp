@@ -66,8 +66,11 @@ inline void make_layouts_parameters(graph& learned) {
   parameter_numbering<std::tuple<memory_id, std::uint32_t, std::uint64_t>> numbers(learned);
   for (edge& each : learned.edges)
     for (std::size_t at = 0; at < each.events.size(); ++at)
-      if (const event& e = each.events[at]; e.kind == event_kind::layout)
+      if (const event& e = each.events[at]; e.kind == event_kind::layout) {
         each.parameters[at] = numbers.of({e.immediate, e.extra, e.bits}, e.type);
+      } else if (e.kind == event_kind::constant && e.immediate == always_parameter) {
+        each.parameters[at] = numbers.of({no_memory, e.extra, e.bits}, e.type);
+      }
 }
 
 // One graph that serves both the launches that `old` served and the one that `fresh` was learned from, if they differ

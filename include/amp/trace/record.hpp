@@ -27,6 +27,7 @@ inline bool is_tracing() noexcept { return active_recorder != nullptr; }
 
 // Values. `where`, if known, serves later messages.
 AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position where = {});
+AMP_API temporary argument(ir::scalar type, std::uint64_t bits, source_position where);
 AMP_API temporary read(const void* source, ir::scalar type);
 // Only for the library's own by-value parameters.
 AMP_API temporary take(const void* owned, ir::scalar type, ir::scalar as);

@@ -12,6 +12,13 @@ AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position 
   return active_recorder->constant(type, bits);
 }
 
+AMP_API temporary argument(ir::scalar type, std::uint64_t bits, source_position where) {
+  event made{.kind = event_kind::constant, .type = type, .immediate = always_parameter};
+  set_position(made, where);
+  made.bits = bits;
+  return active_recorder->push(made);
+}
+
 AMP_API temporary read(const void* source, ir::scalar type) { return active_recorder->read(source, type); }
 
 // A parameter is in memory only if it is a tile_static.

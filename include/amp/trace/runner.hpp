@@ -28,7 +28,9 @@ class runner final : guide {
   recorder record;
   path taken;                  // The decisions of the latest run.
   std::size_t events_run = 0;  // Since `start`.
-  std::size_t thrift = 1;      // Divides the budgets for checking a graph. Only long tests raise it.
+
+  // Divides the budgets for checking a graph. Only tests raise it, before their first launch.
+  static inline std::size_t thrift = 1;
 
   // Begins a launch, or a new attempt at one.
   void start(const kernel_call& call, naming names) {
