@@ -1,0 +1,13 @@
+// Parallel counterparts of the standard algorithms, on arrays and views. docs/algorithms.md has the rules they share.
+#pragma once
+
+#include "amp/algorithm/copy_if.hpp"
+#include "amp/algorithm/fill.hpp"
+#include "amp/algorithm/histogram.hpp"
+#include "amp/algorithm/iota.hpp"
+#include "amp/algorithm/min_max_element.hpp"
+#include "amp/algorithm/reduce.hpp"
+#include "amp/algorithm/reduce_axis.hpp"
+#include "amp/algorithm/scan.hpp"
+#include "amp/algorithm/sort.hpp"
+#include "amp/algorithm/transform.hpp"

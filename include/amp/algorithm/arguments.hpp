@@ -1,0 +1,147 @@
+// What the algorithms accept, how they check it, and where they run.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "amp/amp.hpp"
+
+namespace amp::detail::algorithms {
+
+template <class T, int N>
+array_view<T, N> as_view(const array_view<T, N>& view) {
+  return view;
+}
+
+template <class T, int N>
+array_view<T, N> as_view(array<T, N>& data) {
+  return data;
+}
+
+template <class T, int N>
+array_view<const T, N> as_view(const array<T, N>& data) {
+  return data;
+}
+
+template <class Data>
+using view_type = decltype(algorithms::as_view(std::declval<Data&>()));
+
+template <class Data>
+using value_in = std::remove_const_t<typename view_type<Data>::value_type>;
+
+template <class Data>
+inline constexpr int rank_of = view_type<Data>::rank;
+
+// An array or view, of any rank if Rank is zero.
+template <class Data, int Rank = 0>
+concept readable = requires {
+  typename view_type<Data>;
+}
+&&(Rank == 0 || rank_of<Data> == Rank);
+
+template <class Data, int Rank = 0>
+concept writable = readable<Data, Rank> && !std::is_const_v<typename view_type<Data>::value_type>;
+
+// Every algorithm reads through this one type, so that arrays and views share their kernels.
+template <class Data>
+using input_view = array_view<const value_in<Data>, rank_of<Data>>;
+
+// Takes a val of each of Arguments, and gives what converts to a val<Result> without a cast.
+template <class Function, class Result, class... Arguments>
+concept function_of = std::convertible_to < std::invoke_result_t < const Function&,
+        const val<Arguments>
+&... >, val < Result >> ;
+
+template <class Op, class T>
+concept combines = function_of<Op, T, T, T>;
+
+template <class Less, class T>
+concept orders = function_of<Less, bool, T, T>;
+
+// The elements of Data become values of type T without a cast.
+template <class Data, class T>
+concept holds = std::convertible_to < const val<value_in<Data>>
+&, val < T >> ;
+
+// Calls a user's function, which cannot change what it is given.
+template <class Result, class Function, class... Arguments>
+val<Result> call(const Function& function, const Arguments&... arguments) {
+  return function(arguments...);
+}
+
+// A user's plain value in a kernel, with no second build when a scalar changes.
+template <class T>
+val<T> given(const T& plain) {
+  if constexpr (scalar_type<T>) {
+    return as_argument(plain);
+  } else {
+    return plain;
+  }
+}
+
+// Outside a kernel. It does not call `value()`, which a struct's member of that name would hide.
+template <class T>
+T plain_value(const val<T>& computed) {
+  std::array<unsigned char, sizeof(T)> bytes;
+  std::memcpy(bytes.data(), static_cast<const void*>(std::addressof(computed)), sizeof(T));
+  return std::bit_cast<T>(bytes);
+}
+
+template <int N>
+std::string shape_text(const extent<N>& shape) {
+  std::string text;
+  for (int d = 0; d < N; ++d) text += (d == 0 ? "(" : ", ") + std::to_string(shape[d]);
+  return text + ')';
+}
+
+template <int N>
+void require_equal(const char* algorithm, const extent<N>& a, const extent<N>& b) {
+  if (a != b)
+    throw runtime_exception(std::string(algorithm) + " needs equal extents, and was given " + shape_text(a) + " and " +
+                            shape_text(b) + ". Pass a section of the larger.");
+}
+
+// The view of the first array on an OpenCL device, or else the default.
+inline accelerator_view place_among(std::initializer_list<accelerator_view> sources) {
+  for (const accelerator_view& each : sources)
+    if (!each.accelerator.is_emulated) return each;
+  return accelerator().default_view;
+}
+
+template <class... Views>
+accelerator_view place_for(const Views&... views) {
+  return place_among({views.source_accelerator_view...});
+}
+
+// Storage whose first contents do not matter.
+template <class T, int N>
+array_view<T, N> scratch(const accelerator_view& place, const extent<N>& shape) {
+  array<T, N> storage(shape, place);
+  const array_view<T, N> view(storage);
+  view.discard_data();
+  return view;
+}
+
+// What an algorithm can bear when its input and output share memory.
+enum class sharing { none, in_place };
+
+// `in`, or a copy of it if writing `out` could change an element before it is read.
+template <class T, int N, class Out>
+array_view<const T, N> apart_from(const accelerator_view& place, const array_view<const T, N>& in, const Out& out,
+                                  sharing allowed) {
+  const memory_footprint read(in);
+  const memory_footprint written(out);
+  if (!read.overlaps(written) || (allowed == sharing::in_place && read == written)) return in;
+  const array_view<T, N> copied = scratch<T>(place, in.extent);
+  amp::copy(in, copied);
+  return copied;
+}
+
+}  // namespace amp::detail::algorithms

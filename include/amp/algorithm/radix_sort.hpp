@@ -1,0 +1,118 @@
+// A stable sort of numbers, a byte at a time from the least significant.
+//
+// A pass counts the digits in each block, scans the counts into the place where each block's run of each digit starts,
+// and moves the records there.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "amp/algorithm/records.hpp"
+#include "amp/algorithm/scan.hpp"
+#include "amp/algorithm/tally.hpp"
+
+namespace amp::detail::algorithms {
+
+inline constexpr int radix = 256;
+
+template <class Key>
+using key_bits = std::conditional_t<sizeof(Key) <= 4, std::uint32_t, std::uint64_t>;
+
+// An unsigned number whose low sizeof(Key) bytes order as the key does, or the other way round. The two zeros are
+// equal, as for `<`, and NaNs come last.
+template <bool Descending, class Key>
+val<key_bits<Key>> ordered_bits(const val<Key>& key) {
+  using Bits = key_bits<Key>;
+  constexpr Bits sign = Bits{1} << (8 * sizeof(Key) - 1);
+  constexpr Bits all = ~Bits{0};
+  if constexpr (std::floating_point<Key>) {
+    constexpr auto infinity = std::bit_cast<Bits>(std::numeric_limits<Key>::infinity());
+    const val<Bits> bits = amp::bit_cast<Bits>(key);
+    const val<Bits> magnitude = bits & ~sign;
+    const val<Bits> rank = amp::select(Descending ? bits < sign : bits >= sign, sign - magnitude, sign + magnitude);
+    return amp::select(magnitude > infinity, all, rank);
+  } else {
+    return val<Bits>(key) ^ ((std::is_signed_v<Key> ? sign : 0) ^ (Descending ? all : 0));
+  }
+}
+
+// `starts(digit, block)` is where the block's first key with that digit goes.
+template <class Records, class DigitOf>
+void scatter_serially(const accelerator_view& place, const blocks& split, const array_view<int, 2>& starts,
+                      const Records& from, const Records& to, const DigitOf& digit_of) {
+  parallel_for_each(place, split.tiles<1>(), [&](const tiled_index<1>& item) {
+    const val<int> block = item.tile[0];
+    tile_static<int[radix]> next;
+    for (val<int> digit = 0; digit < radix; ++digit) next[digit] = starts(digit, block);
+    const val<int> end = split.end(block);
+    for (val<int> at = split.first(block); at < end; ++at) {
+      const auto key = from.keys[at];
+      to.put(next[digit_of(key)]++, key, from, at);
+    }
+  });
+}
+
+// The tile takes one key a work-item at a time. Each sets its own bit in its digit's mask, so the bits below that one
+// count the equal digits before it. Work-item d also keeps the books of digit d.
+template <class Records, class DigitOf>
+void scatter_in_tiles(const accelerator_view& place, const blocks& split, const array_view<int, 2>& starts,
+                      const Records& from, const Records& to, const DigitOf& digit_of) {
+  constexpr int words = radix / 32;
+  parallel_for_each(place, split.tiles<radix>(), [&](const tiled_index<radix>& item) {
+    tile_static<unsigned[words][radix]> masks;
+    tile_static<int[words][radix]> word_starts;
+    const val<int> local = item.local[0];
+    const val<int> word = local >> 5;
+    const val<unsigned> bit = 1U << (local & 31);
+    val<int> next = starts(local, item.tile[0]);
+    const val<int> end = split.end(item.tile[0]);
+    for (val<int> at = split.first(item.tile[0]); at < end; at += amp::min(radix, end - at)) {
+      const auto key = from.keys[at + amp::min(local, end - at - 1)];
+      const val<int> digit = digit_of(key);
+      for (int each = 0; each < words; ++each) masks[each][local] = 0U;
+      item.barrier.wait_with_tile_static_memory_fence();
+      atomic_fetch_or(&masks[word][digit], amp::select(local < end - at, bit, 0U));
+      item.barrier.wait_with_tile_static_memory_fence();
+      for (int each = 0; each < words; ++each) {
+        word_starts[each][local] = next;
+        next += val<int>(direct3d::countbits(masks[each][local]));
+      }
+      const val<int> rank = direct3d::countbits(masks[word][digit] & (bit - 1));
+      item.barrier.wait_with_tile_static_memory_fence();
+      if (local < end - at) to.put(word_starts[word][digit] + rank, key, from, at + local);
+    }
+  });
+}
+
+template <bool Descending, class Key, class Values>
+void radix_sort(const accelerator_view& place, const records<Key, Values>& data) {
+  const bool for_cpu = takes_cpu_form(place);
+  const blocks split = for_cpu ? blocks::over(data.size(), 32768, 128) : blocks::over(data.size(), 2048, 1024);
+  const array_view<int> table = scratch<int>(place, extent<1>(radix * split.count()));
+  const array_view<int, 2> starts = table.view_as(extent<2>(radix, split.count()));
+  data.run_passes(place, sizeof(Key), [&](int byte, const auto& from, const auto& to) {
+    const auto digit_of = [&](const val<Key>& key) {
+      return val<int>(ordered_bits<Descending>(key) >> as_argument(8 * byte) & (radix - 1));
+    };
+    const auto digit_at = [&](const val<int>& at) { return digit_of(from.keys[at]); };
+    const auto keep = [&](const val<int>& block, const val<int>& digit, const val<int>& count) {
+      starts(digit, block) = count;
+    };
+    if (for_cpu) {
+      tally<1, radix>(place, split, radix, digit_at, keep);
+    } else {
+      tally<radix, radix>(place, split, radix, digit_at, keep);
+    }
+    amp::exclusive_scan(table, table, 0);
+    if (for_cpu) {
+      scatter_serially(place, split, starts, from, to, digit_of);
+    } else {
+      scatter_in_tiles(place, split, starts, from, to, digit_of);
+    }
+  });
+}
+
+}  // namespace amp::detail::algorithms

@@ -1,0 +1,45 @@
+// The keys that a sort moves from one buffer to another, with the values that follow them.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "amp/algorithm/arguments.hpp"
+
+namespace amp::detail::algorithms {
+
+struct no_values {};
+
+// Values is an array_view, or no_values.
+template <class Key, class Values>
+struct records {
+  static constexpr bool has_values = !std::is_same_v<Values, no_values>;
+
+  array_view<Key> keys;
+  Values values;
+
+  [[nodiscard]] int size() const { return keys.extent[0]; }
+
+  // Takes the key as read already.
+  void put(const val<int>& at, const val<Key>& key, const records& source, const val<int>& from) const {
+    keys[at] = key;
+    if constexpr (has_values) values[at] = source.values[from];
+  }
+
+  // Calls `pass(number, from, to)` for each pass, between these records and a spare set, and leaves the result here.
+  template <class Pass>
+  void run_passes(const accelerator_view& place, int passes, const Pass& pass) const {
+    records from = *this;
+    records to{scratch<Key>(place, keys.extent), values};
+    if constexpr (has_values) to.values = scratch<value_in<Values>>(place, keys.extent);
+    for (int number = 0; number < passes; ++number) {
+      pass(number, from, to);
+      std::swap(from, to);
+    }
+    if (passes % 2 == 0) return;
+    amp::copy(from.keys, keys);
+    if constexpr (has_values) amp::copy(from.values, values);
+  }
+};
+
+}  // namespace amp::detail::algorithms

@@ -1,0 +1,83 @@
+// `reduce_rows` and `reduce_columns`: a value for each line of a matrix.
+//
+// Long lines are folded onto a sixteenth of their length until they are short. Whichever way the lines run, adjacent
+// work-items then read adjacent elements, which suits CPUs and GPUs alike.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "amp/algorithm/arguments.hpp"
+#include "amp/algorithm/blocks.hpp"
+
+namespace amp {
+namespace detail::algorithms {
+
+inline constexpr int fold_factor = 16;
+
+template <int Axis, class T, class In, class Op>
+array_view<const T, 2> shorten_lines(const accelerator_view& place, const array_view<const In, 2>& in, const Op& op) {
+  extent<2> shape = in.extent;
+  shape[Axis] = static_cast<int>(divide_up(shape[Axis], fold_factor));
+  const array_view<T, 2> out = scratch<T>(place, shape);
+  parallel_for_each(place, shape, [&](const index<2>& point) {
+    const val<int> step = as_argument(shape[Axis]);
+    const auto at = [&](const val<int>& offset) -> val<T> {
+      index<2> moved = point;
+      moved[Axis] += offset;
+      return in[moved];
+    };
+    val<T> total = in[point];
+    val<int> offset = step;
+    const val<int> length = as_argument(in.extent[Axis]);
+    for (; length - offset >= step; offset += step) total = call<T>(op, total, at(offset));
+    if (point[Axis] < length - offset) total = call<T>(op, total, at(offset));
+    out[point] = total;
+  });
+  return out;
+}
+
+template <int Axis, class In, class T, class Op>
+void reduce_lines(const accelerator_view& place, const array_view<const In, 2>& in, const array_view<T>& out,
+                  const T& init, const Op& op) {
+  if (in.extent[Axis] > fold_factor)
+    return reduce_lines<Axis>(place, shorten_lines<Axis, T>(place, in, op), out, init, op);
+  const auto source = apart_from(place, in, out, sharing::none);
+  parallel_for_each(place, out.extent, [&](const index<1>& line) {
+    val<T> total = given(init);
+    for (val<int> at = 0; at < as_argument(source.extent[Axis]); ++at)
+      total = call<T>(op, total, val<T>(Axis == 0 ? source(at, line[0]) : source(line[0], at)));
+    out[line] = total;
+  });
+}
+
+template <int Axis, class In, class T, class Op>
+void reduce_along(const array_view<const In, 2>& in, const array_view<T>& out, const T& init, const Op& op) {
+  if (out.extent[0] != in.extent[1 - Axis])
+    throw runtime_exception(std::string("reducing each ") + (Axis == 0 ? "column" : "row") + " of the extent " +
+                            shape_text(in.extent) + " gives " + std::to_string(in.extent[1 - Axis]) +
+                            " values, and the output has the extent " + shape_text(out.extent) + '.');
+  if (out.extent[0] > 0) reduce_lines<Axis>(place_for(in, out), in, out, init, op);
+}
+
+}  // namespace detail::algorithms
+
+/// Sets `out[i]` to `op` over `init` and row i of `in`. `op` must be associative and commutative.
+template <detail::algorithms::readable<2> In, detail::algorithms::writable<1> Out,
+          detail::algorithms::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
+requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
+void reduce_rows(const In& in, Out&& out, const detail::algorithms::value_in<Out>& init, Op op = {}) {
+  detail::algorithms::reduce_along<1>(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), init,
+                                      op);
+}
+
+/// Sets `out[j]` to `op` over `init` and column j of `in`. `op` must be associative and commutative.
+template <detail::algorithms::readable<2> In, detail::algorithms::writable<1> Out,
+          detail::algorithms::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
+requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
+void reduce_columns(const In& in, Out&& out, const detail::algorithms::value_in<Out>& init, Op op = {}) {
+  detail::algorithms::reduce_along<0>(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), init,
+                                      op);
+}
+
+}  // namespace amp

@@ -1,0 +1,25 @@
+// Counts how many positions of each block fall in each bin, in tile memory: the core of `histogram` and radix sort.
+#pragma once
+
+#include "amp/algorithm/blocks.hpp"
+
+namespace amp::detail::algorithms {
+
+// `bin_of(position)` is below `bins`, which is at most Capacity. Calls `report(block, bin, count)` for every bin.
+template <int Width, int Capacity, class BinOf, class Report>
+void tally(const accelerator_view& place, const blocks& split, int bins, const BinOf& bin_of, const Report& report) {
+  parallel_for_each(place, split.tiles<Width>(), [&](const tiled_index<Width>& item) {
+    tile_static<int[Capacity]> counts;
+    const val<int> local = item.local[0];
+    const val<int> used = as_argument(bins);
+    const val<int> first = split.first(item.tile[0]);
+    const val<int> length = split.end(item.tile[0]) - first;
+    for (val<int> bin = local; bin < used; bin += Width) counts[bin] = 0;
+    item.barrier.wait_with_tile_static_memory_fence();
+    for (val<int> at = local; at < length; at += Width) atomic_fetch_inc(&counts[bin_of(first + at)]);
+    item.barrier.wait_with_tile_static_memory_fence();
+    for (val<int> bin = local; bin < used; bin += Width) report(item.tile[0], bin, counts[bin]);
+  });
+}
+
+}  // namespace amp::detail::algorithms

@@ -1,0 +1,284 @@
+// Every algorithm against the standard library's. With vectorisation off, these run the forms that a GPU gets.
+// They share one file, and element types where they can, since each instantiation costs a compile and a build.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <numeric>
+#include <vector>
+
+#include "algorithm/samples.hpp"
+#include "support/catch.hpp"
+
+using amp::val;
+
+TEST_CASE("fill, iota and transform") {
+  for (const int size : sizes) {
+    CAPTURE(size);
+    amp::array<int> data(size);
+    std::vector<int> expected(static_cast<std::size_t>(size), size);
+    amp::fill(data, size);
+    CHECK(holds(data, expected));
+
+    amp::iota(data, -size);
+    amp::transform(data, data, std::negate<>{});
+    std::iota(expected.rbegin(), expected.rend(), 1);
+    CHECK(holds(data, expected));
+  }
+}
+
+TEST_CASE("an output may overlap the input") {
+  std::vector<int> numbers = small_ints(1031);
+  std::vector<int> expected = numbers;
+  std::transform(numbers.begin(), numbers.end() - 1, expected.begin() + 1, std::negate<>{});
+  std::exclusive_scan(expected.begin() + 1, expected.end(), expected.begin(), 0);
+  const amp::array_view<int> view(numbers);
+  amp::transform(view.section(0, 1030), view.section(1, 1030), std::negate<>{});
+  amp::exclusive_scan(view.section(1, 1030), view.section(0, 1030), 0);
+  view.synchronize();
+  CHECK((numbers == expected));
+}
+
+TEST_CASE("reduce, with one build for all sizes") {
+  const auto before = amp::stats();
+  for (const int size : sizes) {
+    CAPTURE(size);
+    const std::vector<int> numbers = small_ints(size);
+    CHECK(amp::reduce(array_of(numbers), 7) == std::reduce(numbers.begin(), numbers.end(), 7));
+  }
+  CHECK(amp::stats().programs_built + amp::stats().cache_hits <= before.programs_built + before.cache_hits + 1);
+}
+
+TEST_CASE("a floating-point sum over a section is close, and repeats exactly") {
+  const auto numbers = sample(1031 * 211, [](unsigned bits) { return static_cast<float>(bits) * 0x1p-32F; });
+  const amp::array_view<const float, 2> matrix(1031, 211, numbers);
+  const auto square = [](val<float> x) { return x * x; };
+  for (const int width : {3, 199}) {
+    double expected = 0;
+    for (int row = 0; row < 1031; ++row)
+      for (int column = 0; column < width; ++column) expected += std::pow(matrix(row, column + 5), 2);
+    const auto sum = [&] {
+      return amp::transform_reduce(matrix.section(0, 5, 1031, width), 0.0F, std::plus<>{}, square);
+    };
+    const float first = sum();
+    CHECK(first == Approx(expected).epsilon(1e-6));
+    for (int run = 0; run < 5; ++run) CHECK(sum() == first);
+  }
+}
+
+TEST_CASE("reductions along an axis") {
+  for (const amp::extent<2> shape : {amp::extent<2>(0, 9), {9, 0}, {1, 1}, {17, 16}, {263, 1031}}) {
+    CAPTURE(shape[0], shape[1]);
+    const std::vector<int> numbers = small_ints(shape[0] * shape[1]);
+    const amp::array_view<const int, 2> matrix(shape, numbers);
+    std::vector<int> of_rows(static_cast<std::size_t>(shape[0]), 5);
+    std::vector<int> of_columns(static_cast<std::size_t>(shape[1]), 6);
+    for (std::size_t at = 0; at < numbers.size(); ++at) {
+      of_rows[at / of_columns.size()] += numbers[at];
+      of_columns[at % of_columns.size()] += numbers[at];
+    }
+    amp::array<int> rows(shape[0]);
+    amp::array<int> columns(shape[1]);
+    amp::reduce_rows(matrix, rows, 5);
+    amp::reduce_columns(matrix, columns, 6);
+    CHECK(holds(rows, of_rows));
+    CHECK(holds(columns, of_columns));
+  }
+}
+
+TEST_CASE("min_element and max_element give the first of equals") {
+  const auto by_scale = [](const auto& a, const auto& b) { return a.scale < b.scale; };
+  for (const int size : sizes) {
+    CAPTURE(size);
+    const std::vector<int> numbers = small_ints(size);
+    CHECK(amp::min_element(array_of(numbers)) == std::min_element(numbers.begin(), numbers.end()) - numbers.begin());
+  }
+  const auto maps = sample(70001, [](unsigned bits) { return affine{bits % 9001, bits}; });
+  CHECK(amp::max_element(array_of(maps), by_scale) ==
+        std::max_element(maps.begin(), maps.end(), by_scale) - maps.begin());
+}
+
+TEST_CASE("exclusive_scan in place") {
+  for (const int size : sizes) {
+    CAPTURE(size);
+    std::vector<int> expected = small_ints(size);
+    amp::array<int> data = array_of(expected);
+    amp::exclusive_scan(data, data, size);
+    std::exclusive_scan(expected.begin(), expected.end(), expected.begin(), size);
+    CHECK(holds(data, expected));
+  }
+}
+
+TEST_CASE("inclusive_scan computes in the output's type, and keeps the order of operands") {
+  const auto then = []<class Map>(const Map& f, const Map& g) {
+    return Map{f.scale * g.scale, f.offset * g.scale + g.offset};
+  };
+  for (const int size : sizes) {
+    CAPTURE(size);
+    auto maps = sample(size, [](unsigned bits) { return affine{bits | 1, bits >> 7}; });
+    amp::array<affine> composed(size);
+    amp::inclusive_scan(array_of(maps), composed, then);
+    std::partial_sum(maps.begin(), maps.end(), maps.begin(), then);
+    CHECK(holds(composed, maps));
+
+    const auto bytes = sample(size, [](unsigned bits) { return static_cast<std::uint8_t>(bits); });
+    amp::array<float> sums(size);
+    amp::inclusive_scan(array_of(bytes), sums);
+    std::vector<float> expected(bytes.size());
+    std::inclusive_scan(bytes.begin(), bytes.end(), expected.begin(), std::plus<>{}, 0.0F);
+    CHECK(holds(sums, expected));
+  }
+}
+
+TEST_CASE("copy_if keeps the order and the rest of the output, and checks that there is room") {
+  const auto wanted = [](auto x) { return x > -50 && x % 3 == 0; };
+  for (const int size : sizes) {
+    CAPTURE(size);
+    const std::vector<int> numbers = small_ints(size);
+    std::vector<int> expected(numbers.size(), 1000);
+    amp::array<int> kept = array_of(expected);
+    const auto end = std::copy_if(numbers.begin(), numbers.end(), expected.begin(), wanted);
+    CHECK(amp::copy_if(array_of(numbers), kept, wanted) == end - expected.begin());
+    CHECK(holds(kept, expected));
+  }
+  const amp::array<int> numbers = array_of<int>({3, 4, 6, 7, 9});
+  amp::array<int> kept(3);
+  CHECK_THROWS_WITH(amp::copy_if(numbers, kept.section(0, 2), wanted), mentions("(5)") && mentions("(2)"));
+  CHECK(holds(kept, {0, 0, 0}));
+  CHECK(amp::copy_if(numbers, kept, wanted) == 3);
+  CHECK(holds(kept, {3, 6, 9}));
+}
+
+TEST_CASE("histogram skips what is out of range") {
+  for (const int bins : {0, 1, 4096, 4099})
+    for (const int size : {0, 13, 70001}) {
+      CAPTURE(bins, size);
+      const auto numbers = sample(size, [](unsigned bits) { return static_cast<int>(bits % 4200) - 50; });
+      amp::array<int> counts = array_of(small_ints(bins));
+      std::vector<int> expected(static_cast<std::size_t>(bins));
+      for (const int each : numbers)
+        if (each >= 0 && each < bins) ++expected[static_cast<std::size_t>(each)];
+      amp::histogram(array_of(numbers), counts);
+      CHECK(holds(counts, expected));
+    }
+}
+
+namespace {
+
+// The values are the positions that the keys came from, which shows stability too.
+template <class Key, class Less, class Reference>
+void check_sort_by_key(const std::vector<Key>& keys, Less less, Reference reference) {
+  CAPTURE(keys.size());
+  std::vector<int> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  amp::array<Key> sorted = array_of(keys);
+  amp::array<int> values = array_of(order);
+  amp::sort_by_key(sorted, values, less);
+  const auto key_at = [&](int at) -> const Key& { return keys[static_cast<std::size_t>(at)]; };
+  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return reference(key_at(a), key_at(b)); });
+  CHECK(holds(values, order));
+  CHECK(std::equal(order.begin(), order.end(), sorted.data(), [&](int at, const Key& key) {
+    return std::bit_cast<std::array<char, sizeof key>>(key) == std::bit_cast<std::array<char, sizeof key>>(key_at(at));
+  }));
+}
+
+}  // namespace
+
+TEST_CASE("sort of integers") {
+  for (const int size : sizes) {
+    CAPTURE(size);
+    auto expected = sample(size, [](unsigned bits) { return static_cast<int>(bits); });
+    amp::array<int> keys = array_of(expected);
+    amp::sort(keys);
+    std::sort(expected.begin(), expected.end());
+    CHECK(holds(keys, expected));
+  }
+}
+
+TEST_CASE("sort_by_key of floating-point keys treats the zeros as equal, and puts NaNs last") {
+  using limits = std::numeric_limits<double>;
+  const std::vector special{0.0,
+                            -0.0,
+                            limits::infinity(),
+                            -limits::infinity(),
+                            limits::quiet_NaN(),
+                            -limits::quiet_NaN(),
+                            limits::denorm_min()};
+  const auto keys = sample(40009, [&](unsigned bits) {
+    return bits % 64 < special.size() ? special[bits % 64] : (bits % 9973 - 5000.0) / 7;
+  });
+  check_sort_by_key(keys, std::greater<>{},
+                    [](double a, double b) { return !std::isnan(a) && (std::isnan(b) || a > b); });
+}
+
+TEST_CASE("sort_by_key of structs, by an ordering that branches") {
+  const auto less = [](const auto& a, const auto& b) {
+    return a.scale < b.scale || (a.scale == b.scale && a.offset % 4 > b.offset % 4);
+  };
+  for (const int size : {0, 1, 2, 13, 1031, 9001})
+    check_sort_by_key(sample(size, [](unsigned bits) { return affine{bits % 37, bits}; }), less, less);
+}
+
+TEST_CASE("radix keys order as the numbers do") {
+  const auto check = []<class Key>(std::vector<Key> ascending) {
+    const auto bits = [&]<bool Descending>(std::bool_constant<Descending>, std::size_t at) {
+      const std::uint64_t all = amp::detail::algorithms::ordered_bits<Descending>(val(Key(ascending[at]))).value();
+      return all << (64 - 8 * sizeof(Key));
+    };
+    for (std::size_t at = 1; at < ascending.size(); ++at) {
+      CHECK(bits(std::false_type{}, at - 1) < bits(std::false_type{}, at));
+      CHECK(bits(std::true_type{}, at - 1) > bits(std::true_type{}, at));
+    }
+  };
+  check(std::vector{false, true});
+  check(std::vector<std::int8_t>{-128, -1, 0, 127});
+  check(std::vector<std::uint16_t>{0, 32767, 32768, 65535});
+  check(std::vector<std::int64_t>{INT64_MIN, -1, 0, INT64_MAX});
+  check(std::vector{-INFINITY, -1.0F, -1e-45F, 0.0F, 1e-45F, 2.0F, INFINITY});
+}
+
+TEST_CASE("reduce, scan and sort past 2^24 elements", "[large]") {
+  // The GPU forms are slow on a CPU. They get just enough to outgrow their shortest blocks.
+  const int size = amp::get_vectorize() ? (1 << 24) + 43 : (1 << 21) + 17;
+  amp::array<int> data(size);
+  int* numbers = data.data();
+  // A permutation of the numbers from -size / 2 up, since the step is coprime with the size.
+  for (int at = 0, next = 0; at < size; ++at, next = (next + 5'000'011) % size) numbers[at] = next - size / 2;
+  amp::sort(data);
+  numbers = data.data();
+  int wrong = 0;
+  for (int at = 0; at < size; ++at) wrong += numbers[at] != at - size / 2 ? 1 : 0;
+  CHECK(wrong == 0);
+
+  amp::fill(data, 3);
+  CHECK(amp::reduce(data, 0) == 3 * size);
+  amp::exclusive_scan(data, data, 0);
+  numbers = data.data();
+  for (int at = 0; at < size; ++at) wrong += numbers[at] != 3 * at ? 1 : 0;
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("mismatched shapes throw, name both, and write nothing") {
+  amp::array<int> five = array_of<int>({5, 4, 3, 2, 1});
+  amp::array<int> three = array_of<int>({3, 2, 1});
+  const amp::array<int, 2> matrix(4, 7);
+  const auto both = mentions("(5) and (3)");
+  CHECK_THROWS_WITH(amp::transform(five, three, std::negate<>{}), both);
+  CHECK_THROWS_WITH(amp::exclusive_scan(five, three, 0), both);
+  CHECK_THROWS_WITH(amp::inclusive_scan(five, three), both);
+  CHECK_THROWS_WITH(amp::sort_by_key(five, three), both);
+  CHECK_THROWS_WITH(amp::sort_by_key(five, five), mentions("share memory"));
+  CHECK_THROWS_WITH(amp::reduce_rows(matrix, three, 0), mentions("(4, 7)") && mentions("(3)"));
+  CHECK_THROWS_WITH(amp::reduce_columns(matrix, three, 0), mentions("(4, 7)") && mentions("(3)"));
+  CHECK(holds(five, {5, 4, 3, 2, 1}));
+  CHECK(holds(three, {3, 2, 1}));
+}
+
+template <class In, class T>
+concept reducible = requires(In in, T init) {
+  amp::reduce(in, init);
+};
+
+// std::reduce would truncate each partial sum.
+static_assert(reducible<amp::array<int>, float> && !reducible<amp::array<float>, int>);
