@@ -112,6 +112,13 @@ class array : public detail::container<T, const T, N> {
     return *this;
   }
 
+  /// Computes an expression of <amp/program.hpp> into these elements.
+  template <detail::assigns_to<array_view<T, N>> Expression>
+  array& operator=(const Expression& source) {
+    source.assign_to(array_view<T, N>(*this));
+    return *this;
+  }
+
   ~array() = default;
 
   [[nodiscard]] amp::accelerator_view get_accelerator_view() const { return accelerator_view; }

@@ -71,6 +71,14 @@ class array_view : public detail::container<T, T, N> {
 
   array_view(const array_view& other) : base(other) {}
   array_view& operator=(const array_view& other) { return detail::replace(*this, other); }
+
+  /// Computes an expression of <amp/program.hpp> into these elements.
+  template <detail::assigns_to<array_view> Expression>
+  const array_view& operator=(const Expression& source) const {
+    source.assign_to(*this);
+    return *this;
+  }
+
   ~array_view() = default;
 
   [[nodiscard]] accelerator_view get_source_accelerator_view() const { return source_accelerator_view; }

@@ -79,6 +79,11 @@ concept any_container = requires(const Container& each) {
   detail::kind_of(each);
 };
 
+template <class Expression, class View>
+concept assigns_to = requires(const Expression& source, const View& target) {
+  source.assign_to(target);
+};
+
 template <class A, class B>
 concept same_kind =
     std::same_as<decltype(detail::kind_of(std::declval<A>())), decltype(detail::kind_of(std::declval<B>()))>;

@@ -1,0 +1,9 @@
+// Stored programs, and lazy expressions over whole arrays that fuse into one kernel. See docs/programs.md.
+#pragma once
+
+#include "amp/program/arithmetic.hpp"
+#include "amp/program/expression.hpp"
+#include "amp/program/patterns.hpp"
+#include "amp/program/program.hpp"
+#include "amp/program/reductions.hpp"
+#include "amp/program/tie.hpp"

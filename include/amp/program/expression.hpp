@@ -1,0 +1,167 @@
+// `expression<T, N>`: an array that is described, and not yet computed.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "amp/program/values.hpp"
+
+namespace amp {
+
+template <detail::programs::one_or_more T, int N = 1>
+class expression;
+
+namespace detail::programs {
+
+using namespace algorithms;
+
+// The arrays and views that an expression reads.
+struct sources {
+  struct read {
+    memory_footprint footprint;
+    bool is_displaced;  // Whether an element of the result may come from another index.
+  };
+
+  std::vector<read> reads;
+  std::optional<accelerator_view> place;  // Of the first array on an OpenCL device.
+
+  void add(const sources& more) {
+    reads.insert(reads.end(), more.reads.begin(), more.reads.end());
+    if (!place) place = more.place;
+  }
+
+  [[nodiscard]] sources displaced() const {
+    sources moved = *this;
+    for (read& each : moved.reads) each.is_displaced = true;
+    return moved;
+  }
+
+  [[nodiscard]] bool is_spoiled_by(const memory_footprint& written) const {
+    return std::any_of(reads.begin(), reads.end(), [&](const read& each) {
+      return each.footprint.overlaps(written) && (each.is_displaced || each.footprint != written);
+    });
+  }
+
+  template <class... Views>
+  [[nodiscard]] accelerator_view place_with(const Views&... outputs) const {
+    return place ? *place : place_for(outputs...);
+  }
+};
+
+template <class T, int N>
+struct node {
+  extent<N> shape;
+  sources from;
+  std::function<vals<T>(const index<N>&)> at;
+};
+
+template <class T, int N, class At>
+expression<T, N> make_expression(const extent<N>& shape, sources from, At at) {
+  return expression<T, N>(std::make_shared<const node<T, N>>(node<T, N>{shape, std::move(from), std::move(at)}));
+}
+
+// Nothing is computed if `is_live` is false, but the kernel is built all the same.
+template <class T, int N, class... Out>
+void evaluate_into(const accelerator_view& place, bool is_live, const expression<T, N>& source,
+                   const array_view<Out, N>&... outputs) {
+  parallel_for_each(place, source.get_extent(), [&](const index<N>& point) {
+    if (as_argument(is_live))
+      programs::spread([&](const auto&... each) { ((outputs[point] = each), ...); }, source[point]);
+  });
+}
+
+// A work-item reads all its inputs before it writes, so only an output that others read needs a temporary.
+template <class T, int N, class... Out>
+void assign(const expression<T, N>& source, const array_view<Out, N>&... outputs) {
+  (require_equal("assigning an expression", outputs.extent, source.get_extent()), ...);
+  if (source.get_extent().size() == 0) return;
+  const sources& from = sources_of(source);
+  const accelerator_view place = from.place_with(outputs...);
+  if (!(from.is_spoiled_by(memory_footprint(outputs)) || ...)) return evaluate_into(place, true, source, outputs...);
+  [&](const array_view<Out, N>&... temporaries) {
+    evaluate_into(place, true, source, temporaries...);
+    (amp::copy(temporaries, outputs), ...);
+  }(scratch<Out>(place, outputs.extent)...);
+}
+
+}  // namespace detail::programs
+
+/// An N-dimensional array of T, or of a `std::tuple` of several types, that is computed only when it is assigned or
+/// reduced, in the kernel that does so. It keeps the arrays it reads alive, and sees their contents as of that time.
+template <detail::programs::one_or_more T, int N>
+class expression {
+  using node = detail::programs::node<T, N>;
+
+ public:
+  static constexpr int rank = N;
+  using value_type = T;
+
+  /// The elements of an array or view.
+  template <detail::algorithms::readable<N> Data>
+  requires std::same_as<detail::algorithms::value_in<Data>, T> expression(const Data& data)
+      : expression(reading(detail::algorithms::input_view<Data>(data))) {}
+
+  explicit expression(std::shared_ptr<const node> described) : node_(std::move(described)) {}
+
+  [[nodiscard]] extent<N> get_extent() const { return node_->shape; }
+
+  /// One element, as a `val` or a tuple of them. In a kernel of your own, this fuses the expression into it.
+  detail::programs::vals<T> operator[](const index<N>& point) const { return node_->at(point); }
+
+  /// Computes the elements into a view of the same extent. `array = expression` and `view = expression` call this.
+  template <class Out>
+  requires(!std::is_const_v<Out> && std::convertible_to<detail::programs::vals<T>, val<Out>>) void assign_to(
+      const array_view<Out, N>& out) const {
+    detail::programs::assign(*this, out);
+  }
+
+  /// Computes the elements into a new array.
+  template <std::same_as<T> Element>
+  operator array<Element, N>() const {
+    array<T, N> result(get_extent(), node_->from.place_with());
+    assign_to(array_view<T, N>(result));
+    return result;
+  }
+
+  friend const detail::programs::sources& sources_of(const expression& of) { return of.node_->from; }
+
+ private:
+  template <class View>
+  static expression reading(const View& view) {
+    detail::programs::sources from{{{memory_footprint(view), false}}, {}};
+    if (!view.source_accelerator_view.accelerator.is_emulated) from.place = view.source_accelerator_view;
+    return detail::programs::make_expression<T>(view.extent, std::move(from),
+                                                [view](const index<N>& point) { return view[point]; });
+  }
+
+  std::shared_ptr<const node> node_;
+};
+
+template <detail::algorithms::readable Data>
+expression(Data) -> expression<detail::algorithms::value_in<Data>, detail::algorithms::rank_of<Data>>;
+
+namespace detail::programs {
+
+template <class X>
+inline constexpr bool is_expression = false;
+template <class T, int N>
+inline constexpr bool is_expression<expression<T, N>> = true;
+
+// An array, a view or an expression.
+template <class X>
+concept array_like = is_expression<X> || readable<X>;
+
+template <class X>
+using element_in = std::remove_const_t<typename X::value_type>;
+
+template <array_like X>
+using expression_for = expression<element_in<X>, X::rank>;
+
+}  // namespace detail::programs
+}  // namespace amp

@@ -1,0 +1,175 @@
+// Programs and expressions against plain loops. Each distinct expression costs a build, so each checks several things.
+#include <amp/program.hpp>
+
+#include <algorithm>
+#include <climits>
+#include <cstdint>
+#include <tuple>
+#include <vector>
+
+#include "algorithm/samples.hpp"
+#include "support/catch.hpp"
+
+using amp::border;
+using amp::val;
+
+namespace {
+
+const amp::program add([](val<int> a, val<int> b) { return a + b; });
+
+const amp::program<std::tuple<int, int>(int, int)> in_order = [](auto a, auto b) {
+  if (b < a) std::swap(a, b);
+  return std::tuple(a, b);
+};
+
+template <class Make>
+std::vector<int> tabulate(int size, Make make) {
+  std::vector<int> values;
+  values.reserve(static_cast<std::size_t>(size));
+  for (int at = 0; at < size; ++at) values.push_back(make(at));
+  return values;
+}
+
+std::uint64_t builds() { return amp::stats().programs_built + amp::stats().cache_hits; }
+
+}  // namespace
+
+TEST_CASE("a program runs on single values at once") {
+  const auto launches = amp::stats().launches;
+  CHECK(add(2, 3) == 5);
+  CHECK(add(val(2), 3).value() == 5);
+  CHECK(in_order(9, 4) == std::tuple(4, 9));
+  CHECK(add(in_order(9, 4)) == 13);
+  const amp::program apply([](const val<affine>& map, val<unsigned> x) { return map.scale * x + map.offset; });
+  CHECK(apply(affine{3, 1}, 5) == 16);
+  CHECK(amp::stats().launches == launches);
+}
+
+TEST_CASE("a compiled program runs on arrays and views with no further build", "[opencl]") {
+  add.compile();
+  const auto before = builds();
+  for (const int size : sizes) {
+    CAPTURE(size);
+    const std::vector<int> numbers = small_ints(size);
+    const amp::array<int> a = array_of(numbers);
+    const amp::array_view<const int> b(numbers);
+    const std::vector<int> expected = tabulate(size, [&](int at) { return 2 * b[at]; });
+    const amp::array<int> made = add(a, b);
+    CHECK(holds(made, expected));
+
+    std::vector<int> written(numbers.size());
+    amp::array_view<int> c(written);
+    c = add(a, b);
+    c.synchronize();
+    CHECK((written == expected));
+  }
+  CHECK(builds() == before);
+}
+
+TEST_CASE("compiling does not run a program, and a new body is a new kernel") {
+  const amp::array_view<int> calls(1);
+  amp::program<int(int, int)> changing = [=](val<int>, val<int>) { return atomic_fetch_inc(&calls[val(0)]); };
+  changing.compile();
+  CHECK(calls[0] == 0);
+
+  const amp::array<int> d = array_of<int>({2, 3});
+  const amp::array<int> e = array_of<int>({5, 7});
+  changing = [](auto x, auto y) { return x * y - x; };
+  const auto kept = changing(d, e);
+  changing = [](auto x, auto y) { return x * y - y; };
+  CHECK(holds<int>(kept, {8, 18}));
+  CHECK(holds<int>(changing(d, e), {5, 14}));
+}
+
+TEST_CASE("composed programs write several outputs over their inputs") {
+  const amp::program sum_and_gap([](val<int> low, val<int> high) { return std::tuple(add(low, high), high - low); });
+  amp::array<int> a = array_of<int>({1, 8, 5});
+  amp::array<int> b = array_of<int>({4, 2, 5});
+  const auto launches = amp::stats().launches;
+  amp::tie(b, a) = amp::compose(sum_and_gap, in_order)(amp::zip(a, b));
+  CHECK(amp::stats().launches == launches + 1);
+  CHECK(holds(a, {3, 6, 0}));
+  CHECK(holds(b, {5, 10, 10}));
+}
+
+TEST_CASE("a sum of arithmetic and a shift is one launch") {
+  for (const int size : sizes) {
+    CAPTURE(size);
+    const amp::array<int> a = array_of(small_ints(size));
+    const amp::array<int> b = array_of(tabulate(size, [](int at) { return at % 7; }));
+    const amp::array<int> c = array_of(tabulate(size, [](int at) { return 1 + at % 1000; }));
+    int expected = 0;
+    for (int at = 0; at < size; ++at) expected += a[at] * b[at] + (at + 1 < size ? c[at + 1] : 0);
+    const auto launches = amp::stats().launches;
+    CHECK(amp::sum(a * b + amp::shift(c, 1)) == expected);
+    CHECK(amp::stats().launches == launches + (size > 0 ? 1 : 0));
+  }
+}
+
+TEST_CASE("an output may overlap a shifted input") {
+  constexpr int size = 70001;
+  const amp::array<int> old = array_of(small_ints(size));
+  amp::array<int> a = old;
+  a = amp::shift(a, -1, border::clamp) - amp::shift(a, 5, border::wrap);
+  CHECK(holds(a, tabulate(size, [&](int at) { return old[std::max(at - 1, 0)] - old[(at + 5) % size]; })));
+
+  a = old;
+  a.section(1, size - 1) = add(a.section(0, size - 1), old.section(1, size - 1));
+  CHECK(holds(a, tabulate(size, [&](int at) { return at == 0 ? old[0] : old[at - 1] + old[at]; })));
+}
+
+// Outside a kernel an element is computed at once, by the same code.
+TEST_CASE("every border rule holds for every offset") {
+  for (const int size : {1, 5, INT_MAX}) {
+    const auto line = amp::grid(amp::extent<1>(size)) + 1;
+    for (const int offset : {INT_MIN, -11, -5, -4, -1, 0, 1, 4, 5, 11, INT_MAX})
+      for (const int at : {0, size / 2, size - 1}) {
+        CAPTURE(size, offset, at);
+        const std::int64_t wanted = std::int64_t{at} + offset;
+        const auto read = [&](border rule) { return amp::shift(line, offset, rule)[amp::index<1>(at)].value(); };
+        CHECK(read(border::zero) == (wanted >= 0 && wanted < size ? wanted + 1 : 0));
+        CHECK(read(border::clamp) == std::clamp<std::int64_t>(wanted, 0, size - 1) + 1);
+        CHECK(read(border::wrap) == (wanted % size + size) % size + 1);
+      }
+  }
+}
+
+TEST_CASE("patterns in two dimensions") {
+  const amp::program number([](val<int> row, val<int> column, val<int> scale) { return row * scale + column; });
+  const auto points = amp::shift(amp::grid(amp::extent<2>(9, 61)), {-1, 2});
+  const auto picked = amp::take(amp::stride(-number(points, 100) / 2.0F, {2, 3}), {4, 21});
+  const amp::array<float, 2> result = picked;
+  REQUIRE(result.extent == amp::extent<2>(4, 21));
+  float least = 0;
+  for (int row = 0; row < 4; ++row)
+    for (int column = 0; column < 21; ++column) {
+      const int source = row == 0 || column == 20 ? 0 : (2 * row - 1) * 100 + 3 * column + 2;
+      CHECK(result(row, column) == static_cast<float>(-source) / 2);
+      least = std::min(least, result(row, column));
+    }
+  CHECK(amp::reduce(picked, 0.0F, [](auto a, auto b) { return amp::min(a, b); }) == least);
+}
+
+TEST_CASE("mismatched shapes throw, name both, and write nothing") {
+  amp::array<int> five = array_of<int>({5, 4, 3, 2, 1});
+  amp::array<int> three = array_of<int>({3, 2, 1});
+  const auto first = mentions("(5)");
+  const auto second = mentions("(3)");
+  const auto both = first && second;
+  CHECK_THROWS_WITH(five + three, both);
+  CHECK_THROWS_WITH(add(five, three), both);
+  CHECK_THROWS_WITH(amp::zip(five, three), both);
+  CHECK_THROWS_WITH(amp::take(three, 5), both);
+  CHECK_THROWS_WITH(three = five + five, both);
+  CHECK_THROWS_WITH(amp::tie(five, three) = in_order(five, 0), both);
+  CHECK_THROWS_WITH(amp::tie(five, five), mentions("share memory"));
+  CHECK_THROWS_WITH(amp::stride(five, 0), mentions("(0)"));
+  CHECK(holds(five, {5, 4, 3, 2, 1}));
+  CHECK(holds(three, {3, 2, 1}));
+}
+
+static_assert(std::is_assignable_v<amp::array<float>&, amp::expression<int>>);
+static_assert(!std::is_assignable_v<amp::array<int>&, amp::expression<float>>);
+static_assert(!std::is_assignable_v<amp::array_view<const int>&, amp::expression<int>>);
+static_assert(!std::is_invocable_v<decltype(add), float, float> && !std::is_invocable_v<decltype(add), int>);
+static_assert(!std::is_invocable_v<decltype(add), amp::array<int>, amp::array<int, 2>>);
