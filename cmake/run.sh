@@ -7,6 +7,7 @@ usage() {
 Usage: cmake/run.sh demo [picture.png]   list the devices, render a Julia set, multiply matrices
        cmake/run.sh test [options]       run the tests; options go to ctest, such as -R trace
        cmake/run.sh bench [options]      run the benchmarks, or some: --benchmark_filter=triad
+       cmake/run.sh algorithms [row]     time reduce, scan and sort beside Boost.Compute, and fused expressions
 END
 }
 
@@ -38,6 +39,10 @@ case $job in
   bench)
     build libbenchmark-dev bench -DAMP_BUILD_BENCHMARKS=ON
     "$build/bench/bench" "${@:2}"
+    ;;
+  algorithms)
+    build "libbenchmark-dev libboost-dev" bench_algorithms -DAMP_BUILD_BENCHMARKS=ON
+    "$build/bench/bench_algorithms" "${@:2}"
     ;;
   -h | --help) usage ;;
   *)
