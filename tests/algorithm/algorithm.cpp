@@ -14,17 +14,17 @@
 using amp::val;
 
 TEST_CASE("fill, iota and transform") {
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
     amp::array<int> data(size);
     std::vector<int> expected(static_cast<std::size_t>(size), size);
     amp::fill(data, size);
-    CHECK(holds(data, expected));
+    CHECK(has_elements(data, expected));
 
     amp::iota(data, -size);
     amp::transform(data, data, std::negate<>{});
     std::iota(expected.rbegin(), expected.rend(), 1);
-    CHECK(holds(data, expected));
+    CHECK(has_elements(data, expected));
   }
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("an output may overlap the input") {
 
 TEST_CASE("reduce, with one build for all sizes") {
   const auto before = amp::stats();
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
     const std::vector<int> numbers = small_ints(size);
     CHECK(amp::reduce(array_of(numbers), 7) == std::reduce(numbers.begin(), numbers.end(), 7));
@@ -51,7 +51,7 @@ TEST_CASE("reduce, with one build for all sizes") {
 }
 
 TEST_CASE("a floating-point sum over a section is close, and repeats exactly") {
-  const auto numbers = sample(1031 * 211, [](unsigned bits) { return static_cast<float>(bits) * 0x1p-32F; });
+  const auto numbers = sample_of(1031 * 211, [](unsigned bits) { return static_cast<float>(bits) * 0x1p-32F; });
   const amp::array_view<const float, 2> matrix(1031, 211, numbers);
   const auto square = [](val<float> x) { return x * x; };
   for (const int width : {3, 199}) {
@@ -82,31 +82,31 @@ TEST_CASE("reductions along an axis") {
     amp::array<int> columns(shape[1]);
     amp::reduce_rows(matrix, rows, 5);
     amp::reduce_columns(matrix, columns, 6);
-    CHECK(holds(rows, of_rows));
-    CHECK(holds(columns, of_columns));
+    CHECK(has_elements(rows, of_rows));
+    CHECK(has_elements(columns, of_columns));
   }
 }
 
 TEST_CASE("min_element and max_element give the first of equals") {
   const auto by_scale = [](const auto& a, const auto& b) { return a.scale < b.scale; };
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
     const std::vector<int> numbers = small_ints(size);
     CHECK(amp::min_element(array_of(numbers)) == std::min_element(numbers.begin(), numbers.end()) - numbers.begin());
   }
-  const auto maps = sample(70001, [](unsigned bits) { return affine{bits % 9001, bits}; });
+  const auto maps = sample_of(70001, [](unsigned bits) { return affine_map{bits % 9001, bits}; });
   CHECK(amp::max_element(array_of(maps), by_scale) ==
         std::max_element(maps.begin(), maps.end(), by_scale) - maps.begin());
 }
 
 TEST_CASE("exclusive_scan in place") {
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
     std::vector<int> expected = small_ints(size);
     amp::array<int> data = array_of(expected);
     amp::exclusive_scan(data, data, size);
     std::exclusive_scan(expected.begin(), expected.end(), expected.begin(), size);
-    CHECK(holds(data, expected));
+    CHECK(has_elements(data, expected));
   }
 }
 
@@ -114,53 +114,53 @@ TEST_CASE("inclusive_scan computes in the output's type, and keeps the order of 
   const auto then = []<class Map>(const Map& f, const Map& g) {
     return Map{f.scale * g.scale, f.offset * g.scale + g.offset};
   };
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
-    auto maps = sample(size, [](unsigned bits) { return affine{bits | 1, bits >> 7}; });
-    amp::array<affine> composed(size);
+    auto maps = sample_of(size, [](unsigned bits) { return affine_map{bits | 1, bits >> 7}; });
+    amp::array<affine_map> composed(size);
     amp::inclusive_scan(array_of(maps), composed, then);
     std::partial_sum(maps.begin(), maps.end(), maps.begin(), then);
-    CHECK(holds(composed, maps));
+    CHECK(has_elements(composed, maps));
 
-    const auto bytes = sample(size, [](unsigned bits) { return static_cast<std::uint8_t>(bits); });
+    const auto bytes = sample_of(size, [](unsigned bits) { return static_cast<std::uint8_t>(bits); });
     amp::array<float> sums(size);
     amp::inclusive_scan(array_of(bytes), sums);
     std::vector<float> expected(bytes.size());
     std::inclusive_scan(bytes.begin(), bytes.end(), expected.begin(), std::plus<>{}, 0.0F);
-    CHECK(holds(sums, expected));
+    CHECK(has_elements(sums, expected));
   }
 }
 
 TEST_CASE("copy_if keeps the order and the rest of the output, and checks that there is room") {
   const auto wanted = [](auto x) { return x > -50 && x % 3 == 0; };
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
     const std::vector<int> numbers = small_ints(size);
     std::vector<int> expected(numbers.size(), 1000);
     amp::array<int> kept = array_of(expected);
     const auto end = std::copy_if(numbers.begin(), numbers.end(), expected.begin(), wanted);
     CHECK(amp::copy_if(array_of(numbers), kept, wanted) == end - expected.begin());
-    CHECK(holds(kept, expected));
+    CHECK(has_elements(kept, expected));
   }
   const amp::array<int> numbers = array_of<int>({3, 4, 6, 7, 9});
   amp::array<int> kept(3);
   CHECK_THROWS_WITH(amp::copy_if(numbers, kept.section(0, 2), wanted), mentions("(5)") && mentions("(2)"));
-  CHECK(holds(kept, {0, 0, 0}));
+  CHECK(has_elements(kept, {0, 0, 0}));
   CHECK(amp::copy_if(numbers, kept, wanted) == 3);
-  CHECK(holds(kept, {3, 6, 9}));
+  CHECK(has_elements(kept, {3, 6, 9}));
 }
 
 TEST_CASE("histogram skips what is out of range") {
   for (const int bins : {0, 1, 4096, 4099})
     for (const int size : {0, 13, 70001}) {
       CAPTURE(bins, size);
-      const auto numbers = sample(size, [](unsigned bits) { return static_cast<int>(bits % 4200) - 50; });
+      const auto numbers = sample_of(size, [](unsigned bits) { return static_cast<int>(bits % 4200) - 50; });
       amp::array<int> counts = array_of(small_ints(bins));
       std::vector<int> expected(static_cast<std::size_t>(bins));
       for (const int each : numbers)
         if (each >= 0 && each < bins) ++expected[static_cast<std::size_t>(each)];
       amp::histogram(array_of(numbers), counts);
-      CHECK(holds(counts, expected));
+      CHECK(has_elements(counts, expected));
     }
 }
 
@@ -177,7 +177,7 @@ void check_sort_by_key(const std::vector<Key>& keys, Less less, Reference refere
   amp::sort_by_key(sorted, values, less);
   const auto key_at = [&](int at) -> const Key& { return keys[static_cast<std::size_t>(at)]; };
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return reference(key_at(a), key_at(b)); });
-  CHECK(holds(values, order));
+  CHECK(has_elements(values, order));
   CHECK(std::equal(order.begin(), order.end(), sorted.data(), [&](int at, const Key& key) {
     return std::bit_cast<std::array<char, sizeof key>>(key) == std::bit_cast<std::array<char, sizeof key>>(key_at(at));
   }));
@@ -186,13 +186,13 @@ void check_sort_by_key(const std::vector<Key>& keys, Less less, Reference refere
 }  // namespace
 
 TEST_CASE("sort of integers") {
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
-    auto expected = sample(size, [](unsigned bits) { return static_cast<int>(bits); });
+    auto expected = sample_of(size, [](unsigned bits) { return static_cast<int>(bits); });
     amp::array<int> keys = array_of(expected);
     amp::sort(keys);
     std::sort(expected.begin(), expected.end());
-    CHECK(holds(keys, expected));
+    CHECK(has_elements(keys, expected));
   }
 }
 
@@ -205,7 +205,7 @@ TEST_CASE("sort_by_key of floating-point keys treats the zeros as equal, and put
                             limits::quiet_NaN(),
                             -limits::quiet_NaN(),
                             limits::denorm_min()};
-  const auto keys = sample(40009, [&](unsigned bits) {
+  const auto keys = sample_of(40009, [&](unsigned bits) {
     return bits % 64 < special.size() ? special[bits % 64] : (bits % 9973 - 5000.0) / 7;
   });
   check_sort_by_key(keys, std::greater<>{},
@@ -217,7 +217,7 @@ TEST_CASE("sort_by_key of structs, by an ordering that branches") {
     return a.scale < b.scale || (a.scale == b.scale && a.offset % 4 > b.offset % 4);
   };
   for (const int size : {0, 1, 2, 13, 1031, 9001})
-    check_sort_by_key(sample(size, [](unsigned bits) { return affine{bits % 37, bits}; }), less, less);
+    check_sort_by_key(sample_of(size, [](unsigned bits) { return affine_map{bits % 37, bits}; }), less, less);
 }
 
 TEST_CASE("radix keys order as the numbers do") {
@@ -271,8 +271,8 @@ TEST_CASE("mismatched shapes throw, name both, and write nothing") {
   CHECK_THROWS_WITH(amp::sort_by_key(five, five), mentions("share memory"));
   CHECK_THROWS_WITH(amp::reduce_rows(matrix, three, 0), mentions("(4, 7)") && mentions("(3)"));
   CHECK_THROWS_WITH(amp::reduce_columns(matrix, three, 0), mentions("(4, 7)") && mentions("(3)"));
-  CHECK(holds(five, {5, 4, 3, 2, 1}));
-  CHECK(holds(three, {3, 2, 1}));
+  CHECK(has_elements(five, {5, 4, 3, 2, 1}));
+  CHECK(has_elements(three, {3, 2, 1}));
 }
 
 template <class In, class T>

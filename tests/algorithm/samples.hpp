@@ -12,16 +12,16 @@
 inline const std::size_t tracer_thrift = amp::detail::trace::runner::thrift = 64;
 
 // The map x -> scale * x + offset. Composing two is associative and not commutative.
-struct affine {
+struct affine_map {
   unsigned scale;
   unsigned offset;
 
-  friend bool operator==(const affine&, const affine&) = default;
+  friend bool operator==(const affine_map&, const affine_map&) = default;
 };
-AMP_STRUCT(affine, scale, offset)
+AMP_STRUCT(affine_map, scale, offset)
 
 // Empty, single, and primes within one tile, within one block, and across several blocks of every form.
-inline constexpr int sizes[] = {0, 1, 2, 13, 1031, 70001};
+inline constexpr int awkward_sizes[] = {0, 1, 2, 13, 1031, 70001};
 
 // Scattered numbers below 2^32, the same on every run.
 inline unsigned scattered(std::size_t position) {
@@ -30,14 +30,14 @@ inline unsigned scattered(std::size_t position) {
 }
 
 template <class Make>
-auto sample(int size, Make make) {
+auto sample_of(int size, Make make) {
   std::vector<decltype(make(0U))> values(static_cast<std::size_t>(size));
   for (std::size_t at = 0; at < values.size(); ++at) values[at] = make(scattered(at));
   return values;
 }
 
 inline std::vector<int> small_ints(int size) {
-  return sample(size, [](unsigned bits) { return static_cast<int>(bits % 201) - 100; });
+  return sample_of(size, [](unsigned bits) { return static_cast<int>(bits % 201) - 100; });
 }
 
 template <class T>
@@ -47,6 +47,6 @@ amp::array<T> array_of(const std::vector<T>& values) {
 
 // Gives a plain bool, so that a failure does not print thousands of elements.
 template <class T>
-bool holds(const amp::array<T>& actual, const std::vector<T>& expected) {
+bool has_elements(const amp::array<T>& actual, const std::vector<T>& expected) {
   return std::vector<T>(actual) == expected;
 }

@@ -40,22 +40,22 @@ TEST_CASE("a program runs on single values at once") {
   CHECK(add(val(2), 3).value() == 5);
   CHECK(in_order(9, 4) == std::tuple(4, 9));
   CHECK(add(in_order(9, 4)) == 13);
-  const amp::program apply([](const val<affine>& map, val<unsigned> x) { return map.scale * x + map.offset; });
-  CHECK(apply(affine{3, 1}, 5) == 16);
+  const amp::program apply([](const val<affine_map>& map, val<unsigned> x) { return map.scale * x + map.offset; });
+  CHECK(apply(affine_map{3, 1}, 5) == 16);
   CHECK(amp::stats().launches == launches);
 }
 
 TEST_CASE("a compiled program runs on arrays and views with no further build", "[opencl]") {
   add.compile();
   const auto before = builds();
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
     const std::vector<int> numbers = small_ints(size);
     const amp::array<int> a = array_of(numbers);
     const amp::array_view<const int> b(numbers);
     const std::vector<int> expected = tabulate(size, [&](int at) { return 2 * b[at]; });
     const amp::array<int> made = add(a, b);
-    CHECK(holds(made, expected));
+    CHECK(has_elements(made, expected));
 
     std::vector<int> written(numbers.size());
     amp::array_view<int> c(written);
@@ -77,8 +77,8 @@ TEST_CASE("compiling does not run a program, and a new body is a new kernel") {
   changing = [](auto x, auto y) { return x * y - x; };
   const auto kept = changing(d, e);
   changing = [](auto x, auto y) { return x * y - y; };
-  CHECK(holds<int>(kept, {8, 18}));
-  CHECK(holds<int>(changing(d, e), {5, 14}));
+  CHECK(has_elements<int>(kept, {8, 18}));
+  CHECK(has_elements<int>(changing(d, e), {5, 14}));
 }
 
 TEST_CASE("composed programs write several outputs over their inputs") {
@@ -88,12 +88,12 @@ TEST_CASE("composed programs write several outputs over their inputs") {
   const auto launches = amp::stats().launches;
   amp::tie(b, a) = amp::compose(sum_and_gap, in_order)(amp::zip(a, b));
   CHECK(amp::stats().launches == launches + 1);
-  CHECK(holds(a, {3, 6, 0}));
-  CHECK(holds(b, {5, 10, 10}));
+  CHECK(has_elements(a, {3, 6, 0}));
+  CHECK(has_elements(b, {5, 10, 10}));
 }
 
 TEST_CASE("a sum of arithmetic and a shift is one launch") {
-  for (const int size : sizes) {
+  for (const int size : awkward_sizes) {
     CAPTURE(size);
     const amp::array<int> a = array_of(small_ints(size));
     const amp::array<int> b = array_of(tabulate(size, [](int at) { return at % 7; }));
@@ -111,11 +111,11 @@ TEST_CASE("an output may overlap a shifted input") {
   const amp::array<int> old = array_of(small_ints(size));
   amp::array<int> a = old;
   a = amp::shift(a, -1, border::clamp) - amp::shift(a, 5, border::wrap);
-  CHECK(holds(a, tabulate(size, [&](int at) { return old[std::max(at - 1, 0)] - old[(at + 5) % size]; })));
+  CHECK(has_elements(a, tabulate(size, [&](int at) { return old[std::max(at - 1, 0)] - old[(at + 5) % size]; })));
 
   a = old;
   a.section(1, size - 1) = add(a.section(0, size - 1), old.section(1, size - 1));
-  CHECK(holds(a, tabulate(size, [&](int at) { return at == 0 ? old[0] : old[at - 1] + old[at]; })));
+  CHECK(has_elements(a, tabulate(size, [&](int at) { return at == 0 ? old[0] : old[at - 1] + old[at]; })));
 }
 
 // Outside a kernel an element is computed at once, by the same code.
@@ -164,8 +164,8 @@ TEST_CASE("mismatched shapes throw, name both, and write nothing") {
   CHECK_THROWS_WITH(amp::tie(five, three) = in_order(five, 0), both);
   CHECK_THROWS_WITH(amp::tie(five, five), mentions("share memory"));
   CHECK_THROWS_WITH(amp::stride(five, 0), mentions("(0)"));
-  CHECK(holds(five, {5, 4, 3, 2, 1}));
-  CHECK(holds(three, {3, 2, 1}));
+  CHECK(has_elements(five, {5, 4, 3, 2, 1}));
+  CHECK(has_elements(three, {3, 2, 1}));
 }
 
 static_assert(std::is_assignable_v<amp::array<float>&, amp::expression<int>>);
