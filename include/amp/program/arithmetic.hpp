@@ -12,15 +12,21 @@ namespace detail::programs {
 template <class Op, class... Operands>
 using arithmetic_result = held_type<std::invoke_result_t<Op, const vals<operand_type<Operands>>&...>>;
 
+// The operators deduce their results, since clang 14 works a written one out before it checks the constraints.
+template <class Op, class... Operands>
+concept computes = whole_operands<Operands...> && one_or_more<arithmetic_result<Op, Operands...>>;
+
+template <class Op, class... Operands>
+auto compute(const char* name, const Operands&... operands) {
+  return programs::map<arithmetic_result<Op, Operands...>>(name, Op{}, operands...);
+}
+
 }  // namespace detail::programs
 
 // clang-format off
 #define AMP_DETAIL_WHOLE_OPERATOR(symbol, op)                                                                          \
-  template <class A, class B> requires detail::programs::whole_operands<A, B>                                          \
-  auto operator symbol(const A& a, const B& b)                                                                         \
-      -> expression<detail::programs::arithmetic_result<op, A, B>, detail::programs::common_rank<A, B>> {              \
-    return detail::programs::map<detail::programs::arithmetic_result<op, A, B>>("operator" #symbol, op{}, a, b);       \
-  }
+  template <class A, class B> requires detail::programs::computes<op, A, B>                                            \
+  auto operator symbol(const A& a, const B& b) { return detail::programs::compute<op>("operator" #symbol, a, b); }
 // clang-format on
 
 /// Element by element. Either side may be a plain value. Unequal extents throw `runtime_exception`.
@@ -31,9 +37,8 @@ AMP_DETAIL_WHOLE_OPERATOR(/, std::divides<>)
 
 #undef AMP_DETAIL_WHOLE_OPERATOR
 
-template <detail::programs::array_like A>
-auto operator-(const A& a) -> expression<detail::programs::arithmetic_result<std::negate<>, A>, A::rank> {
-  return detail::programs::map<detail::programs::arithmetic_result<std::negate<>, A>>("operator-", std::negate<>{}, a);
-}
+template <class A>
+requires detail::programs::computes<std::negate<>, A>
+auto operator-(const A& a) { return detail::programs::compute<std::negate<>>("operator-", a); }
 
 }  // namespace amp

@@ -78,7 +78,7 @@ template <detail::programs::array_like Source>
 [[nodiscard]] auto shift(const Source& source, detail::programs::per_dimension<Source::rank> offset,
                          border rule = border::zero) {
   namespace programs = detail::programs;
-  const programs::expression_for<Source> whole = source;
+  const programs::expression_for<Source>& whole = source;
   const auto shape = whole.get_extent();
   auto moved = programs::rearranged(
       whole, shape, [=](int d, const val<int>& at) { return programs::shifted_inside(at, offset[d], shape[d], rule); });

@@ -20,8 +20,9 @@ requires std::convertible_to<val<Element>, val<T>>
 }
 
 /// The sum of the elements, in the type that adding two of them gives.
-template <detail::programs::array_like Source>
-[[nodiscard]] auto sum(const Source& source) -> detail::programs::arithmetic_result<std::plus<>, Source, Source> {
+template <class Source>
+requires detail::programs::computes<std::plus<>, Source, Source>
+[[nodiscard]] auto sum(const Source& source) {
   return amp::reduce(source, detail::programs::arithmetic_result<std::plus<>, Source, Source>{});
 }
 
