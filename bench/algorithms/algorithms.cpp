@@ -122,7 +122,7 @@ void sort(const std::string& name) {
   std::sort(expected.begin(), expected.end());
   std::vector<unsigned> plain;
   const auto upload = [&] { keys.upload(); };
-  race(name, 4,
+  race(name, 3,
        {{"ampcl", [&] { amp::sort(keys.ours); }, [&] { return std::vector<unsigned>(keys.ours) == expected; }, upload},
         {"Boost.Compute", [&] { compute::sort(keys.theirs.begin(), keys.theirs.end(), queue()); },
          [&] { return keys.from_theirs() == expected; }, upload},
