@@ -42,6 +42,7 @@ class tile_static<T[N]> {
     if (detail::host::is_running()) detail::host::release_tile_memory(this);
   }
 
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the elements in place.
   tile_static& operator=(const tile_static& other) { return *this = other.get(); }
 
   tile_static& operator=(const val<T[N]>& other) {

@@ -98,7 +98,7 @@ class val<T[N]> {
     if (detail::trace::is_tracing()) detail::trace::forget(this);
   }
 
-  val& operator=(const val& other) {
+  val& operator=(const val& other) {  // NOLINT(bugprone-unhandled-self-assignment): it copies in place.
     if (detail::trace::is_tracing()) {
       detail::trace_fill<unit>(this, std::addressof(other), units);
     } else {
@@ -121,8 +121,8 @@ class val<T[N]> {
 
  private:
   using unit = detail::unit_of<T>;
-  static constexpr std::size_t units = sizeof(T[N]) / sizeof(unit);
   static constexpr detail::trace::footprint footprint = detail::trace::footprint_of<T[N]>;
+  static constexpr std::size_t units = footprint.size / sizeof(unit);
 
   void start_as(const T* first, std::size_t count) {
     std::memset(bytes_, 0, sizeof bytes_);
