@@ -6,6 +6,9 @@ add_test(NAME structure.layers COMMAND "${CMAKE_COMMAND}" "-Dinclude=${PROJECT_S
 if(UNIX)
   set(environment "CXX=${CMAKE_CXX_COMPILER}" "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
   add_test(NAME structure.headers COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/headers.sh" "${PROJECT_SOURCE_DIR}/include")
+  add_test(NAME structure.struct_mistakes COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/struct_mistakes.sh"
+                                                  "${PROJECT_SOURCE_DIR}/include")
+  set_tests_properties(structure.struct_mistakes PROPERTIES ENVIRONMENT "${environment}")
   foreach(way find_package fetch_content add_subdirectory pkg_config)
     add_test(NAME structure.${way} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/consume.sh" ${way} "${PROJECT_SOURCE_DIR}"
                                            $<TARGET_FILE:ampcl_compiled>)
