@@ -116,9 +116,10 @@ inline void choose_chunks(launch_geometry& geometry, const generated_kernel& ker
   const std::size_t worthwhile = kernel.prefers_large_chunks ? std::size_t{1} << 18 : 1024;
   const std::size_t share = std::max<std::size_t>(std::min(worthwhile, items / (4 * cores)), items / (256 * cores)) + 1;
 
-  constexpr std::size_t block_columns = 64;
+  // A transposed access has a cache line in use for each column, and those lines may all compete for one set.
+  const std::size_t block_columns = kernel.rows_at_once > 1 ? 64 : 16;
   constexpr std::size_t most_columns = std::size_t{1} << 30;
-  const std::size_t widest = kernel.prefers_blocks && rows >= block_columns ? block_columns : most_columns;
+  const std::size_t widest = kernel.prefers_blocks && rows >= 64 ? block_columns : most_columns;
   const std::size_t chunk_columns =
       round_up(divide_up(columns, divide_up(columns, std::min(share, widest))), passes::most_lanes);
   const std::size_t wanted_rows = std::clamp<std::size_t>(share / chunk_columns, 1, std::min(rows, most_columns));

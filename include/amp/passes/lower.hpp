@@ -62,7 +62,7 @@ inline thread_plan build_chunk_thread(ir::kernel& kernel, int column_dimension, 
   thread_plan plan{.lanes = lanes_that_fit(kernel, choose_lanes(kernel, costs, native_float_lanes))};
   give_each_lane_memory(kernel, plan.lanes);
   if (plan.lanes > 1 && rows_share_loads(kernel, layout)) plan.rows_at_once = jammed_rows;
-  plan.prefers_blocks = plan.rows_at_once > 1 || costs.crosses_rows();
+  plan.prefers_blocks = plan.rows_at_once > 1 || has_transposed_access(kernel, layout);
   kernel = run_in_chunks(kernel, layout, plan.lanes, plan.rows_at_once);
   return plan;
 }

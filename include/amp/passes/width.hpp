@@ -26,9 +26,6 @@ class cost_estimate {
   [[nodiscard]] bool favours_vectors() const { return vector_ < scalar_; }
   [[nodiscard]] bool is_mostly_double() const { return doubles_ > singles_; }
 
-  // Whether lanes step through global memory in large strides, as they do when they follow a column.
-  [[nodiscard]] bool crosses_rows() const { return crosses_rows_; }
-
  private:
   // `runs` is how often a work-item is taken to run the region, and `waste` how much more often a group of lanes does.
   void add(const region& statements, double runs, double waste) {
@@ -66,13 +63,12 @@ class cost_estimate {
   }
 
   // For a group of the most lanes.
-  double vector_cycles(const statement& each) {
+  [[nodiscard]] double vector_cycles(const statement& each) const {
     constexpr double lane_loop = 4.0 * most_lanes;
     if (ir::is_atomic(each) || each.op == operation::print) return lane_loop;
     if (ir::accesses_memory(each)) {
       const pattern index = patterns_[each.operands[0]];
-      if (index == pattern::strided && kernel_.memories[each.immediate].space == ir::address_space::global)
-        crosses_rows_ = true;
+
       return index == pattern::scattered ? 2.5 * most_lanes : index == pattern::strided ? 1.0 * most_lanes : 1;
     }
     if (each.result == no_value || !analysis_.varies(each.result)) return scalar_cycles(each);
@@ -88,8 +84,18 @@ class cost_estimate {
   double vector_ = 0;
   double doubles_ = 0;
   double singles_ = 0;
-  bool crosses_rows_ = false;
 };
+
+// Whether some access is transposed: adjacent rows, and not adjacent columns, touch adjacent elements.
+inline bool has_transposed_access(const ir::kernel& kernel, axes layout) {
+  if (layout.rows < 0) return false;
+  const std::vector<pattern> by_column = guess_patterns(kernel, variation_along(kernel, layout.columns));
+  const std::vector<pattern> by_row = guess_patterns(kernel, variation_along(kernel, layout.rows));
+  return ir::contains(kernel.body, [&](const statement& each) {
+    return ir::accesses_memory(each) && by_column[each.operands[0]] == pattern::strided &&
+           by_row[each.operands[0]] == pattern::consecutive;
+  });
+}
 
 // A loop that uses an atomic's result may be waiting for another work-item, which in lockstep might never get its turn.
 inline bool may_wait_for_others(const ir::kernel& kernel) {
