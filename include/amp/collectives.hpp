@@ -1,7 +1,7 @@
 // Operations in which the work-items of a tile, or of a sub-group within it, combine their values.
 //
-// They go through tile memory and barriers, so every work-item of the tile must reach the same call. Each ends with a
-// barrier, which lets the next one use the same memory.
+// Where the device cannot shuffle within a sub-group, they go through tile memory and barriers, so every work-item of
+// the tile must reach the same call. Each ends with a barrier, which lets the next one use the same memory.
 #pragma once
 
 #include <bit>
@@ -16,12 +16,15 @@
 namespace amp {
 
 /// A sub-group is this many consecutive work-items of a tile, in row-major order. A tile's last one may be short.
-inline constexpr int sub_group_size = 32;
+inline constexpr int sub_group_size = detail::ir::sub_group_lanes;
 
 namespace detail {
 
 template <class Combine, class T>
 concept combines = std::is_invocable_r_v<val<T>, Combine&, val<T>, val<T>>;
+
+template <class T>
+concept shuffles = std::is_arithmetic_v<T> && sizeof(T) == 4;
 
 // A work-item's part in one collective operation of a tile of Count.
 template <int Count>
@@ -39,9 +42,33 @@ struct tile_member {
     return result;
   }
 
-  // Combines the values of each Width consecutive work-items.
+  template <shuffles T>
+  [[nodiscard]] val<T> shuffle(val<T> mine, val<int> lane) const {
+    const trace::temporary source = detail::take_as<int>(lane);
+    return val<T>(trace::exchange_lanes(source, detail::take_as<T>(mine), where));
+  }
+
+  template <int Width, shuffles T, class Combine>
+  val<T> reduce_by_shuffles(val<T> total, Combine& combine) const {
+    const val<int> lane = place & (sub_group_size - 1);
+    for (int stride = sub_group_size / 2; stride > 0; stride /= 2)
+      total = combine(val<T>(total), shuffle(total, lane ^ stride));
+    if (Width < Count) return total;
+    tile_static<T[(count + sub_group_size - 1) / sub_group_size]> partial;
+    if (lane == 0) partial[place / sub_group_size] = total;
+    wait();
+    total = partial[0];
+    for (val<int> group = 1; group < partial.size(); ++group) total = combine(val<T>(total), val<T>(partial[group]));
+    wait();
+    return total;
+  }
+
+  // Combines the values of each Width consecutive work-items: the whole tile, or a sub-group.
   template <int Width, class T, class Combine>
   val<T> reduce(const val<T>& mine, Combine& combine) const {
+    if constexpr (shuffles<T>) {
+      if (native) return reduce_by_shuffles<Width>(mine, combine);
+    }
     tile_static<T[count]> partial;
     partial[place] = mine;
     const val<int> lane = Width >= Count ? place : place & (Width - 1);
@@ -73,7 +100,9 @@ struct tile_member {
 
   // The bitwise or of the words of each Width consecutive work-items.
   template <int Width>
-  val<unsigned> merge_bits(const val<unsigned>& mine) const {
+  [[nodiscard]] val<unsigned> merge_bits(const val<unsigned>& mine) const {
+    const std::bit_or<> either;
+    if (native) return reduce_by_shuffles<Width>(mine, either);
     tile_static<unsigned[(count + Width - 1) / Width]> words;
     val<unsigned>& word = words[Width >= Count ? val<int>(0) : place / Width];
     if (place % Width == 0) word = 0U;
@@ -85,6 +114,7 @@ struct tile_member {
   val<int> place;  // In the tile, in row-major order.
   const tile_barrier& barrier;
   source_position where;
+  bool native;  // Whether the device's own sub-groups are ours.
 };
 
 template <int D0, int D1, int D2>
@@ -94,7 +124,9 @@ template <int D0, int D1, int D2>
 tile_member<items_in_tile<D0, D1, D2>> member_of(const tiled_index<D0, D1, D2>& item, source_position where) {
   val<int> place = item.local[0];
   for (int d = 1; d < item.rank; ++d) place = place * item.tile_extent[d] + item.local[d];
-  return {place, item.barrier, where};
+  // A driver may form sub-groups along the last dimension alone.
+  const bool whole_rows = item.tile_extent[item.rank - 1] % sub_group_size == 0;
+  return {place, item.barrier, where, whole_rows && trace::is_tracing() && trace::has_sub_groups()};
 }
 
 }  // namespace detail
@@ -161,6 +193,9 @@ template <int D0, int D1, int D2, element_type T>
 val<T> sub_group_shuffle(const tiled_index<D0, D1, D2>& item, const val<T>& mine, const val<int>& lane,
                          detail::source_position where = detail::source_position::here()) {
   const auto member = detail::member_of(item, where);
+  if constexpr (detail::shuffles<T>) {
+    if (member.native) return member.shuffle(mine, lane & (sub_group_size - 1));
+  }
   const val<int> source = (member.place & -sub_group_size) + (lane & (sub_group_size - 1));
   return member.exchange(mine, amp::min(source, detail::items_in_tile<D0, D1, D2> - 1));
 }

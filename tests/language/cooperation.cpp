@@ -154,6 +154,7 @@ TEST_CASE("every atomic works on views, on tile memory and outside a kernel") {
 
 TEST_CASE("collectives agree with plain loops") {
   check_collectives<4, 16>();
+  check_collectives<2, 64>();  // By shuffles, on a device that has them.
   check_collectives<5, 9>();
 }
 

@@ -95,7 +95,7 @@ class emitter {
         write_construct(each, next);
       } else if (each.result != ir::no_value) {
         write_value(each);
-      } else {
+      } else if (each.op != operation::barrier || each.immediate != 0) {
         line(effect(each) + ';', each.where);
       }
     }

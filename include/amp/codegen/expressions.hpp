@@ -219,6 +219,10 @@ class expression_writer {
   }
 
   expression access(const ir::statement& each) {
+    if (each.op == operation::lane_exchange) {
+      helpers_.enable("cl_intel_subgroups");
+      return {"intel_sub_group_shuffle(" + operand(each, 1).text + ", " + operand(each, 0).text + ')'};
+    }
     const ir::type of = ir::accessed_type(kernel_, each);
     const ir::type stored = in_memory(of);
     const std::string array = memories_.array(each.immediate, stored.element);

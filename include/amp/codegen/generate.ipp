@@ -86,8 +86,10 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
 
   prelude helpers;
   if (generated.lanes > 1) helpers.allow_wide_vectors();
-  const std::string function =
-      emitter(kernel, launch_arguments, helpers, device.source_lines).function(attributes_of(generated));
+  std::string attributes = attributes_of(generated);
+  if (ir::contains_operation(kernel.body, ir::operation::lane_exchange))
+    attributes += "__attribute__((intel_reqd_sub_group_size(" + std::to_string(ir::sub_group_lanes) + ")))\n";
+  const std::string function = emitter(kernel, launch_arguments, helpers, device.source_lines).function(attributes);
   generated.source = helpers.text() + '\n' + function;
   generated.uses_double = helpers.enables("cl_khr_fp64");
   generated.uses_int64_atomics = helpers.enables("cl_khr_int64_base_atomics");

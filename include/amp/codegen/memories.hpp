@@ -20,7 +20,7 @@ class memory_table {
     for (const ir::memory& each : kernel.memories) add(each);
     ir::for_each_statement(kernel.body, [&](const ir::statement& each) {
       synchronises_ |= each.op == ir::operation::barrier || each.op == ir::operation::fence || ir::is_atomic(each);
-      if (!ir::accesses_memory(each)) return;
+      if (!ir::accesses_memory(each) || each.op == ir::operation::lane_exchange) return;
       entry& accessed = entries_[each.immediate];
       const ir::scalar element = in_memory(ir::accessed_type(kernel, each)).element;
       accessed.is_mixed |= accessed.element.value_or(element) != element;

@@ -63,7 +63,7 @@
   X(load, state, "")               /* immediate: the memory; (index), int32 or int64, in units of the result's size */ \
   X(assign, effect, "")            /* immediate: the variable; (value) */                                              \
   X(store, effect, "")             /* immediate: the memory; (index, value) */                                         \
-  X(barrier, effect, "")           /* immediate: fence flags */                                                        \
+  X(barrier, effect, "")           /* immediate: fence flags. With none it only demands that the whole tile is here */ \
   X(fence, effect, "")             /* immediate: fence flags */                                                        \
   X(print, effect, "")             /* immediate: index into kernel::formats; (values...) */                            \
   X(check, effect, "")             /* immediate: what is checked; (holds[, subscript, extent]); see passes/checks */   \
@@ -75,6 +75,7 @@
   X(atomic_xor, atomic, "xor")                                                                                         \
   X(atomic_exchange, atomic, "xchg")                                                                                   \
   X(atomic_compare_exchange, atomic, "cmpxchg") /* (index, expected, desired) */                                       \
+  X(lane_exchange, atomic, "")     /* (lane, value) gives that lane's value. Ordered as an atomic on its memory is */   \
   X(branch, construct, "")         /* immediate: its label; (condition); runs `body` or `otherwise` */                 \
   X(block, construct, "")          /* immediate: its label; runs `body` once */                                        \
   X(loop, construct, "")           /* immediate: its label; runs `body` until an exit leaves it */                     \
@@ -105,6 +106,7 @@ enum class family : std::uint8_t {
   jump
 };
 
+inline constexpr int sub_group_lanes = 32;
 inline constexpr std::uint64_t fast_precision = 1;
 inline constexpr std::uint64_t value_fits = 1;  // The immediate of a conversion known to keep the value.
 inline constexpr std::uint64_t tile_fence = 1;

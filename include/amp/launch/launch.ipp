@@ -33,6 +33,13 @@ inline codegen::target target_for(const runtime::device_info& device) {
   return target;
 }
 
+// The vectorised form has no sub-groups: there a tile is one thread, for which tile memory is as quick.
+inline trace::kernel_call fitted(trace::kernel_call call, const runtime::device_info& device,
+                                 const codegen::target& target) {
+  call.sub_groups = device.has_sub_groups && !target.vectorize && !call.checked;
+  return call;
+}
+
 inline const built_form& build(kernel_form& form, runtime::queue& queue, const domain& items,
                                const codegen::target& target, source_position where) {
   const build_key key{runtime::context_id(queue), target.vectorize, target.source_lines,
@@ -73,9 +80,9 @@ inline void run_on_host(const domain& items, const trace::kernel_call& call) {
 }
 
 // A checked launch waits for its report.
-inline void run_on_device(runtime::queue& queue, const domain& items, source_position where, workspace& work) {
+inline void run_on_device(runtime::queue& queue, const codegen::target& target, const domain& items,
+                          source_position where, workspace& work) {
   const runtime::device_info& device = runtime::info_of(queue);
-  const codegen::target target = target_for(device);
   kernel_form& form = *work.bound.form;
   const built_form& built = build(form, queue, items, target, where);
   const codegen::launch_geometry geometry =
@@ -91,21 +98,23 @@ inline void run_on_device(runtime::queue& queue, const domain& items, source_pos
 
 AMP_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
   runtime::queue& chosen = begin(queue, items, call.where);
-  const bool on_host = runtime::info_of(chosen).is_host;
-  if (!on_host || call.checked) {
+  const runtime::device_info& device = runtime::info_of(chosen);
+  if (!device.is_host || call.checked) {
     const runtime::stable_homes stable;
     const borrowed_workspace work;
-    launch::bind(items, call, (*work).bound);
-    if (!on_host) return run_on_device(chosen, items, call.where, *work);
+    const codegen::target target = target_for(device);
+    launch::bind(items, fitted(call, device, target), (*work).bound);
+    if (!device.is_host) return run_on_device(chosen, target, items, call.where, *work);
   }
   run_on_host(items, call);
 }
 
 AMP_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
-  const codegen::target target = target_for(runtime::info_of(begin(queue, items, call.where)));
+  const runtime::device_info& device = runtime::info_of(begin(queue, items, call.where));
+  const codegen::target target = target_for(device);
   const runtime::stable_homes stable;
   binding bound;
-  launch::bind(items, call, bound);
+  launch::bind(items, fitted(call, device, target), bound);
   return codegen::generate(bound.form->code, target, codegen::variant_for(items.extent, !items.tile.empty(), target))
       .source;
 }
@@ -125,7 +134,8 @@ AMP_API std::string compare(runtime::queue* queue, const domain& items, const tr
     throw runtime_exception(to_string(call.where) + ": compare_with_host needs an OpenCL device to compare with.");
   const runtime::stable_homes stable;
   workspace work;
-  launch::bind(items, call, work.bound);
+  const codegen::target target = target_for(runtime::info_of(chosen));
+  launch::bind(items, fitted(call, runtime::info_of(chosen), target), work.bound);
   const outputs written(work);
   const outputs::contents before = written.read();
   outputs::contents on_host;
@@ -137,7 +147,7 @@ AMP_API std::string compare(runtime::queue* queue, const domain& items, const tr
     throw;
   }
   written.write(before);
-  run_on_device(chosen, items, call.where, work);
+  run_on_device(chosen, target, items, call.where, work);
   return written.first_difference(written.read(), on_host, tolerance);
 }
 

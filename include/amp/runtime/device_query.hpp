@@ -35,6 +35,15 @@ inline bool is_usable(cl_device_id id) {
          device_property<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) != 0;
 }
 
+inline bool offers_sub_groups_of_32(cl_device_id id) {
+  constexpr cl_device_info sub_group_sizes = 0x4108;  // Of cl_intel_required_subgroup_size.
+  std::size_t bytes = 0;
+  if (clGetDeviceInfo(id, sub_group_sizes, 0, nullptr, &bytes) != CL_SUCCESS) return false;
+  std::vector<std::size_t> sizes(bytes / sizeof(std::size_t));
+  return clGetDeviceInfo(id, sub_group_sizes, bytes, sizes.data(), nullptr) == CL_SUCCESS &&
+         std::find(sizes.begin(), sizes.end(), std::size_t{32}) != sizes.end();
+}
+
 inline device_info describe(cl_device_id id, const std::string& path) {
   device_info info;
   info.name = device_text(id, CL_DEVICE_NAME);
@@ -47,6 +56,8 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   const auto has = [&](const std::string& name) { return info.extensions.find(' ' + name + ' ') != std::string::npos; };
   info.has_double = has("cl_khr_fp64");
   info.has_int64_atomics = has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics");
+  info.has_sub_groups =
+      has("cl_intel_subgroups") && has("cl_intel_required_subgroup_size") && offers_sub_groups_of_32(id);
   info.has_unified_memory = device_property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
   info.float_lanes = std::max(1U, device_property<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT));
   info.compute_units = device_property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);

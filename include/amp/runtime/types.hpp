@@ -23,6 +23,7 @@ struct device_info {
   bool is_gpu = false;   // The GPU bit alone.
   bool has_double = false;
   bool has_int64_atomics = false;
+  bool has_sub_groups = false;  // A kernel can demand sub-groups of 32, and shuffle within them.
   bool has_unified_memory = false;
   std::string extensions;  // As the driver lists them, with a space before and after each.
   unsigned float_lanes = 1;

@@ -45,6 +45,10 @@ AMP_API bool decide(const void* condition, ir::scalar type, bool expiring);
 AMP_API void synchronize(ir::operation barrier_or_fence, std::uint64_t fences, source_position where);
 AMP_API void print(std::string_view format, std::span<const temporary> values);
 
+// Sub-groups. The whole tile must reach an exchange, which takes an int32 lane and a value of four bytes.
+AMP_API bool has_sub_groups();
+AMP_API temporary exchange_lanes(temporary lane, temporary value, source_position where);
+
 // Checks.
 AMP_API bool is_checking();
 AMP_API void assert_that(temporary holds, source_position where);

@@ -82,6 +82,15 @@ AMP_API void print(std::string_view format, std::span<const temporary> values) {
   run.check_limits();
 }
 
+AMP_API bool has_sub_groups() { return active_recorder->sub_groups; }
+
+AMP_API temporary exchange_lanes(temporary lane, temporary value, source_position where) {
+  recorder& run = *active_recorder;
+  synchronize(ir::operation::barrier, 0, where);
+  const memory_id order = run.memory_for({ir::address_space::tile, 4});
+  return run.apply(ir::operation::lane_exchange, run[value].type, {lane, value}, order, where);
+}
+
 AMP_API bool is_checking() { return active_recorder->checked; }
 
 AMP_API void assert_that(temporary holds, source_position where) {

@@ -52,6 +52,7 @@ class recorder : public event_writer {
   std::map<std::uint64_t, std::string> formats;
   naming names;
   bool checked = false;
+  bool sub_groups = false;
   bool reused_condition = false;
 
   // These last for a run.

@@ -39,6 +39,7 @@ class runner final : guide {
     record.formats.clear();
     record.names = names;
     record.checked = call.checked;
+    record.sub_groups = call.sub_groups;
     record.reused_condition = false;
     events_run = 0;
     patience_ = first_patience;

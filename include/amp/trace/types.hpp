@@ -47,6 +47,7 @@ struct kernel_call {
   const void* kernel = nullptr;
   source_position where{};  // Of the launch.
   bool checked = false;
+  bool sub_groups = false;  // The device can exchange values within a sub-group.
 };
 
 }  // namespace amp::detail::trace
