@@ -36,7 +36,7 @@ inline node binary(operation op, node a, node b) { return make(kind::binary, op,
 inline node binary(operation op, const node& a, int b) { return binary(op, a, constant(b, a.type)); }
 inline node compare(operation op, node a, node b) { return make(kind::compare, op, {std::move(a), std::move(b)}); }
 inline node compare(operation op, const node& a, int b) { return compare(op, a, constant(b, a.type)); }
-inline node convert(scalar to, node from) { return from.type == to ? from : make(kind::convert, to, 0, {from}); }
+inline node convert(scalar to, const node& from) { return from.type == to ? from : make(kind::convert, to, 0, {from}); }
 inline node load(const node& place) { return make(kind::load, place.type, 0, {place}); }
 inline node assign(const node& place, node value) {
   return make(kind::assign, place.type, 0, {place, std::move(value)});
@@ -172,7 +172,7 @@ class generator {
   node statements(const scope& in, int depth);
   node statement(const scope& in, int depth);
   node simple_statement(const scope& in);
-  node observe(node seen);
+  node observe(const node& seen);
   node atomic(const scope& in);
   node jump(const scope& in);
   node leave(const scope& in);

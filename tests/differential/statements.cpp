@@ -6,14 +6,14 @@ namespace differential {
 name generator::declare(kind is, scalar type, bool writable) { return {is, type, slots_++, writable}; }
 
 // Mixes a value into an output, so that an error in it cannot be overwritten.
-node generator::observe(node seen) {
+node generator::observe(const node& seen) {
   const scalar type = ir::is_floating(seen.type)    ? seen.type
                       : ir::size_of(seen.type) == 8 ? scalar::uint64
                                                     : scalar::uint32;
   const node at = cells_adjoin_ ? binary(operation::multiply, item(), cells) : item();
   const node cell = make(kind::element, type, memory_for(role::output, type), {at});
   const node kept = binary(operation::multiply, load(cell), constant(ir::is_floating(type) ? 0.5 : 31, type));
-  return assign(cell, binary(operation::add, kept, convert(type, std::move(seen))));
+  return assign(cell, binary(operation::add, kept, convert(type, seen)));
 }
 
 node generator::atomic(const scope& in) {
