@@ -12,7 +12,7 @@ namespace {
 using amp::array_view;
 using namespace std::chrono_literals;
 
-TEST_CASE("data moves only where it is stale") {
+TEST_CASE("data moves only where it is stale", "[opencl]") {
   const memory_mode lazy(false);
   ints numbers = counting(100);
   const array_view<int> data(numbers);
@@ -36,7 +36,7 @@ TEST_CASE("data moves only where it is stale") {
   CHECK(moved.to_device() == 420);
 }
 
-TEST_CASE("a CPU that shares host memory copies nothing") {
+TEST_CASE("a CPU that shares host memory copies nothing", "[opencl]") {
   const memory_mode in_place(true);
   const auto& info = amp::detail::runtime::info_of(amp::detail::queue_of(opencl_device().default_view));
   ints numbers = counting(101);
@@ -49,7 +49,7 @@ TEST_CASE("a CPU that shares host memory copies nothing") {
   CHECK((moved.to_device() + moved.to_host() == 0) == (info.is_cpu && info.has_unified_memory));
 }
 
-TEST_CASE("discarded and never written data does not move") {
+TEST_CASE("discarded and never written data does not move", "[opencl]") {
   const memory_mode lazy(false);
   ints numbers = counting(100);
   const traffic moved;
@@ -66,7 +66,7 @@ TEST_CASE("discarded and never written data does not move") {
   CHECK((numbers[19] == 20 && numbers[90] == 91));
 }
 
-TEST_CASE("copies stay on the device, and an edge moves alone") {
+TEST_CASE("copies stay on the device, and an edge moves alone", "[opencl]") {
   const memory_mode lazy(false);
   const amp::accelerator_view view = opencl_device().default_view;
   amp::array<int, 2> grid(10, 10, counting(100).begin(), view), other(10, 10, view);
@@ -84,7 +84,7 @@ TEST_CASE("copies stay on the device, and an edge moves alone") {
   CHECK(contents(grid[3]) == ints{40, 32, 33, 34, 35, 40, 37, 38, 39, 40});
 }
 
-TEST_CASE("between contexts only the stale range moves") {
+TEST_CASE("between contexts only the stale range moves", "[opencl]") {
   const memory_mode lazy(false);
   const application elsewhere;
   const amp::accelerator_view second = amp::opencl::adopt_queue(elsewhere.queue.get());
@@ -97,7 +97,7 @@ TEST_CASE("between contexts only the stale range moves") {
   CHECK(contents(data.section(49, 3)) == ints{11, 12, 2});
 }
 
-TEST_CASE("a new view writes back what is pending, then takes the host's contents") {
+TEST_CASE("a new view writes back what is pending, then takes the host's contents", "[opencl]") {
   const memory_mode mode(GENERATE(true, false));
   ints numbers(6);
   const array_view<int> left(4, numbers);
@@ -113,7 +113,7 @@ TEST_CASE("a new view writes back what is pending, then takes the host's content
   CHECK(contents(right) == ints{111, 111, 110, 150});
 }
 
-TEST_CASE("a view over an array's data() is a view of the array") {
+TEST_CASE("a view over an array's data() is a view of the array", "[opencl]") {
   const memory_mode mode(GENERATE(true, false));
   amp::array<int> owner(4, opencl_device().default_view);
   const array_view<int> tail(2, owner.data() + 2);
@@ -122,7 +122,7 @@ TEST_CASE("a view over an array's data() is a view of the array") {
   CHECK(ints(owner) == ints{1, 1, 2, 2});
 }
 
-TEST_CASE("the last view writes back, whichever it is") {
+TEST_CASE("the last view writes back, whichever it is", "[opencl]") {
   const memory_mode mode(GENERATE(true, false));
   ints numbers(4);
   std::optional<array_view<const int>> last;
@@ -135,7 +135,7 @@ TEST_CASE("the last view writes back, whichever it is") {
   CHECK(numbers == ints(4, 1));
 }
 
-TEST_CASE("refresh takes direct changes, and never loses an array's results") {
+TEST_CASE("refresh takes direct changes, and never loses an array's results", "[opencl]") {
   const memory_mode mode(GENERATE(true, false));
   ints numbers(2);
   const array_view<int> data(numbers);
@@ -154,7 +154,7 @@ TEST_CASE("refresh takes direct changes, and never loses an array's results") {
   CHECK(ints(owned) == ints{1, 1});
 }
 
-TEST_CASE("synchronize_to moves data ahead of its kernel") {
+TEST_CASE("synchronize_to moves data ahead of its kernel", "[opencl]") {
   const memory_mode lazy(false);
   ints numbers(10);
   const array_view<int> data(numbers);
@@ -168,7 +168,7 @@ TEST_CASE("synchronize_to moves data ahead of its kernel") {
   CHECK(numbers == ints(10, 1));
 }
 
-TEST_CASE("a launch has finished with the caller's memory when it returns") {
+TEST_CASE("a launch has finished with the caller's memory when it returns", "[opencl]") {
   const memory_mode mode(GENERATE(true, false));
   constexpr int size = 1 << 12;
   auto input = std::make_unique<ints>(size, 3);
@@ -180,7 +180,7 @@ TEST_CASE("a launch has finished with the caller's memory when it returns") {
   CHECK(contents(out) == ints(size, 3));
 }
 
-TEST_CASE("work stays queued, and holds up only what depends on it", "[gated]") {
+TEST_CASE("work stays queued, and holds up only what depends on it", "[opencl][large]") {
   const memory_mode mode(GENERATE(true, false));
   const amp::accelerator_view held = opencl_device().create_view(amp::queuing_mode_immediate);
   const amp::accelerator_view free = opencl_device().create_view(), follower = opencl_device().create_view();
@@ -204,7 +204,7 @@ TEST_CASE("work stays queued, and holds up only what depends on it", "[gated]") 
   CHECK(out == ints(4, 11));
 }
 
-TEST_CASE("threads launch one kernel while others merge the homes under it") {
+TEST_CASE("threads launch one kernel while others merge the homes under it", "[opencl][large]") {
   const memory_mode mode(GENERATE(true, false));
   constexpr int threads = 8, rounds = 20, share = 16;
   ints numbers(threads * share);
@@ -226,7 +226,7 @@ TEST_CASE("threads launch one kernel while others merge the homes under it") {
   CHECK(numbers == expected);
 }
 
-TEST_CASE("a view can pass 2^31 bytes, but not the device's limit") {
+TEST_CASE("a view can pass 2^31 bytes, but not the device's limit", "[opencl][large]") {
   const amp::accelerator_view view = opencl_device().default_view;
   const std::uint64_t limit = amp::detail::runtime::info_of(amp::detail::queue_of(view)).max_allocation_bytes;
   constexpr int row = 1 << 20;

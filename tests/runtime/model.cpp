@@ -224,7 +224,7 @@ class world {
   std::vector<tracked> views_;
 };
 
-TEST_CASE("random use of views agrees with a plain model") {
+TEST_CASE("random use of views agrees with a plain model", "[opencl]") {
   enum sharing { in_place, lazy, mixed };
   const sharing chosen = GENERATE(in_place, lazy, mixed);
   const memory_mode mode(chosen == in_place);

@@ -23,14 +23,14 @@ std::string set(const std::string& variable, const fs::path& path) { return vari
 
 const std::string built = "result 1 built 1 hits 0", cached = "result 1 built 0 hits 1";
 
-TEST_CASE("a process exits cleanly with cold work queued, and its static views write back") {
+TEST_CASE("a process exits cleanly with cold work queued, and its static views write back", "[opencl][large]") {
   const std::string cold = "AMP_CACHE_DIR= POCL_KERNEL_CACHE=0 AMP_ZERO_COPY=";
   CHECK(run(cold + '0', "return") == "continued\nstatic 1\n");
   CHECK(run(cold + '1', "return", "shared") == "continued\nstatic 1\n");
   CHECK(run(cold + '0', "exit-in-thread") == "continued\nstatic 1\n");
 }
 
-TEST_CASE("AMP_DEVICE and set_default choose the default") {
+TEST_CASE("AMP_DEVICE and set_default choose the default", "[opencl][large]") {
   const amp::accelerator best = amp::accelerator::get_all().front();
   const std::string path = best.device_path;
   CHECK(run("AMP_DEVICE=", "default") == path);
@@ -40,19 +40,19 @@ TEST_CASE("AMP_DEVICE and set_default choose the default") {
   CHECK_THAT(run("AMP_DEVICE=abacus", "default"), mentions("AMP_DEVICE") && mentions("abacus") && mentions(path));
 }
 
-TEST_CASE("with no OpenCL device the host is the default, with a notice", "[loader]") {
+TEST_CASE("with no OpenCL device the host is the default, with a notice", "[opencl][large]") {
   const scratch_folder no_drivers;
   CHECK_THAT(run(set("OCL_ICD_VENDORS", no_drivers.path) + "AMP_DEVICE=", "default"),
              mentions("no OpenCL device") && mentions("\nhost"));
 }
 
-TEST_CASE("a switch with a bad value names itself") {
+TEST_CASE("a switch with a bad value names itself", "[opencl][large]") {
   CHECK_THAT(run("AMP_VECTORIZE=yes AMP_ZERO_COPY=yes", "launch"), mentions("is \"yes\": set it to 0 or 1"));
   CHECK_THAT(run("AMP_DUMP=/dev/null/kernels", "launch"), mentions("AMP_DUMP"));
   CHECK_THAT(run("AMP_PROFILE=/dev/null/profile.json", "launch"), mentions("AMP_PROFILE"));
 }
 
-TEST_CASE("AMP_DUMP and AMP_PROFILE write the source and a timeline") {
+TEST_CASE("AMP_DUMP and AMP_PROFILE write the source and a timeline", "[opencl][large]") {
   const scratch_folder dump, profile;
   run(set("AMP_DUMP", dump.path) + set("AMP_PROFILE", profile.path / "p.json") + "AMP_ZERO_COPY=0", "launch");
   REQUIRE(dump.files().size() == 1);
@@ -63,7 +63,7 @@ TEST_CASE("AMP_DUMP and AMP_PROFILE write the source and a timeline") {
   CHECK((timeline.starts_with("[\n{") && timeline.ends_with("}\n]\n")));
 }
 
-TEST_CASE("a profile can start and stop while queues are in use") {
+TEST_CASE("a profile can start and stop while queues are in use", "[opencl]") {
   const scratch_folder folder;
   const amp::array_view<int> data(4);
   add_to(data, 1);
@@ -75,7 +75,7 @@ TEST_CASE("a profile can start and stop while queues are in use") {
   CHECK_THAT(text_of(folder.path / "p.json"), mentions(R"("cat":"kernel")") && mentions(R"("C:\\\"odd\".cpp")"));
 }
 
-TEST_CASE("processes share the disk cache, and a bad one only means a rebuild") {
+TEST_CASE("processes share the disk cache, and a bad one only means a rebuild", "[opencl][large]") {
   const scratch_folder cache;
   const std::string environment = set("AMP_CACHE_DIR", cache.path);
   std::vector<std::future<std::string>> starts(8);
@@ -93,7 +93,7 @@ TEST_CASE("processes share the disk cache, and a bad one only means a rebuild") 
   CHECK(run("AMP_CACHE_DIR=", "launch") == built);
 }
 
-TEST_CASE("the disk cache checks its entries and bounds its size") {
+TEST_CASE("the disk cache checks its entries and bounds its size", "[opencl]") {
   const scratch_folder folder;
   const amp::detail::runtime::disk_cache cache(folder.path, 2500);
   const std::string binary(1000, 'b');
