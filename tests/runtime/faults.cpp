@@ -71,7 +71,7 @@ void for_each_failing_call(int status, bool lasting, Trial trial) {
   CHECK(calls > 15);
 }
 
-TEST_CASE("a refused call throws, leaks nothing, and can be tried again", "[opencl]") {
+TEST_CASE("a refused call throws, leaks nothing, and can be tried again", "[opencl][large]") {
   const memory_mode mode(GENERATE(true, false));
   for_each_failing_call(CL_OUT_OF_HOST_MEMORY, false, [](pipeline& work) {
     for (const auto& step : work.steps) {
@@ -90,7 +90,7 @@ TEST_CASE("a refused call throws, leaks nothing, and can be tried again", "[open
   });
 }
 
-TEST_CASE("a lost device never gives stale data, and another takes over", "[opencl]") {
+TEST_CASE("a lost device never gives stale data, and another takes over", "[opencl][large]") {
   const memory_mode mode(GENERATE(true, false));
   int lost_results = 0;
   for_each_failing_call(CL_DEVICE_NOT_AVAILABLE, true, [&](pipeline& work) {

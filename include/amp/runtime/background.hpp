@@ -50,6 +50,7 @@ inline std::shared_future<void> start_in_background(std::function<void(caller&)>
     waiting.release();
   });
   started.wait();
+  if (driver_needs_one_thread) finished.wait();
   return finished;
 }
 

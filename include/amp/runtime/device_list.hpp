@@ -24,8 +24,10 @@ struct host_device : device {
 class device_list {
  public:
   device_list() {
-    for_each_opencl_device(
-        [&](cl_device_id id, const device_info& info) { ranked_.push_back(&opencl_devices_.emplace_back(id, info)); });
+    for_each_opencl_device([&](cl_device_id id, const device_info& info) {
+      note_quirks_of(info.name);
+      ranked_.push_back(&opencl_devices_.emplace_back(id, info));
+    });
     std::stable_sort(ranked_.begin(), ranked_.end(),
                      [](const device* left, const device* right) { return merit(left->info) > merit(right->info); });
     ranked_.push_back(&immortal<host_device>());
