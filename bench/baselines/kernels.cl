@@ -101,7 +101,6 @@ __kernel void tiled_product(INPUT a, INPUT b, OUTPUT c, int n) {
     a_tile[row][column] = a[y * n + start + column];
     b_tile[row][column] = b[(start + row) * n + x];
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
     for (int k = 0; k < 16; ++k) sum += a_tile[row][k] * b_tile[k][column];
     barrier(CLK_LOCAL_MEM_FENCE);
   }

@@ -17,6 +17,9 @@ constexpr int lanes = 4;
 
 using floats = float __attribute__((vector_size(lanes * sizeof(float))));
 
+// Keeps the compiler from knowing what is put in, or from dropping what comes out.
+thread_local volatile float opaque = 0.5f;
+
 // The best of several tries, where each returns the amount of work that it did.
 template <class Work>
 double best_rate(Work work) {
@@ -50,7 +53,6 @@ double peak_flops() {
     double done = 0;
 #pragma omp parallel reduction(+ : done)
     {
-      volatile float opaque = 0.5f;
       const float factor = opaque;
       floats sums[chains];
       for (int i = 0; i < chains; ++i) sums[i] = floats{} + static_cast<float>(i);
@@ -59,7 +61,7 @@ double peak_flops() {
         for (floats& sum : sums) sum = sum * factor + factor;
       floats total{};
       for (const floats& sum : sums) total += sum;
-      for (int lane = 0; lane < lanes; ++lane) opaque = total[lane];
+      for (int lane = 0; lane < lanes; ++lane) opaque = total[lane] / chains / 2;
       done += 2.0 * lanes * chains * turns;
     }
     return done;

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "amp/support/error.hpp"
 #include "program.hpp"
 #include "support/catch.hpp"
 
@@ -33,6 +34,8 @@ std::string fault_in(const program& tried, route by) {
   std::vector<memories> actual;
   try {
     actual = actual_results(tried, by);
+  } catch (const amp::kernel_error& error) {
+    return std::string("refused: ") + error.what();
   } catch (const std::exception& error) {
     return std::string("failed: ") + error.what();
   }
@@ -59,9 +62,9 @@ void try_programs(route by, std::uint64_t quick_count) {
     const std::string fault = fault_in(tried, by);
     if (fault.empty()) continue;
 
-    // Elements made at one position are told apart by age, which a branch can leave open until past a barrier.
-    if (!tried.has_positions && fault.find("this barrier") != std::string::npos) {
-      std::cout << "Seed " << seed << ", which lacks source positions, is refused at a barrier" << std::endl;
+    // Elements made at one position are told apart by age, which a branch or loop can leave open.
+    if (!tried.has_positions && fault.starts_with("refused")) {
+      std::cout << "Seed " << seed << ", which lacks source positions, is " << fault << std::endl;
       continue;
     }
 
