@@ -1,6 +1,9 @@
 add_catch_program(differential)
 add_test(NAME differential.recovery COMMAND test_differential [recovery])
 add_test_of_both_outputs(differential.driver test_differential [driver])
+# The tracer's own checks would take most of the time, and with fewer of them the test is harder to pass.
+set_property(TEST differential.recovery differential.driver.vectorised differential.driver.scalar APPEND
+             PROPERTY ENVIRONMENT AMP_TEST_THRIFT=32)
 
 # Long runs spend their time in the interpreters, so this copy is optimised like the library.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
