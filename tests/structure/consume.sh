@@ -15,7 +15,7 @@ cp -r "$checkout/tests/structure/consumer" .
 build_with_cmake() {
   cmake -S consumer -B build -G Ninja -Dway="$way" -Darchive="$archive" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
   cmake --build build --parallel 1
-  if grep -E -- ' -W|catch2' build/compile_commands.json || [[ -n $(find build -name 'test_*') ]]; then
+  if grep -E -- ' -W|catch2' build/compile_commands.json || [[ -n $(find build -name ampcl-src -prune -o -name 'test_*' -print) ]]; then
     echo "ampcl's own flags or tests reached its consumer"
     exit 1
   fi
