@@ -37,6 +37,9 @@ node generator::value(scalar type, const scope& in, int depth) {
   if (depth <= 0 || chance(20)) return leaf(type, in);
   const int pick = between(0, 99);
   if (pick < 12) return load(readable_place(type, in, depth - 1));
+  if (pick < 17 && (type == scalar::int32 || type == scalar::float32))
+    return chance(50) ? make(kind::narrowed, type, 0, {value(type, in, depth - 1)})
+                      : make(kind::vector_sum, type, 0, {value(type, in, depth - 1), leaf(type, in)});
   if (pick < 22) return conversion(type, in, depth - 1);
   if (pick < 27)
     return make(kind::select, type, 0, {comparison(in, 0), value(type, in, depth - 1), value(type, in, depth - 1)});

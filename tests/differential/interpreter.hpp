@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "amp/graphics.hpp"
+#include "amp/lang/half.hpp"
 #include "amp/support/source_position.hpp"
 #include "program.hpp"
 #include "support/lockstep.hpp"
@@ -73,11 +75,30 @@ class interpreter {
       case kind::choice: return test(n[0]) ? evaluate<T>(n[1]) : evaluate<T>(n[2]);
       case kind::select: return Machine::template select<T>(evaluate<bool>(n[0]), evaluate<T>(n[1]), evaluate<T>(n[2]));
       case kind::convert: return convert<T>(n[0]);
+      case kind::narrowed:
+      case kind::vector_sum: return through_other_type<T>(n);
       case kind::call: return call_for_value<T>(n);
       case kind::atomic: return Machine::template atomic<T>(n.op, place<T>(n[0]), evaluate<T>(n[1]));
       default: return value<T>(test(n));
     }
     // clang-format on
+  }
+
+  enum class short_enum : std::int16_t {};
+
+  template <class T>
+  value<T> through_other_type(const node& n) {
+    if constexpr (std::is_same_v<T, int> || std::is_same_v<T, float>) {
+      using narrow = std::conditional_t<std::is_same_v<T, int>, short_enum, amp::half>;
+      using vector = std::conditional_t<std::is_same_v<T, int>, amp::graphics::int_2, amp::graphics::float_2>;
+      if (n.is == kind::narrowed) return Machine::template cast<T>(value<narrow>(evaluate<T>(n[0])));
+      const value<vector> pair(evaluate<T>(n[0]), evaluate<T>(n[1]));
+      Machine::check(operation::add, pair.x, pair.y);
+      const value<vector> sums = pair + pair.get_yx();
+      return sums.y;
+    } else {
+      throw std::logic_error("no other type stands for this one");
+    }
   }
 
   template <class T>

@@ -66,6 +66,8 @@ std::string expression(const node& n) {
     case kind::place_choice: return fill("($0 ? $1 : $2)", n);
     case kind::select: return fill("select($0, $1, $2)", n);
     case kind::convert: return fill("@($0)", n);
+    case kind::narrowed: return fill("narrowed($0)", n);
+    case kind::vector_sum: return fill("vector_sum($0, $1)", n);
     case kind::call:
     case kind::reference_call:
     case kind::invoke: return fill("f#(", n) + list(n.children, expression) + ')';

@@ -35,6 +35,8 @@ enum class kind : std::uint8_t {
   choice,      // (condition, if true, if false) of ?:
   select,      // The same, without a branch.
   convert,     // (operand)
+  narrowed,    // (operand), a float by way of a half or an int by way of a 16-bit enum
+  vector_sum,  // (left, right), floats or ints, added as components of short vectors
   call,        // The function; (arguments...)
   atomic,      // (place, operand)
 
