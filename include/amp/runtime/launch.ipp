@@ -104,6 +104,26 @@ inline std::optional<timeline::interval> timestamps(const command& timed, std::i
                             enqueued + static_cast<std::int64_t>(end - queued)};
 }
 
+// A driver may still be compiling a queued kernel, and making static objects that are newer than any exit handler of
+// ours. `exit` destroys its own thread's objects before all of those, so a thread that ends waits for its last launch.
+inline void await_when_thread_ends(const command_pointer& launched) {
+  thread_local bool ended = false;
+  struct last_launch {
+    last_launch() = default;
+    last_launch(const last_launch&) = delete;
+    last_launch& operator=(const last_launch&) = delete;
+    ~last_launch() {
+      ended = true;
+      if (const command_pointer pending = watched.lock()) static_cast<void>(pending->succeeds());
+    }
+
+    command_pointer::weak_type watched;
+  };
+  if (ended) return;
+  thread_local last_launch last;
+  last.watched = launched;
+}
+
 inline void add_to_timeline(const command_pointer& launched, const std::string& label, std::int64_t enqueued) {
   [[maybe_unused]] static const bool measures_before_drivers_exit = [] {
     immortal<shutdown>().add([] { immortal<timeline>().measure_deferred(); });
@@ -172,6 +192,7 @@ AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argum
     });
   }
   counters.launches.add();
+  await_when_thread_ends(launched);
 
   if (built.awaits_saving.load(std::memory_order_relaxed) && built.awaits_saving.exchange(false)) {
     launched->on->after(launched->number, [&built] { built.save(); });
