@@ -6,7 +6,7 @@ project(
   LANGUAGES CXX)
 
 option(AMP_BUILD_TESTS "Build the tests (needs Catch2)" OFF)
-option(AMP_BUILD_EXAMPLES "Build the examples (needs stb)" OFF)
+option(AMP_BUILD_EXAMPLES "Build the examples (needs cxxopts and stb)" OFF)
 option(AMP_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 option(AMP_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 

@@ -28,11 +28,11 @@ build() {
 
 case $job in
   demo)
-    build libstb-dev demo -DAMP_BUILD_EXAMPLES=ON
+    build "libcxxopts-dev libstb-dev" demo -DAMP_BUILD_EXAMPLES=ON
     "$build/examples/demo" "${@:2}"
     ;;
   test)
-    build "catch2 clang git libbenchmark-dev libstb-dev oclgrind pkg-config" all \
+    build "catch2 clang git libbenchmark-dev libcxxopts-dev libstb-dev oclgrind pkg-config" all \
       -DAMP_BUILD_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON
     ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$processors" "${@:2}"
     ;;

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <iomanip>
 #include <iostream>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "support/example.hpp"
 #include "support/picture.hpp"
 
 namespace {
@@ -79,13 +79,12 @@ void render_julia_set(const std::string& path) {
         expected.push_back(steps_to_escape<int>(float(column) * scale - 1.6f, float(row) * scale - 1.0f));
   };
   compare_times(on_device, on_host);
-  if (result != expected) throw std::runtime_error("the device's Julia set differs from the host's");
+  example::check(result == expected, "every pixel equals the host's");
 
   std::vector<std::uint32_t> pixels;
   pixels.reserve(result.size());
   for (const int count : result) pixels.push_back(colour_of(count));
-  write_png(path, width, height, pixels);
-  std::cout << "  every pixel agrees; wrote " << path << '\n';
+  example::write_png(path, width, height, pixels);
 }
 
 void multiply_in_tiles(amp::array_view<const float, 2> a, amp::array_view<const float, 2> b,
@@ -126,22 +125,18 @@ void multiply_matrices() {
           expected[row * n + column] += a[row * n + k] * b[k * n + column];
   };
   compare_times(on_device, on_host);
-  if (result != expected) throw std::runtime_error("the device's product differs from the host's");
-  std::cout << "  every element agrees\n";
+  example::check(result == expected, "every element equals the host's");
 }
 
 }  // namespace
 
-int main(int count, char** arguments) try {
-  const std::string path = count > 1 ? arguments[1] : "julia.png";
-  if (count > 2 || path.starts_with('-')) {
-    std::cout << "Usage: demo [picture.png]\nLists the devices, renders a Julia set and multiplies matrices.\n";
-    return path == "--help" ? 0 : 2;
-  }
+int main(int argc, char** argv) try {
+  std::string path = "julia.png";
+  example::parse(argc, argv, "Lists the devices, renders a Julia set and multiplies matrices.",
+                 {example::file("OUTPUT", path, "The PNG file to write")});
   list_devices();
   render_julia_set(path);
   multiply_matrices();
 } catch (const std::exception& error) {
-  std::cerr << "demo: " << error.what() << '\n';
-  return 1;
+  return example::fail(error);
 }

@@ -1,63 +1,32 @@
-// Renders ten spheres by path tracing, and checks the picture by running the same functions on the host.
+// A large kernel made of ordinary structs and functions, which run on the host as well. They are in path_tracing.hpp.
 #include <amp/amp.hpp>
 
-#include <charconv>
-#include <chrono>
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
-#include <iostream>
-#include <span>
-#include <stdexcept>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "support/example.hpp"
 #include "support/path_tracing.hpp"
 #include "support/picture.hpp"
 
 namespace {
 
-constexpr const char* usage = R"(Usage: path_tracer [--width N] [--height N] [--samples N] [picture.png]
-Renders matte, mirror and glass spheres in sunlight, and checks a sample of the pixels on the host.
-The defaults are 640 x 360 pixels, 16 samples for each, and spheres.png.
-)";
+using picture_view = amp::array_view<std::uint32_t, 2>;
 
-struct options {
-  int width = 640;
-  int height = 360;
-  int samples = 16;
-  std::string path = "spheres.png";
-  bool help = false;
-};
-
-int count_in(std::string_view text, std::string_view option) {
-  int count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc() || end != text.data() + text.size() || count < 1 || count > 16384)
-    throw std::invalid_argument(std::string(option) + " needs a whole number from 1 to 16384");
-  return count;
-}
-
-options parse(std::span<char*> words) {
-  options given;
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    const std::string_view word = words[at];
-    const auto count = [&] { return count_in(++at < words.size() ? words[at] : "", word); };
-    if (word == "--width") {
-      given.width = count();
-    } else if (word == "--height") {
-      given.height = count();
-    } else if (word == "--samples") {
-      given.samples = count();
-    } else if (word == "--help") {
-      given.help = true;
-    } else if (word.starts_with('-')) {
-      throw std::invalid_argument("unknown option " + std::string(word) + "; see --help");
-    } else {
-      given.path = word;
-    }
+// A band of rows at a time, so that progress can be shown and no launch keeps a display's GPU for long.
+void render_in_bands(const tracing::scene& spheres, int samples, const picture_view& picture) {
+  const int height = picture.extent[0], width = picture.extent[1];
+  const int band_height = std::max(8, 4'000'000 / width / samples);
+  for (int top = 0; top < height; top += band_height) {
+    const picture_view band = picture.section(top, 0, std::min(band_height, height - top), width);
+    amp::parallel_for_each(band.extent, [=](amp::index<2> idx) {
+      band[idx] = shade(spheres, picture.extent, samples, amp::index<2>(amp::as_argument(top) + idx[0], idx[1]));
+    });
+    band.synchronize();
+    example::show_progress(top + band.extent[0], height);
   }
-  return given;
 }
 
 bool look_alike(std::uint32_t a, std::uint32_t b) {
@@ -67,7 +36,7 @@ bool look_alike(std::uint32_t a, std::uint32_t b) {
 }
 
 // A device may round sin and sqrt otherwise than the host, which now and then sends a ray another way.
-void check_on_host(const tracing::scene& spheres, int samples, const amp::array_view<std::uint32_t, 2>& picture) {
+void check_on_host(const tracing::scene& spheres, int samples, const picture_view& picture) {
   constexpr int side = 16;
   int agreeing = 0;
   for (int at = 0; at < side * side; ++at) {
@@ -75,32 +44,27 @@ void check_on_host(const tracing::scene& spheres, int samples, const amp::array_
     const std::uint32_t expected = shade(spheres, picture.extent, samples, amp::index<2>(row, column)).value();
     if (look_alike(picture(row, column), expected)) ++agreeing;
   }
-  std::cout << agreeing << " of " << side * side << " pixels checked agree with the host\n";
-  if (agreeing < side * side * 97 / 100) throw std::runtime_error("the device's picture differs from the host's");
+  example::check(agreeing >= side * side * 97 / 100, "at least 97% of a sample of the pixels agree with the host's");
 }
 
 }  // namespace
 
-int main(int count, char** arguments) try {
-  const options given = parse({arguments + 1, arguments + count});
-  if (given.help) {
-    std::cout << usage;
-    return 0;
-  }
+int main(int argc, char** argv) try {
+  int width = 640, height = 360, samples = 16;
+  std::string path = "spheres.png";
+  example::parse(argc, argv, "Renders matte, mirror and glass spheres in sunlight.",
+                 {example::option("width", width, 1, 16384, "Columns of pixels"),
+                  example::option("height", height, 1, 16384, "Rows of pixels"),
+                  example::option("samples", samples, 1, 16384, "Rays for each pixel"),
+                  example::file("OUTPUT", path, "The PNG file to write")});
+
   const std::vector<tracing::sphere> contents = tracing::sample_scene();
   const tracing::scene spheres(contents);
-  const amp::array_view<std::uint32_t, 2> picture(given.height, given.width);
+  const picture_view picture(height, width);
+  render_in_bands(spheres, samples, picture);
 
-  const auto start = std::chrono::steady_clock::now();
-  tracing::render(spheres, given.samples, picture);
-  picture.synchronize();
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  std::cout << "Rendered on " << amp::accelerator().description << " in " << taken.count() << " s, build included\n";
-
-  check_on_host(spheres, given.samples, picture);
-  write_png(given.path, given.width, given.height, {picture.data(), static_cast<std::size_t>(picture.extent.size())});
-  std::cout << "Wrote " << given.path << '\n';
+  check_on_host(spheres, samples, picture);
+  example::write_png(path, width, height, {picture.data(), static_cast<std::size_t>(picture.extent.size())});
 } catch (const std::exception& error) {
-  std::cerr << "path_tracer: " << error.what() << '\n';
-  return 1;
+  return example::fail(error);
 }

@@ -172,12 +172,6 @@ inline val<std::uint32_t> shade(const scene& spheres, const amp::extent<2>& size
   return red | green << 8 | blue << 16;
 }
 
-inline void render(const scene& spheres, int samples, const amp::array_view<std::uint32_t, 2>& picture) {
-  picture.discard_data();
-  amp::parallel_for_each(picture.extent,
-                         [=](amp::index<2> pixel) { picture[pixel] = shade(spheres, picture.extent, samples, pixel); });
-}
-
 // Nine spheres on a far larger one.
 inline std::vector<sphere> sample_scene() {
   return {{{0, -100, 0}, 100, {0.6F, 0.6F, 0.55F}, material::matte},

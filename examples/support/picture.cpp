@@ -1,20 +1,63 @@
 #include "picture.hpp"
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
+#include <fstream>
+#include <iostream>
+#include <memory>
 #include <stdexcept>
-#include <vector>
 
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_JPEG
+#define STBI_ONLY_PNG
+#define STBI_NO_SIMD  // Its intrinsics take longer to compile than they save.
+#include <stb_image.h>
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
 
-void write_png(const std::string& path, int width, int height, std::span<const std::uint32_t> pixels) {
-  constexpr int channels = 3;
-  std::vector<std::uint8_t> bytes;
-  bytes.reserve(pixels.size() * channels);
-  for (const std::uint32_t pixel : pixels)
-    for (int channel = 0; channel < channels; ++channel)
-      bytes.push_back(static_cast<std::uint8_t>(pixel >> (8 * channel)));
-  if (stbi_write_png(path.c_str(), width, height, channels, bytes.data(), width * channels) == 0)
-    throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+namespace example {
+
+picture read_picture(const std::string& path) {
+  const auto failure = [&](const std::string& cause) {
+    return std::runtime_error("cannot read " + path + ": " + cause);
+  };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> source(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!source) throw failure(std::strerror(errno));
+
+  picture image;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> samples(
+      stbi_load_from_file(source.get(), &image.width, &image.height, &image.channels, 0), stbi_image_free);
+  if (std::ferror(source.get()) != 0) throw failure(std::strerror(errno));
+  if (!samples) {
+    const std::string reason = stbi_failure_reason() != nullptr ? stbi_failure_reason() : "";
+    if (reason == "unknown image type") throw failure("it is not a PNG or JPEG file");
+    if (reason == "too large" || reason == "outofmem") throw failure("the picture is too large");
+    throw failure("it is cut short, damaged or of an unsupported kind" + (reason.empty() ? "" : " (" + reason + ")"));
+  }
+  image.samples.assign(samples.get(), samples.get() + std::ptrdiff_t{image.width} * image.height * image.channels);
+  return image;
 }
+
+void write_png(const std::string& path, const picture& image) {
+  std::ofstream destination(path, std::ios::binary);
+  const auto append = [](void* stream, void* bytes, int count) {
+    static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
+  };
+  const bool is_written = destination &&
+                          stbi_write_png_to_func(append, &destination, image.width, image.height, image.channels,
+                                                 image.samples.data(), 0) != 0 &&
+                          destination.flush();
+  if (!is_written) throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+  std::cout << "Wrote " << path << '\n';
+}
+
+void write_png(const std::string& path, int width, int height, std::span<const std::uint32_t> pixels) {
+  picture image{width, height, 3, {}};
+  image.samples.reserve(3 * pixels.size());
+  for (const std::uint32_t pixel : pixels)
+    for (int shift = 0; shift < 24; shift += 8) image.samples.push_back(static_cast<std::uint8_t>(pixel >> shift));
+  write_png(path, image);
+}
+
+}  // namespace example
