@@ -1,4 +1,4 @@
-# One program, bench. The OpenMP and ISPC baselines are modules that it loads, since each is built in several ways.
+# bench times kernels. The OpenMP and ISPC baselines are modules that it loads, since each is built in several ways.
 
 find_package(benchmark REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
@@ -42,11 +42,4 @@ endif()
 add_test(NAME bench.results_agree COMMAND bench --small)
 set_tests_properties(bench.results_agree PROPERTIES ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 
-# Built only by name, since Boost.Compute is slow to compile.
-find_path(AMP_BOOST_FOLDER boost/compute.hpp)
-if(AMP_BOOST_FOLDER)
-  add_executable(bench_algorithms EXCLUDE_FROM_ALL algorithms/algorithms.cpp)
-  target_include_directories(bench_algorithms PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-  target_include_directories(bench_algorithms SYSTEM PRIVATE "${AMP_BOOST_FOLDER}")
-  target_link_libraries(bench_algorithms PRIVATE ampcl::compiled)
-endif()
+add_subdirectory(algorithms)

@@ -7,7 +7,6 @@ usage() {
 Usage: cmake/run.sh demo [picture.png]   list the devices, render a Julia set, multiply matrices
        cmake/run.sh test [options]       run the tests; options go to ctest, such as -R trace
        cmake/run.sh bench [options]      run the benchmarks, or some: --benchmark_filter=triad
-       cmake/run.sh algorithms [row]     time reduce, scan and sort beside Boost.Compute, and fused expressions
 END
 }
 
@@ -17,13 +16,13 @@ job=${1:-}
 build=$root/build-$job
 processors=$(getconf _NPROCESSORS_ONLN)
 
-# Usage: build "PACKAGES" TARGET CMAKE_OPTION...
+# Usage: build "PACKAGES" "TARGETS" CMAKE_OPTION...
 build() {
   # The unquoted lists are meant to split into words.
   need_packages g++ cmake ninja-build ocl-icd-opencl-dev $(missing_driver) $1
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_FLAGS="-O2 ${CXXFLAGS:-}" \
     -DAMP_UNITY_LIBRARY=ON -DAMP_WARNINGS_AS_ERRORS="${AMP_WARNINGS_AS_ERRORS:-OFF}" "${@:3}"
-  cmake --build "$build" --target "$2" --parallel "$processors"
+  cmake --build "$build" --target $2 --parallel "$processors"
 }
 
 case $job in
@@ -37,12 +36,12 @@ case $job in
     ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$processors" "${@:2}"
     ;;
   bench)
-    build libbenchmark-dev bench -DAMP_BUILD_BENCHMARKS=ON
-    "$build/bench/bench" "${@:2}"
-    ;;
-  algorithms)
-    build "libbenchmark-dev libboost-dev" bench_algorithms -DAMP_BUILD_BENCHMARKS=ON
-    "$build/bench/bench_algorithms" "${@:2}"
+    peers="libboost-dev libclblast-dev libclfft-dev libfftw3-dev libopenblas-dev"
+    build "libbenchmark-dev $peers" "bench bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
+    # A filter may match in only one of the two programs. If it matches in neither, the first says so.
+    has_match() { "$build/bench/$1" "${@:2}" --benchmark_list_tests &>/dev/null; }
+    if has_match bench "${@:2}" || ! has_match bench_algorithms "${@:2}"; then "$build/bench/bench" "${@:2}"; fi
+    if has_match bench_algorithms "${@:2}"; then "$build/bench/bench_algorithms" "${@:2}"; fi
     ;;
   -h | --help) usage ;;
   *)

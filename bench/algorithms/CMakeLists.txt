@@ -1,0 +1,31 @@
+# bench_algorithms times the library's routines beside other libraries'. It is built only by name, since Boost.Compute
+# is slow to compile. A subject whose peers are not installed is left out.
+
+add_executable(bench_algorithms EXCLUDE_FROM_ALL main.cpp race.cpp)
+target_include_directories(bench_algorithms PRIVATE "${PROJECT_SOURCE_DIR}/bench")
+target_link_libraries(bench_algorithms PRIVATE ampcl::compiled)
+set_target_properties(bench_algorithms PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
+
+# Usage: add_subject(SOURCE [HEADERS name...] [LIBRARIES name...])
+function(add_subject source)
+  cmake_parse_arguments(PARSE_ARGV 1 needed "" "" "HEADERS;LIBRARIES")
+  foreach(header IN LISTS needed_HEADERS)
+    string(MAKE_C_IDENTIFIER "AMP_FOLDER_OF_${header}" found)
+    find_path(${found} ${header})
+    list(APPEND folders "${${found}}")
+  endforeach()
+  foreach(library IN LISTS needed_LIBRARIES)
+    find_library(AMP_LIBRARY_${library} ${library})
+    list(APPEND libraries "${AMP_LIBRARY_${library}}")
+  endforeach()
+  if("${folders};${libraries}" MATCHES "-NOTFOUND")
+    message(STATUS "The benchmarks leave out ${source}, which needs ${needed_HEADERS}")
+    return()
+  endif()
+  target_sources(bench_algorithms PRIVATE ${source})
+  target_include_directories(bench_algorithms SYSTEM PRIVATE ${folders})
+  target_link_libraries(bench_algorithms PRIVATE ${libraries})
+endfunction()
+
+add_subject(boost_compute.cpp HEADERS boost/compute.hpp)
+add_subject(expressions.cpp)
