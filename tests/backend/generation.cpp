@@ -145,4 +145,28 @@ TEST_CASE("the geometry covers extreme extents, with nothing to spare") {
   }
 }
 
+TEST_CASE("drivers are recognised by their version") {
+  using amp::detail::quirks_of;
+  CHECK(quirks_of("OpenCL 3.0 PoCL 7.1  Linux, LLVM 19.1.7", true).mangles_regions);
+  CHECK(quirks_of("OpenCL 3.0 PoCL 10.0", true).mangles_regions);
+  CHECK(!quirks_of("OpenCL 3.0 PoCL 7.1  Linux, CUDA", false).mangles_regions);
+  CHECK(!quirks_of("OpenCL 3.0 PoCL 3.1+debian  Linux", true).mangles_regions);
+  CHECK(quirks_of("OpenCL 1.2 (Oclgrind 21.10)", true).needs_one_thread);
+  CHECK(!quirks_of("OpenCL 3.0 CUDA 12.4", false).needs_one_thread);
+}
+
+TEST_CASE("a driver that mangles regions gets no code to mangle, or else volatile memory") {
+  const auto source = [](codegen::target device, const std::vector<int>& tile) {
+    ir::kernel kernel = storing(1, unchanged);
+    kernel.tile = tile;
+    device.quirks.mangles_regions = true;
+    return codegen::generate(kernel, device, 0).source;
+  };
+  for (const std::string& apart : {source(cpu, {}), source(cpu, {64}), source(gpu, {})}) {
+    CHECK(apart.find("noinline") < apart.find("buffer0"));
+    CHECK(apart.find("get_global_id") > apart.find("kernel void"));
+  }
+  CHECK(source(gpu, {64}).find("global volatile int* restrict buffer0") != std::string::npos);
+}
+
 }  // namespace

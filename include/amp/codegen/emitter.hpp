@@ -20,13 +20,17 @@
 
 namespace amp::detail::codegen {
 
+struct emitter_options {
+  bool source_lines = false;
+  bool body_apart = false;       // The kernel only calls a function, which is never inlined, with its global ids.
+  bool volatile_memory = false;  // Of the memory that the kernel writes.
+};
+
 class emitter {
  public:
-  emitter(const ir::kernel& kernel, std::vector<std::string> launch_arguments, prelude& helpers, bool source_lines)
-      : kernel_(kernel),
-        launch_arguments_(std::move(launch_arguments)),
-        helpers_(helpers),
-        source_lines_(source_lines) {}
+  emitter(const ir::kernel& kernel, std::vector<std::string> launch_arguments, prelude& helpers,
+          emitter_options options)
+      : kernel_(kernel), launch_arguments_(std::move(launch_arguments)), helpers_(helpers), options_(options) {}
 
   // The kernel function. What it needs before it is added to the prelude.
   std::string function(const std::string& attributes) {
@@ -38,11 +42,17 @@ class emitter {
       arguments.push_back(declared(in_memory({kernel_.parameters[which]}), parameter_name(which)));
     }
     for (const std::string& name : launch_arguments_) arguments.push_back("int " + name);
-    std::string text = attributes + "kernel void " + kernel_.name + '(';
-    text += arguments.empty() ? "void" : "\n    " + joined(arguments, ",\n    ");
-    text += ") {\n";
-    for (const std::string& declaration : memories_.declarations()) text += "  " + declaration + '\n';
-    return text + variable_declarations_ + body_ + "}\n";
+    const std::string head = attributes + signature("kernel void " + kernel_.name, arguments);
+    std::string body;
+    for (const std::string& declaration : memories_.declarations()) body += "  " + declaration + '\n';
+    body += variable_declarations_ + body_ + "}\n";
+    if (!options_.body_apart) return head + body;
+
+    std::string call = "  work(";
+    for (const std::string& argument : arguments) call += argument.substr(argument.rfind(' ') + 1) + ", ";
+    call += "get_global_id(0), get_global_id(1), get_global_id(2));\n";
+    arguments.insert(arguments.end(), {"size_t id0", "size_t id1", "size_t id2"});
+    return signature("__attribute__((noinline))\nstatic void work", arguments) + body + '\n' + head + call + "}\n";
   }
 
  private:
@@ -56,10 +66,16 @@ class emitter {
     friend bool operator==(const place&, const place&) = default;
   };
 
+  static std::string signature(const std::string& function, const std::vector<std::string>& arguments) {
+    return function + '(' + (arguments.empty() ? "void" : "\n    " + joined(arguments, ",\n    ")) + ") {\n";
+  }
+
   static constexpr std::size_t longest_inlined = 60;  // Characters.
   static constexpr std::size_t deepest_nesting = 32;  // Drivers refuse brackets that nest much deeper.
 
-  [[nodiscard]] bool needs_directive(source_position where) const { return source_lines_ && where.file != nullptr; }
+  [[nodiscard]] bool needs_directive(source_position where) const {
+    return options_.source_lines && where.file != nullptr;
+  }
 
   void line(const std::string& text, source_position where = {}) {
     if (needs_directive(where))
@@ -227,10 +243,10 @@ class emitter {
   const ir::kernel& kernel_;
   std::vector<std::string> launch_arguments_;
   prelude& helpers_;
-  bool source_lines_;
-  memory_table memories_{kernel_, helpers_};
+  emitter_options options_;
+  memory_table memories_{kernel_, helpers_, options_.volatile_memory};
   inlining inlining_{kernel_};
-  expression_writer values_{kernel_, launch_arguments_, helpers_, memories_};
+  expression_writer values_{kernel_, launch_arguments_, helpers_, memories_, options_.body_apart};
   std::map<std::uint64_t, place> destinations_;  // By label: where an exit leads.
   std::vector<std::uint64_t> loops_;
   std::set<std::string> used_labels_;

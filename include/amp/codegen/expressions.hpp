@@ -40,11 +40,12 @@ inline std::string parameter_name(std::size_t parameter) { return "p" + std::to_
 class expression_writer {
  public:
   expression_writer(const ir::kernel& kernel, const std::vector<std::string>& launch_arguments, prelude& helpers,
-                    memory_table& memories)
+                    memory_table& memories, bool ids_are_arguments)
       : kernel_(kernel),
         launch_arguments_(launch_arguments),
         helpers_(helpers),
         memories_(memories),
+        ids_are_arguments_(ids_are_arguments),
         values_(kernel.values.size()) {}
 
   // What stands for a value in later expressions.
@@ -111,7 +112,9 @@ class expression_writer {
       for (std::size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] = std::to_string(lane);
       return {'(' + type_name(of) + ")(" + joined(lanes) + ')', binding::prefix};
     }
-    const std::string id = std::string(ir::facts(each.op).spelling) + '(' + std::to_string(each.immediate) + ')';
+    const std::string axis = std::to_string(each.immediate);
+    const std::string id =
+        ids_are_arguments_ ? "id" + axis : std::string(ir::facts(each.op).spelling) + '(' + axis + ')';
     return {"(long)" + id, binding::prefix, each.op};
   }
 
@@ -248,6 +251,7 @@ class expression_writer {
   const std::vector<std::string>& launch_arguments_;
   prelude& helpers_;
   memory_table& memories_;
+  bool ids_are_arguments_;
   std::vector<expression> values_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/support/config.hpp"
+#include "amp/support/quirks.hpp"
 
 namespace amp::detail::codegen {
 
@@ -21,6 +22,7 @@ struct target {
   int compute_units = 1;
   bool source_lines = false;  // Whether to write `#line` directives.
   bool has_double = false;
+  driver_quirks quirks{};
 };
 
 // The kernel's arguments are, in order: every global and constant memory; every parameter (a boolean as a uchar), or

@@ -89,7 +89,11 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
   std::string attributes = attributes_of(generated);
   if (ir::contains_operation(kernel.body, ir::operation::lane_exchange))
     attributes += "__attribute__((intel_reqd_sub_group_size(" + std::to_string(ir::sub_group_lanes) + ")))\n";
-  const std::string function = emitter(kernel, launch_arguments, helpers, device.source_lines).function(attributes);
+  const bool needs_drivers_tiles = !plan && !kernel.tile.empty();
+  const emitter_options options{.source_lines = device.source_lines,
+                                .body_apart = device.quirks.mangles_regions && !needs_drivers_tiles,
+                                .volatile_memory = device.quirks.mangles_regions && needs_drivers_tiles};
+  const std::string function = emitter(kernel, launch_arguments, helpers, options).function(attributes);
   generated.source = helpers.text() + '\n' + function;
   generated.uses_double = helpers.enables("cl_khr_fp64");
   generated.uses_int64_atomics = helpers.enables("cl_khr_int64_base_atomics");

@@ -16,7 +16,8 @@ namespace amp::detail::codegen {
 
 class memory_table {
  public:
-  memory_table(const ir::kernel& kernel, prelude& helpers) : helpers_(helpers) {
+  memory_table(const ir::kernel& kernel, prelude& helpers, bool written_is_volatile)
+      : helpers_(helpers), written_is_volatile_(written_is_volatile) {
     for (const ir::memory& each : kernel.memories) add(each);
     ir::for_each_statement(kernel.body, [&](const ir::statement& each) {
       synchronises_ |= each.op == ir::operation::barrier || each.op == ir::operation::fence || ir::is_atomic(each);
@@ -61,7 +62,8 @@ class memory_table {
     for (const entry& each : entries_) {
       if (each.is_argument || !each.element) continue;
       const std::size_t size = ir::size_of(*each.element);
-      declared.push_back((each.qualifier == "local" ? "local " : "") + type_name({*each.element}) + ' ' + each.name +
+      declared.push_back(std::string(each.qualifier == "local" ? "local " : "") +
+                         (written_is_volatile_ ? "volatile " : "") + type_name({*each.element}) + ' ' + each.name +
                          '[' + std::to_string((each.memory.bytes + size - 1) / size) + ']' +
                          (each.memory.space == ir::address_space::thread ? " __attribute__((aligned(64)));" : ";"));
     }
@@ -97,11 +99,13 @@ class memory_table {
     }
   }
 
-  static std::string pointer_prefix(const entry& of) {
+  [[nodiscard]] std::string pointer_prefix(const entry& of) const {
+    if (of.is_written && written_is_volatile_) return of.qualifier + " volatile ";
     return of.qualifier + (of.is_written || of.qualifier == "constant" ? " " : " const ");
   }
 
   prelude& helpers_;
+  bool written_is_volatile_;
   std::vector<entry> entries_;
   bool synchronises_ = false;
   int constants_ = 0;

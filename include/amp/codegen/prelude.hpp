@@ -73,11 +73,11 @@ class prelude {
     const std::string text = R"(static float$lanes $name(float$lanes x) {
 #ifdef __AVX2__
   const float$lanes estimate = $estimate;
+#else
+  const float$lanes estimate = native_rsqrt(x);
+#endif
   const float$lanes one = x * estimate * estimate;
   return estimate * $multiply_add(one < 2.0f ? one : 2.0f, (float$lanes)(-0.5f), (float$lanes)(1.5f));
-#else
-  return native_rsqrt(x);
-#endif
 }
 )";
     const char* estimate = lanes == 16  ? "(float16)(__builtin_ia32_rsqrtps256(x.lo), __builtin_ia32_rsqrtps256(x.hi))"

@@ -30,6 +30,7 @@ inline codegen::target target_for(const runtime::device_info& device) {
   target.max_argument_bytes = device.max_argument_bytes;
   target.compute_units = static_cast<int>(device.compute_units);
   target.has_double = device.has_double;
+  target.quirks = device.quirks;
   return target;
 }
 

@@ -20,6 +20,11 @@ Value device_property(cl_device_id id, cl_device_info key) {
 
 inline std::string device_text(cl_device_id id, cl_device_info key) { return query_text(clGetDeviceInfo, id, key); }
 
+inline std::string platform_version(cl_device_id id) {
+  return query_text(clGetPlatformInfo, device_property<cl_platform_id>(id, CL_DEVICE_PLATFORM),
+                    cl_platform_info{CL_PLATFORM_VERSION});
+}
+
 // From "OpenCL 1.2 and the vendor's words".
 inline unsigned opencl_version(cl_device_id id) {
   const std::string text = device_text(id, CL_DEVICE_VERSION);
@@ -72,6 +77,7 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   info.local_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE);
   info.global_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.max_allocation_bytes = device_property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.quirks = quirks_of(platform_version(id), info.is_cpu);
   return info;
 }
 

@@ -61,13 +61,8 @@ using program_handle = handle<cl_program, release_program>;
 using kernel_handle = handle<cl_kernel, release_kernel>;
 using event_handle = handle<cl_event, release_event>;
 
-// Oclgrind runs commands on whichever thread waits for them, and crashes if two do. Where it is present, asynchronous
-// operations finish before they return.
+// Whether any driver of this process has that quirk.
 inline constinit std::atomic<bool> driver_needs_one_thread{false};
-
-inline void note_quirks_of(const std::string& device_name) {
-  if (device_name.starts_with("Oclgrind")) driver_needs_one_thread = true;
-}
 
 // OpenCL has no status for a lost device. These are what drivers return once a kernel has faulted or timed out.
 inline bool means_device_lost(cl_int status) {

@@ -129,17 +129,15 @@ class program {
     return (precision & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0 ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
   }
 
-  // Oclgrind computes wrong results from some vector code once it has optimised it.
   static const char* workarounds(const context& owner, const std::string& source) {
     const bool is_vectorised = source.find("vec_type_hint") != std::string::npos;
-    return is_vectorised && owner.info.name.starts_with("Oclgrind") ? " -cl-opt-disable" : "";
+    return is_vectorised && owner.info.quirks.misoptimises_vectors ? " -cl-opt-disable" : "";
   }
 
   static std::string driver_identity(const context& owner) {
-    auto* const platform = device_property<cl_platform_id>(owner.device_id, CL_DEVICE_PLATFORM);
-    return query_text(clGetPlatformInfo, platform, cl_platform_info{CL_PLATFORM_VERSION}) + '\n' + owner.info.name +
-           '\n' + device_text(owner.device_id, CL_DEVICE_VERSION) + '\n' +
-           device_text(owner.device_id, CL_DRIVER_VERSION) + '\n';
+    return platform_version(owner.device_id) + '\n' + owner.info.name + '\n' +
+           device_text(owner.device_id, CL_DEVICE_VERSION) + '\n' + device_text(owner.device_id, CL_DRIVER_VERSION) +
+           '\n';
   }
 
   cl_int build(const context& owner, const std::string& options, const std::string& name) {

@@ -7,6 +7,8 @@
 #include <span>
 #include <string>
 
+#include "amp/support/quirks.hpp"
+
 namespace amp::detail::runtime {
 
 class device;   // An OpenCL device, or the host. Never destroyed.
@@ -36,6 +38,7 @@ struct device_info {
   std::uint64_t local_memory_bytes = 0;
   std::uint64_t global_memory_bytes = 0;
   std::uint64_t max_allocation_bytes = 0;
+  driver_quirks quirks;
 };
 
 // The bytes of a home from a view's first element to its last, and whether the kernel may write among them.

@@ -1,0 +1,39 @@
+// The faults of particular drivers. This is the only place that knows a driver by name.
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <string_view>
+
+namespace amp::detail {
+
+struct driver_quirks {
+  // Oclgrind runs commands on whichever thread waits for them, and crashes if two do. Where it is present, asynchronous
+  // operations finish before they return.
+  bool needs_one_thread = false;
+
+  // Oclgrind computes wrong results from some vector code once it has optimised it, so that is built unoptimised.
+  bool misoptimises_vectors = false;
+
+  // PoCL cuts a kernel into regions, at barriers and also around loops. Since version 7 it may repeat a load in a later
+  // region, after the memory has changed, and it mangles some loops. It leaves alone the functions that a kernel calls,
+  // so the work goes in one. A kernel that needs the driver's tiles has its written memory declared volatile instead.
+  bool mangles_regions = false;
+};
+
+// `platform_version` is the driver's CL_PLATFORM_VERSION, such as "OpenCL 3.0 PoCL 7.1  Linux".
+inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
+  const auto major_version_of = [&](std::string_view driver) {
+    const std::size_t at = platform_version.find(driver);
+    const std::string_view rest = at == std::string_view::npos ? "" : platform_version.substr(at + driver.size());
+    int major = 0;
+    std::from_chars(rest.data(), rest.data() + rest.size(), major);
+    return major;
+  };
+  const bool is_oclgrind = major_version_of("Oclgrind ") > 0;
+  return {.needs_one_thread = is_oclgrind,
+          .misoptimises_vectors = is_oclgrind,
+          .mangles_regions = is_cpu && major_version_of("PoCL ") >= 7};
+}
+
+}  // namespace amp::detail
