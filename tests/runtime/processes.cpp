@@ -93,6 +93,12 @@ TEST_CASE("processes share the disk cache, and a bad one only means a rebuild", 
   CHECK(run("AMP_CACHE_DIR=", "launch") == built);
 }
 
+TEST_CASE("a kernel can be saved while a later launch of it is queued", "[opencl][large]") {
+  const scratch_folder cache;
+  CHECK(run(set("AMP_CACHE_DIR", cache.path), "save-during-launch") == "3 4294967295");
+  CHECK(cache.files().size() == 1);
+}
+
 TEST_CASE("the disk cache checks its entries and bounds its size", "[opencl]") {
   const scratch_folder folder;
   const amp::detail::runtime::disk_cache cache(folder.path, 2500);

@@ -83,11 +83,13 @@ inline command_pointer submit_kernel(queue& target, program& built, std::span<co
     }
   }
   for (const scalar_argument& argument : scalars) built.set_scalar(*owner, next_parameter(), argument);
-  return target.submit("launch a kernel", [&](cl_command_queue native, cl_event* event) {
+  command_pointer launched = target.submit("launch a kernel", [&](cl_command_queue native, cl_event* event) {
     return clEnqueueNDRangeKernel(native, built.kernel(), range.dimensions, nullptr, range.global.data(),
                                   range.local[0] == 0 ? nullptr : range.local.data(), earlier.size(), earlier.data(),
                                   event);
   });
+  built.note_launch(launched->on->id, launched->event.get());
+  return launched;
 }
 
 // When a command ran, on the host's clock, given when it was enqueued.

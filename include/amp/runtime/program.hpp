@@ -5,10 +5,12 @@
 #include <atomic>
 #include <bit>
 #include <cstddef>
+#include <map>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "amp/runtime/context.hpp"
@@ -36,7 +38,7 @@ class program {
     max_group_size = query<std::size_t>(clGetKernelWorkGroupInfo, kernel_.get(), owner.device_id,
                                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
     arguments_.resize(query<cl_uint>(clGetKernelInfo, kernel_.get(), cl_kernel_info{CL_KERNEL_NUM_ARGS}));
-    awaits_saving = !was_cached && !cache_folder_.empty();
+    awaits_saving = is_unsaved_ = !was_cached && !cache_folder_.empty();
     (was_cached ? counters.cache_hits : counters.programs_built).add();
   }
 
@@ -65,17 +67,23 @@ class program {
     set_buffer(owner, number, kept.buffer.get(), kept.id);
   }
 
+  // Needs `mutex` held since the kernel was enqueued.
+  void note_launch(std::uint64_t stream_id, cl_event launched) {
+    if (is_unsaved_ && clRetainEvent(launched) == CL_SUCCESS) latest_launches_[stream_id] = event_handle(launched);
+  }
+
   // Some drivers finish compiling at the first launch, so the binary is worth more once that has run.
-  void save() const {
+  void save() {
     if (exiting) return;
     const profile_scope scope("build", "save " + label);
-    const std::string built = binary();
+    const std::string built = binary_when_idle();
     if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, built);
     shutdown::get_ahead_of_driver();
   }
 
   static void unload(program& ended) {
     ended.arguments_.clear();
+    ended.latest_launches_.clear();
     ended.kernel_ = {};
     ended.native_ = {};
   }
@@ -185,6 +193,19 @@ class program {
     return built;
   }
 
+  // PoCL 3.1 aborts the process if it is asked for the binary of a kernel that is running.
+  std::string binary_when_idle() {
+    const std::lock_guard lock(mutex);
+    is_unsaved_ = false;
+    for (const auto& [stream_id, launched] : std::exchange(latest_launches_, {})) {
+      cl_event awaited = launched.get();
+      if (clWaitForEvents(1, &awaited) != CL_SUCCESS) return {};
+    }
+    return binary();
+  }
+
+  bool is_unsaved_ = false;
+  std::map<std::uint64_t, event_handle> latest_launches_;  // On each queue, while it is unsaved.
   std::string cache_folder_, cache_key_;
   program_handle native_;
   kernel_handle kernel_;

@@ -41,6 +41,21 @@ void launch_and_count() {
   std::cout << "result " << result << " built " << amp::stats().programs_built << " hits " << amp::stats().cache_hits;
 }
 
+// Seeing the first launch end saves the binary, while the second is running.
+void save_during_launch() {
+  const auto churn = [](const amp::array_view<unsigned>& data, int turns) {
+    amp::parallel_for_each(data.extent, [=](amp::index<1> idx) {
+      amp::val<unsigned> state = 1;
+      for (amp::val<int> turn = 0; turn < amp::as_argument(turns); ++turn) state *= state + 2;
+      data[idx] = state;
+    });
+  };
+  const amp::array_view<unsigned> brief(1), lengthy(1);
+  churn(brief, 1);
+  churn(lengthy, 30'000'000);
+  std::cout << brief(0) << ' ' << lengthy(0);
+}
+
 }  // namespace
 
 int run_scenario(const char* name) try {
@@ -53,6 +68,7 @@ int run_scenario(const char* name) try {
     }).join();
   }
   if (scenario == "launch") launch_and_count();
+  if (scenario == "save-during-launch") save_during_launch();
   if (scenario == "set-default") {
     std::cout << amp::accelerator::set_default("host")
               << amp::accelerator().set_default_cpu_access_type(amp::access_type_read)
