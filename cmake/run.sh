@@ -27,8 +27,12 @@ build() {
 
 case $job in
   demo)
-    build "libcxxopts-dev libstb-dev" demo -DAMP_BUILD_EXAMPLES=ON
-    "$build/examples/demo" "${@:2}"
+    build "libcxxopts-dev libstb-dev" "devices julia matrix_product" -DAMP_BUILD_EXAMPLES=ON
+    "$build/examples/devices"
+    echo
+    "$build/examples/julia" "${@:2}"
+    echo
+    "$build/examples/matrix_product"
     ;;
   test)
     build "catch2 clang git libbenchmark-dev libcxxopts-dev libstb-dev oclgrind pkg-config" all \

@@ -1,8 +1,11 @@
 #include "example.hpp"
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 #include <type_traits>
@@ -66,18 +69,37 @@ cxxopts::Options options_for(const std::string& purpose, const std::vector<argum
   return options;
 }
 
+// An output with the name of an input would destroy it, and a default name can be just that.
+void require_distinct(const std::vector<std::string>& paths) {
+  std::set<std::filesystem::path> seen;
+  for (const std::string& path : paths) {
+    std::error_code ignored;  // Reading or writing the file will report it.
+    const auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    if (!whole.empty() && !seen.insert(whole).second)
+      throw usage_error(path + " would be overwritten, since it stands for two of the files");
+  }
+}
+
 void set_all(const std::vector<argument>& arguments, const cxxopts::ParseResult& given) {
-  auto word = given.unmatched().begin();
+  std::vector<std::string> paths = given.unmatched();
+  std::size_t place = 0;
   for (const argument& each : arguments) {
     if (each.is_option) {
       if (given.count(each.name) > 0) each.set(given[each.name].as<std::string>());
-    } else if (word != given.unmatched().end()) {
-      each.set(*word++);
-    } else if (each.default_text.empty()) {
-      throw usage_error(each.name + " is missing");
+      continue;
     }
+    if (place == paths.size()) paths.push_back(each.default_text);
+    if (paths[place].empty()) throw usage_error(each.name + " is missing");
+    each.set(paths[place++]);
   }
-  if (word != given.unmatched().end()) throw usage_error("'" + *word + "' is one argument too many");
+  if (place < paths.size()) throw usage_error("'" + paths[place] + "' is one argument too many");
+  require_distinct(paths);
+}
+
+double milliseconds_for(const std::function<void()>& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
 }  // namespace
@@ -113,6 +135,12 @@ void parse(int argc, char** argv, const std::string& purpose, const std::vector<
 void check(bool holds, const std::string& claim) {
   if (!holds) throw std::runtime_error("this check failed: " + claim);
   std::cout << "Checked: " << claim << '\n';
+}
+
+void compare_times(const std::function<void()>& on_device, const std::function<void()>& on_host) {
+  const double first = milliseconds_for(on_device), again = milliseconds_for(on_device);
+  const double host = milliseconds_for(on_host);
+  std::printf("Device %.1f ms (%.1f ms the first time), plain loop on one core %.1f ms\n", again, first, host);
 }
 
 void show_progress(long long done, long long total) {

@@ -1,4 +1,4 @@
-// What every example shares: its command line, checking its answer, showing progress and reporting a failure.
+// What every example shares: its command line, checking its answer, times, progress and reporting a failure.
 #pragma once
 
 #include <exception>
@@ -29,6 +29,9 @@ void parse(int argc, char** argv, const std::string& purpose, const std::vector<
 
 // Prints a claim about the answer, or throws if it does not hold.
 void check(bool holds, const std::string& claim);
+
+// Prints how long each takes. The first launch of a kernel also builds it, so the device gets two turns.
+void compare_times(const std::function<void()>& on_device, const std::function<void()>& on_host);
 
 // Shows how much of a long run is done: in place on a terminal, and elsewhere a line for each tenth.
 void show_progress(long long done, long long total);
