@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/amp/version.hpp version REGEX "^#define AMP_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
 project(
   ampcl
-  VERSION 0.1.0
+  VERSION ${version}
   DESCRIPTION "C++ AMP style kernels in plain C++, on OpenCL"
   LANGUAGES CXX)
 

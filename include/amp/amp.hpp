@@ -1,6 +1,8 @@
 // The core of the library: the kernel language, containers, graphics types, accelerators and `parallel_for_each`.
 #pragma once
 
+#include "amp/version.hpp"  // First, since it checks the language standard.
+
 #include "amp/accelerator.hpp"
 #include "amp/array.hpp"
 #include "amp/array_view.hpp"

@@ -52,6 +52,9 @@ concept kernel_for =
 
 namespace detail {
 
+template <class Kernel, class Extent>
+concept no_kernel_for = !kernel_for<Kernel, Extent>;
+
 template <class Extent, class Kernel>
 trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
   return {[](const void* erased, const int* on_host) {
@@ -78,6 +81,13 @@ void parallel_for_each(const accelerator_view& view, const Extent& items, const 
   detail::launch::run(&detail::queue_of(view), detail::domain_traits<Extent>::erased(items),
                       detail::erase_kernel<Extent>(kernel, where));
 }
+
+// These shorten the error for a wrong call, in which a compiler quotes their lines.
+template <class E, detail::no_kernel_for<E> K>
+void parallel_for_each(const E&, const K&) = delete;  // Pass an extent and a non-mutable lambda on its index.
+
+template <class E, detail::no_kernel_for<E> K>
+void parallel_for_each(const accelerator_view&, const E&, const K&) = delete;  // The kernel must suit the extent.
 
 /// The OpenCL C that the default accelerator would be given for this launch.
 template <compute_domain Extent, kernel_for<Extent> Kernel>
