@@ -9,6 +9,17 @@ if(UNIX)
   add_test(NAME structure.struct_mistakes COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/struct_mistakes.sh"
                                                   "${PROJECT_SOURCE_DIR}/include")
   set_tests_properties(structure.struct_mistakes PROPERTIES ENVIRONMENT "${environment}")
+
+  add_test(NAME structure.snippets COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/snippets.sh")
+  set_tests_properties(structure.snippets PROPERTIES ENVIRONMENT "${environment}")
+  foreach(compiler "${AMP_GCC}" "${AMP_CLANG}")
+    if(compiler)
+      get_filename_component(name "${compiler}" NAME)
+      add_test(NAME structure.mistakes.${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/mistakes.sh" "${compiler}"
+                                                       $<TARGET_FILE:ampcl_compiled>)
+    endif()
+  endforeach()
+
   foreach(way find_package fetch_content add_subdirectory pkg_config)
     add_test(NAME structure.${way} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/consume.sh" ${way} "${PROJECT_SOURCE_DIR}"
                                            $<TARGET_FILE:ampcl_compiled>)
