@@ -121,7 +121,7 @@ class val<T> {
 
   val(const val& other) {
     if (detail::trace::is_tracing()) {
-      detail::trace::bind(this, detail::trace::read(std::addressof(other), type));
+      detail::trace::copy(this, std::addressof(other), type);
     } else {
       poke(detail::peek(other));
     }

@@ -9,3 +9,10 @@
 #else
 #define AMP_API inline
 #endif
+
+// Keeps a large or rarely called function from slowing its callers down.
+#ifdef __GNUC__
+#define AMP_DETAIL_NOINLINE [[gnu::noinline]]
+#else
+#define AMP_DETAIL_NOINLINE
+#endif

@@ -7,9 +7,11 @@
 #include <cstring>
 #include <initializer_list>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "amp/support/config.hpp"
 #include "amp/support/error.hpp"
 #include "amp/trace/element_table.hpp"
 #include "amp/trace/event.hpp"
@@ -41,21 +43,27 @@ class plain_stack {
   T* items = nullptr;
   std::size_t size = 0;
 
-  void push(const T& item) {
-    if (size == capacity_) {
-      storage_.resize(capacity_ = std::max<std::size_t>(2 * capacity_, 256));
-      items = storage_.data();
-    }
-    items[size++] = item;
+  // Items are filled in where they lie: a processor stalls on copying a record that was just written field by field.
+  T& add() {
+    if (size == capacity_) grow();
+    return items[size++];
   }
 
+  void push(const T& item) { add() = item; }
+
   void erase(std::size_t at) {
-    for (--size; at < size; ++at) items[at] = items[at + 1];
+    T* const last = items + --size;
+    for (T* each = items + at; each != last; ++each) each[0] = each[1];
   }
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
 
  private:
+  AMP_DETAIL_NOINLINE void grow() {
+    storage_.resize(capacity_ = std::max<std::size_t>(2 * capacity_, 256));
+    items = storage_.data();
+  }
+
   std::vector<T> storage_;
   std::size_t capacity_ = 0;
 };
@@ -82,8 +90,8 @@ class event_writer {
     if (failure.empty()) failure = to_string(where.file != nullptr ? where : latest) + ": " + message;
   }
 
-  [[noreturn]] void abandon(const std::string& message) {
-    fail({}, message);
+  [[noreturn]] AMP_DETAIL_NOINLINE void abandon(std::string_view message) {
+    fail({}, std::string(message));
     throw abandoned_run{};
   }
 
@@ -93,8 +101,8 @@ class event_writer {
   }
 
   [[nodiscard]] rank find(std::uint64_t name) const {
-    for (std::size_t at = live.size; at-- > 0;)
-      if (live.items[at].name == name) return static_cast<rank>(at);
+    for (const live_value* each = live.items + live.size; each != live.items;)
+      if ((--each)->name == name) return static_cast<rank>(each - live.items);
     return no_rank;
   }
 
@@ -109,47 +117,68 @@ class event_writer {
   // Addresses never have the top bit set in user space.
   temporary new_name() { return static_cast<temporary>(++temporaries_ | std::uint64_t{1} << 63); }
 
-  // Records an event that pushes a value.
-  temporary push(const event& made, memory_id points_into = no_memory) {
+  // Records an event, whose other fields the caller fills in before it records another.
+  event& record(event_kind kind, ir::scalar type = ir::scalar::boolean) {
+    event& made = events.add() = event{};
+    made.kind = kind;
+    made.type = type;
+    return made;
+  }
+
+  // Adds the value that the latest event pushes.
+  temporary push(ir::scalar type, memory_id points_into = no_memory) {
     if ((temporaries_ & 0xFF) == 0) check_limits();
-    events.push(made);
     const temporary name = new_name();
-    live.push({static_cast<std::uint64_t>(name), made.type, points_into});
+    live_value& made = live.add();
+    made.name = static_cast<std::uint64_t>(name);
+    made.type = type;
+    made.points_into = points_into;
     return name;
   }
 
-  // Fills in the ranks of `operands`, and removes them from the live list.
-  event popping(event made, std::initializer_list<temporary> operands) {
+  // Records an event that removes `operands`, at most three, from the live list.
+  event& record_popping(event_kind kind, ir::scalar type, std::initializer_list<temporary> operands) {
+    event& made = record(kind, type);
     std::size_t count = 0;
-    for (const temporary each : operands) made.ranks[count++] = rank_of(each);
+    bool are_newest = true;
+    for (const temporary each : operands) {
+      const rank found = made.ranks[count++] = rank_of(each);
+      are_newest &= found + operands.size() >= live.size;
+    }
     if (count > 0) made.operand_type = live.items[made.ranks[0]].type;
-    for (const temporary each : operands) live.erase(rank_of(each));
+    if (are_newest) {
+      live.size -= count;
+    } else {
+      erase_each(operands);
+    }
     return made;
   }
 
   temporary constant(ir::scalar type, std::uint64_t bits) {
-    return push({.kind = event_kind::constant, .type = type, .bits = bits});
+    record(event_kind::constant, type).bits = bits;
+    return push(type);
   }
 
   temporary copy(rank source) {
-    const live_value copied = live.items[source];
-    return push({.kind = event_kind::copy, .type = copied.type, .ranks = {source, no_rank, no_rank}},
-                copied.points_into);
+    const ir::scalar type = live.items[source].type;
+    record(event_kind::copy, type).ranks[0] = source;
+    return push(type, live.items[source].points_into);
   }
 
   temporary duplicate(temporary source) { return copy(rank_of(source)); }
 
   void destroy(rank gone) {
-    events.push({.kind = event_kind::destroy, .ranks = {gone, no_rank, no_rank}});
+    record(event_kind::destroy).ranks[0] = gone;
     live.erase(gone);
   }
 
-  temporary apply(ir::operation op, ir::scalar type, std::initializer_list<temporary> operands,
-                  std::uint16_t immediate = 0, source_position where = {}) {
-    event made = popping({.kind = event_kind::operation, .op = op, .type = type, .immediate = immediate}, operands);
+  AMP_DETAIL_NOINLINE temporary apply(ir::operation op, ir::scalar type, std::initializer_list<temporary> operands,
+                                      std::uint16_t immediate = 0, source_position where = {}) {
+    event& made = record_popping(event_kind::operation, type, operands);
+    made.op = op;
+    made.immediate = immediate;
     if (where.file != nullptr) set_position(made, where);
-    if (has_result(op)) return push(made);
-    events.push(made);
+    if (has_result(op)) return push(type);
     if (operands.size() == 0) check_limits();
     return temporary::none;
   }
@@ -166,7 +195,7 @@ class event_writer {
     return value;
   }
 
-  void check_limits() {
+  AMP_DETAIL_NOINLINE void check_limits() {
     const std::uintptr_t here = stack_position();
     const std::size_t depth = here < stack_base_ ? stack_base_ - here : here - stack_base_;
     if (depth > limits::stack_bytes + 2 * private_bytes)
@@ -185,7 +214,11 @@ class event_writer {
     bool in_language;
   };
 
-  bool is_language_file(const char* name) {
+  AMP_DETAIL_NOINLINE void erase_each(std::initializer_list<temporary> gone) {
+    for (const temporary each : gone) live.erase(rank_of(each));
+  }
+
+  AMP_DETAIL_NOINLINE bool is_language_file(const char* name) {
     for (std::size_t at = 0; at < files_.size; ++at)
       if (files_.items[at].name == name) return files_.items[at].in_language;
     files_.push({name, std::strstr(name, "amp/lang/") != nullptr || std::strstr(name, "amp/graphics/") != nullptr});

@@ -36,6 +36,7 @@ AMP_API temporary apply(ir::operation op, ir::scalar result, std::initializer_li
                         std::uint16_t immediate = 0);
 AMP_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as, source_position where);
 AMP_API void bind(const void* address, temporary source);
+AMP_API void copy(const void* address, const void* source, ir::scalar type);  // Binds what it reads.
 AMP_API void write(const void* target, temporary source, source_position where = {});
 AMP_API void forget(const void* address) noexcept;
 AMP_API bool is_device_data(const void* address);

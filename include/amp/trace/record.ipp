@@ -13,10 +13,11 @@ AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position 
 }
 
 AMP_API temporary argument(ir::scalar type, std::uint64_t bits, source_position where) {
-  event made{.kind = event_kind::constant, .type = type, .immediate = always_parameter};
+  event& made = active_recorder->record(event_kind::constant, type);
+  made.immediate = always_parameter;
   set_position(made, where);
   made.bits = bits;
-  return active_recorder->push(made);
+  return active_recorder->push(type);
 }
 
 AMP_API temporary read(const void* source, ir::scalar type) { return active_recorder->read(source, type); }
@@ -25,8 +26,7 @@ AMP_API temporary read(const void* source, ir::scalar type) { return active_reco
 AMP_API temporary take(const void* owned, ir::scalar type, ir::scalar as) {
   recorder& run = *active_recorder;
   const rank found = run.find(address_number(owned));
-  const temporary taken = found != no_rank ? run.release(found) : run.read(owned, type);
-  return type == as ? taken : run.convert(taken, as);
+  return found != no_rank && type == as ? run.release(found) : run.take_converted(owned, found, type, as);
 }
 
 AMP_API void drop(const void* owned) {
@@ -49,6 +49,12 @@ AMP_API temporary compare(ir::operation op, temporary left, temporary right, ir:
 }
 
 AMP_API void bind(const void* address, temporary source) { (*active_recorder)[source].name = address_number(address); }
+
+AMP_API void copy(const void* address, const void* source, ir::scalar type) {
+  recorder& run = *active_recorder;
+  run.read(source, type);
+  run.live.items[run.live.size - 1].name = address_number(address);
+}
 
 AMP_API void write(const void* target, temporary source, source_position where) {
   active_recorder->write(target, source, where);
@@ -99,11 +105,12 @@ AMP_API void assert_that(temporary holds, source_position where) {
 
 AMP_API temporary begin_repeat(std::size_t count) {
   recorder& run = *active_recorder;
-  run.events.push(run.popping({.kind = event_kind::repeat_begin}, {run.constant(ir::scalar::int32, count)}));
-  return run.push({.kind = event_kind::repeat_index, .type = ir::scalar::int32});
+  run.record_popping(event_kind::repeat_begin, ir::scalar::boolean, {run.constant(ir::scalar::int32, count)});
+  run.record(event_kind::repeat_index, ir::scalar::int32);
+  return run.push(ir::scalar::int32);
 }
 
-AMP_API void end_repeat() { active_recorder->events.push({.kind = event_kind::repeat_end}); }
+AMP_API void end_repeat() { active_recorder->record(event_kind::repeat_end); }
 
 AMP_API void refuse(source_position where, const std::string& message) {
   active_recorder->fail(where, message);

@@ -50,11 +50,11 @@ inline constexpr std::size_t first_extent = 256;
 inline constexpr std::size_t home_size = 512;
 
 inline temporary layout(recorder& run, memory_id memory, std::size_t what, std::size_t number, ir::scalar type) {
-  return run.push({.kind = event_kind::layout,
-                   .type = type,
-                   .immediate = memory,
-                   .extra = static_cast<std::uint32_t>(what),
-                   .bits = number});
+  event& made = run.record(event_kind::layout, type);
+  made.immediate = memory;
+  made.extra = static_cast<std::uint32_t>(what);
+  made.bits = number;
+  return run.push(type);
 }
 
 AMP_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element) {
@@ -112,7 +112,7 @@ AMP_API void place_table(const void* address, const void* contents, footprint ob
   check_private_bytes(run, object.size);
   const memory_id memory = run.memory_for({ir::address_space::item, object.size}, {}, bytes_at(contents, object.size));
   run.place(address, object.size, memory);
-  run.events.push({.kind = event_kind::initialise, .type = unit, .immediate = memory});
+  run.record(event_kind::initialise, unit).immediate = memory;
 }
 
 AMP_API temporary null_pointer() { return active_recorder->constant(ir::scalar::int32, 0); }

@@ -73,7 +73,7 @@ class recorder : public event_writer {
   std::span<const event> finish_run() {
     if (live.size != 0 || !placed.empty())
       fail({}, "a val made in this kernel outlives it. A kernel must not keep state in static or outside variables.");
-    events.push({.kind = event_kind::finish});
+    record(event_kind::finish);
     return {events.items, events.size};
   }
 
@@ -94,8 +94,10 @@ class recorder : public event_writer {
     const ir::scalar type = offset_type(at.memory);
     if (at.within == nullptr) return constant(type, at.displacement / unit);
     const element& within = *at.within;
-    const temporary kept =
-        push({.kind = event_kind::recall, .type = type, .extra = elements.age(within), .bits = within.key});
+    event& recalled = record(event_kind::recall, type);
+    recalled.extra = elements.age(within);
+    recalled.bits = within.key;
+    const temporary kept = push(type);
     const temporary valid = checked && at.displacement != 0 ? is_valid(kept) : temporary::none;
     const temporary offset =
         scale(kept, static_cast<std::int64_t>(within.unit / unit), static_cast<std::int64_t>(at.displacement / unit));
@@ -116,32 +118,32 @@ class recorder : public event_writer {
   // A new element at `offset`, which counts steps of the object's alignment.
   void* add_element(memory_id memory, temporary offset, footprint object, source_position where) {
     pass(where);
-    event kept = popping({.kind = event_kind::keep, .type = offset_type(memory)}, {offset});
+    event& kept = record_popping(event_kind::keep, offset_type(memory), {offset});
     kept.bits = mix(hash_of(where), live.size << 8 | static_cast<std::size_t>(kept.type));
     if (names.keys_by_branch) kept.bits = mix(kept.bits, hash_of(latest_test_));
-    events.push(kept);
     return elements.add({0, kept.bits, 0, static_cast<std::uint32_t>(object.alignment), memory, where}, object);
   }
 
   temporary read(const void* source, ir::scalar type) {
-    if (const rank found = find(address_number(source)); found != no_rank) return copy(found);
-    if (const location at = locate(source); at.memory != no_memory)
-      return apply(ir::operation::load, type, {offset_of(at, ir::size_of(type))}, at.memory, position_of(at));
-    return constant(type, was_released(source) ? 0 : outside_bits(source, type));
+    const rank found = find(address_number(source));
+    return found != no_rank ? copy(found) : read_elsewhere(source, type);
   }
 
   void write(const void* target, temporary source, source_position where) {
-    const live_value written = (*this)[source];
+    const rank from = rank_of(source);
+    const ir::scalar type = live.items[from].type;
+    const memory_id points_into = live.items[from].points_into;
     if (const rank found = find(address_number(target)); found != no_rank) {
-      live.items[found].type = written.type;
-      live.items[found].points_into = written.points_into;
-      const rank from = rank_of(source);
-      events.push({.kind = event_kind::assign, .type = written.type, .ranks = {found, from, no_rank}});
+      live.items[found].type = type;
+      live.items[found].points_into = points_into;
+      event& assigned = record(event_kind::assign, type);
+      assigned.ranks[0] = found;
+      assigned.ranks[1] = from;
       live.erase(from);
     } else if (const location at = locate(target); at.memory != no_memory && is_writable(at.memory)) {
-      if (written.points_into != no_memory) fail(where, "a pointer is stored in memory. Store an index instead.");
-      const temporary offset = offset_of(at, ir::size_of(written.type));
-      apply(ir::operation::store, written.type, {offset, source}, at.memory, position_of(at));
+      if (points_into != no_memory) fail(where, "a pointer is stored in memory. Store an index instead.");
+      const temporary offset = offset_of(at, ir::size_of(type));
+      apply(ir::operation::store, type, {offset, source}, at.memory, position_of(at));
     } else {
       if (!was_released(target)) fail_outside_write(where);
       destroy(rank_of(source));
@@ -166,15 +168,17 @@ class recorder : public event_writer {
     return name;
   }
 
+  AMP_DETAIL_NOINLINE temporary take_converted(const void* owned, rank found, ir::scalar type, ir::scalar as) {
+    const temporary taken = found != no_rank ? release(found) : read(owned, type);
+    return type == as ? taken : convert(taken, as);
+  }
+
   void forget(const void* address) {
     const std::uintptr_t at = address_number(address);
     for (std::size_t each = released_.size; each-- > 0;)
       if (released_.items[each] == at) return released_.erase(each);
     if (const rank found = find(at); found != no_rank) return destroy(found);
-    std::erase_if(placed, [&](const placed_object& each) {
-      if (each.start == at) private_bytes -= each.bytes;
-      return each.start == at;
-    });
+    forget_placed(at);
   }
 
   [[nodiscard]] bool is_device_data(const void* address) {
@@ -190,9 +194,8 @@ class recorder : public event_writer {
     // Only the newest value is dropped, so that every way into a branch ends with the same event.
     const bool drop = expiring && names.drop_conditions && found + std::size_t{1} == live.size;
     const temporary tested = convert(drop ? release(found) : read(condition, type), ir::scalar::boolean);
-    event ending = popping({.kind = event_kind::branch}, {tested});
+    event& ending = record_popping(event_kind::branch, ir::scalar::boolean, {tested});
     ending.extra = static_cast<std::uint32_t>(live.size);
-    events.push(ending);
     check_limits();
     latest_test_ = latest;
     return guide_->decide({events.items, std::exchange(events.size, 0)}, latest);
@@ -214,6 +217,19 @@ class recorder : public event_writer {
   }
 
  private:
+  AMP_DETAIL_NOINLINE void forget_placed(std::uintptr_t at) {
+    std::erase_if(placed, [&](const placed_object& each) {
+      if (each.start == at) private_bytes -= each.bytes;
+      return each.start == at;
+    });
+  }
+
+  AMP_DETAIL_NOINLINE temporary read_elsewhere(const void* source, ir::scalar type) {
+    if (const location at = locate(source); at.memory != no_memory)
+      return apply(ir::operation::load, type, {offset_of(at, ir::size_of(type))}, at.memory, position_of(at));
+    return constant(type, was_released(source) ? 0 : outside_bits(source, type));
+  }
+
   static std::uint64_t hash_of(source_position where) {
     return mix(mix(1, address_number(where.file)), std::uint64_t{where.line} << 32 | where.column);
   }
