@@ -43,3 +43,8 @@ add_test(NAME bench.results_agree COMMAND bench --small)
 set_tests_properties(bench.results_agree PROPERTIES ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 
 add_subdirectory(algorithms)
+
+# Run by startup/measure.sh.
+add_executable(first_launch EXCLUDE_FROM_ALL startup/first_launch.cpp)
+target_include_directories(first_launch PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(first_launch PRIVATE ampcl::compiled)

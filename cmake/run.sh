@@ -41,11 +41,12 @@ case $job in
     ;;
   bench)
     peers="libboost-dev libclblast-dev libclfft-dev libfftw3-dev libopenblas-dev"
-    build "libbenchmark-dev $peers" "bench bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
+    build "libbenchmark-dev $peers" "bench first_launch bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
     # A filter may match in only one of the two programs. If it matches in neither, the first says so.
     has_match() { "$build/bench/$1" "${@:2}" --benchmark_list_tests &>/dev/null; }
     if has_match bench "${@:2}" || ! has_match bench_algorithms "${@:2}"; then "$build/bench/bench" "${@:2}"; fi
     if has_match bench_algorithms "${@:2}"; then "$build/bench/bench_algorithms" "${@:2}"; fi
+    if (($# == 1)); then "$root/bench/startup/measure.sh" "$build/bench/first_launch"; fi
     ;;
   -h | --help) usage ;;
   *)
