@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compiles each header with no other of ours before it. The build of ampcl::compiled covers the .ipp files.
 #
-# The commonest standard headers are precompiled, which makes this several times as quick.
+# The costliest standard headers are precompiled, which makes this several times as quick.
 set -euo pipefail
 
 work=$(mktemp -d)
@@ -9,7 +9,8 @@ trap 'rm -rf "$work"' EXIT
 cd "$1"
 
 compile=(clang++ -std=c++20 -DAMP_COMPILED -I.)
-printf '#include <%s>\n' algorithm array functional map memory mutex optional span stdexcept string vector |
+printf '#include <%s>\n' algorithm array chrono complex filesystem fstream functional future map memory mutex optional \
+  set span stdexcept string unordered_map vector |
   "${compile[@]}" -fpch-instantiate-templates -x c++-header - -o "$work/standard.pch"
 
 find . -name '*.hpp' -o -name '*.h' | while read -r header; do
