@@ -1,6 +1,8 @@
 // Parallel counterparts of the standard algorithms, on arrays and views. docs/algorithms.md has the rules they share.
 #pragma once
 
+#include "amp/support/header_begin.inc"
+
 #include "amp/algorithm/copy_if.hpp"
 #include "amp/algorithm/fill.hpp"
 #include "amp/algorithm/histogram.hpp"
@@ -11,3 +13,5 @@
 #include "amp/algorithm/scan.hpp"
 #include "amp/algorithm/sort.hpp"
 #include "amp/algorithm/transform.hpp"
+
+#include "amp/support/header_end.inc"

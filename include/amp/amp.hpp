@@ -1,7 +1,7 @@
 // The core of the library: the kernel language, containers, graphics types, accelerators and `parallel_for_each`.
 #pragma once
 
-#include "amp/version.hpp"  // First, since it checks the language standard.
+#include "amp/support/header_begin.inc"
 
 #include "amp/accelerator.hpp"
 #include "amp/array.hpp"
@@ -21,3 +21,6 @@
 #include "amp/support/stats.hpp"
 #include "amp/tiled_index.hpp"
 #include "amp/verify.hpp"
+#include "amp/version.hpp"
+
+#include "amp/support/header_end.inc"

@@ -1,6 +1,8 @@
 // Discrete Fourier transforms of any length, in place on arrays and views of `std::complex`. See docs/fft.md.
 #pragma once
 
+#include "amp/support/header_begin.inc"
+
 #include <algorithm>
 #include <complex>
 #include <concepts>
@@ -92,3 +94,5 @@ void inverse_fft_columns(Matrix&& matrix) {
 }
 
 }  // namespace amp
+
+#include "amp/support/header_end.inc"

@@ -1,6 +1,8 @@
 // Works beside other OpenCL code: adopts its queues and buffers, lends it ours, and runs hand-written kernels on views.
 #pragma once
 
+#include "amp/support/header_begin.inc"
+
 #include <cstddef>
 #include <string>
 #include <type_traits>
@@ -104,3 +106,5 @@ class kernel {
 };
 
 }  // namespace amp::opencl
+
+#include "amp/support/header_end.inc"

@@ -4,6 +4,8 @@
 // of multiplications and explicit `fma`s, which every device rounds alike and no compiler can contract further.
 #pragma once
 
+#include "amp/support/header_begin.inc"
+
 #include <array>
 #include <bit>
 #include <concepts>
@@ -158,3 +160,5 @@ class philox {
 };
 
 }  // namespace amp
+
+#include "amp/support/header_end.inc"

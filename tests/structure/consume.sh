@@ -2,6 +2,7 @@
 # Builds and runs the project in consumer/, outside the checkout. Usage: consume.sh WAY CHECKOUT ARCHIVE
 #
 # find_package builds it header-only. To save minutes, the other ways link ARCHIVE, an ampcl::compiled built already.
+# tests/programs builds with plain compiler commands.
 set -euo pipefail
 
 way=$1
@@ -12,28 +13,40 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 cp -r "$checkout/tests/structure/consumer" .
 
+unset CMAKE_CXX_COMPILER_LAUNCHER CXXFLAGS
+
+fail() {
+  echo "$1"
+  exit 1
+}
+
 build_with_cmake() {
   cmake -S consumer -B build -G Ninja -Dway="$way" -Darchive="$archive" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
+  ! grep -E -- ' -W' build/compile_commands.json || fail "ampcl's warning flags reached its consumer."
+  ! grep -E '^(Catch2|benchmark|cxxopts|STB|CPACK)_' build/CMakeCache.txt || fail "ampcl looked for its own packages."
+  ! grep -E '/(tests|examples|bench)/' build/compile_commands.json || fail "ampcl's programs reached its consumer."
+
   cmake --build build --parallel 1
-  if grep -E -- ' -W|catch2' build/compile_commands.json || [[ -n $(find build -name ampcl-src -prune -o -name 'test_*' -print) ]]; then
-    echo "ampcl's own flags or tests reached its consumer"
-    exit 1
-  fi
   ctest --test-dir build --output-on-failure --no-tests=error
+  cmake --install build --prefix "$work/consumer_installed"
+  [[ ! -e consumer_installed ]] || fail "ampcl installed itself with its consumer."
+
+  # The quickest piece of ampcl::compiled shows that the target builds here.
+  ninja -C build "$(ninja -C build -t targets all | grep -o '^[^:]*/config.hpp.cpp.o')"
 }
 
 case $way in
   find_package)
     cmake -S "$checkout" -B ampcl -G Ninja
     cmake --install ampcl --prefix "$work/installed" >/dev/null
-    mv installed moved
-    build_with_cmake -DCMAKE_PREFIX_PATH="$work/moved"
-    ninja -C build CMakeFiles/ampcl_compiled.dir/ampcl_compiled/amp/support/settings.ipp.cpp.o
+    mv installed "moved elsewhere"
+    ! grep -rlF -e "$checkout" -e "$work" "moved elsewhere" || fail "An installed file names where it was built."
+    build_with_cmake -DCMAKE_PREFIX_PATH="$work/moved elsewhere"
     ;;
   fetch_content)
     # A repository of the files as they are now, committed or not.
     git init --quiet --initial-branch=main ampcl
-    cp -r "$checkout"/{CMakeLists.txt,cmake,include,tests} ampcl
+    cp -r "$checkout"/{CMakeLists.txt,bench,cmake,examples,include,tests} ampcl
     git -C ampcl add .
     git -C ampcl -c user.name=test -c user.email=test@example.invalid commit --quiet --message=Snapshot
     build_with_cmake -Dampcl_location="file://$work/ampcl"

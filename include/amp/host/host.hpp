@@ -15,8 +15,8 @@ namespace amp::detail::host {
 class scheduler;
 class checker;
 
-inline thread_local scheduler* active_scheduler = nullptr;
-inline thread_local checker* active_checker = nullptr;
+AMP_DETAIL_PROCESS_WIDE inline thread_local scheduler* active_scheduler = nullptr;
+AMP_DETAIL_PROCESS_WIDE inline thread_local checker* active_checker = nullptr;
 
 // Whether this thread is inside a kernel on the host accelerator, and whether with checks on.
 inline bool is_running() noexcept { return active_scheduler != nullptr; }

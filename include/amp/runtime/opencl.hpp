@@ -18,12 +18,13 @@
 #include <string>
 #include <utility>
 
+#include "amp/support/config.hpp"
 #include "amp/support/error.hpp"
 
 namespace amp::detail::runtime {
 
 // Set once the process has begun to exit. Drivers may have torn themselves down by then, so handles stop calling them.
-inline constinit std::atomic<bool> exiting{false};
+AMP_DETAIL_PROCESS_WIDE inline constinit std::atomic<bool> exiting{false};
 
 template <class Object, auto Release>
 class handle {
@@ -62,7 +63,7 @@ using kernel_handle = handle<cl_kernel, release_kernel>;
 using event_handle = handle<cl_event, release_event>;
 
 // Whether any driver of this process has that quirk.
-inline constinit std::atomic<bool> driver_needs_one_thread{false};
+AMP_DETAIL_PROCESS_WIDE inline constinit std::atomic<bool> driver_needs_one_thread{false};
 
 // OpenCL has no status for a lost device. These are what drivers return once a kernel has faulted or timed out.
 inline bool means_device_lost(cl_int status) {
@@ -106,7 +107,7 @@ std::string query_text(Query get_info, Keys... keys) {
 }
 
 // A number that this process never gives again, for telling apart objects whose addresses may be reused.
-inline std::uint64_t unique_number() {
+AMP_DETAIL_PROCESS_WIDE inline std::uint64_t unique_number() {
   static constinit std::atomic<std::uint64_t> last{0};
   return ++last;
 }

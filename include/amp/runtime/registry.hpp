@@ -15,6 +15,7 @@
 
 #include "amp/runtime/home.hpp"
 #include "amp/runtime/shutdown.hpp"
+#include "amp/support/config.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
@@ -45,7 +46,7 @@ class layout_lock {
   void unlock() { shared_.unlock(); }
 
  private:
-  static inline thread_local int depth = 0;
+  AMP_DETAIL_PROCESS_WIDE static inline thread_local int depth = 0;
 
   std::shared_mutex shared_;
   std::mutex turnstile_;

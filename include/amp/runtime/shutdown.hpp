@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "amp/runtime/opencl.hpp"
+#include "amp/support/config.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
@@ -55,7 +56,7 @@ class shutdown {
     for (const duty each : duties) each();
   }
 
-  static inline thread_local bool in_background = false;
+  AMP_DETAIL_PROCESS_WIDE static inline thread_local bool in_background = false;
 
   std::mutex mutex_;
   std::condition_variable thread_ended_;

@@ -16,3 +16,10 @@
 #else
 #define AMP_DETAIL_NOINLINE
 #endif
+
+// Marks state of which a process must have one copy, even in shared libraries that hide their symbols by default.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define AMP_DETAIL_PROCESS_WIDE [[gnu::visibility("default")]]
+#else
+#define AMP_DETAIL_PROCESS_WIDE
+#endif

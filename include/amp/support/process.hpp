@@ -5,12 +5,14 @@
 #include <optional>
 #include <string>
 
+#include "amp/support/config.hpp"
+
 namespace amp::detail {
 
 // The one `State` of the process. It is never destroyed, because the destructors of a user's static objects may need
 // it.
 template <class State>
-State& immortal() {
+AMP_DETAIL_PROCESS_WIDE State& immortal() {
   static auto* const state = new State();
   return *state;
 }

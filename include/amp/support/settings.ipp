@@ -82,10 +82,10 @@ struct path_settings {
   path_setting dump{"AMP_DUMP"};
 };
 
-inline constinit flag_setting vectorize_setting{"AMP_VECTORIZE", true};
-inline constinit flag_setting check_setting{"AMP_CHECK", false};
-inline constinit flag_setting source_lines_setting{"AMP_SOURCE_LINES", false};
-inline constinit flag_setting zero_copy_setting{"AMP_ZERO_COPY", true};
+AMP_DETAIL_PROCESS_WIDE inline constinit flag_setting vectorize_setting{"AMP_VECTORIZE", true};
+AMP_DETAIL_PROCESS_WIDE inline constinit flag_setting check_setting{"AMP_CHECK", false};
+AMP_DETAIL_PROCESS_WIDE inline constinit flag_setting source_lines_setting{"AMP_SOURCE_LINES", false};
+AMP_DETAIL_PROCESS_WIDE inline constinit flag_setting zero_copy_setting{"AMP_ZERO_COPY", true};
 
 }  // namespace amp::detail
 

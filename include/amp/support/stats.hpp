@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "amp/support/config.hpp"
+
 namespace amp {
 
 /// Totals for the process so far.
@@ -30,7 +32,7 @@ struct counter_set {
   counter launches, programs_built, cache_hits, bytes_to_device, bytes_to_host;
 };
 
-inline constinit counter_set counters;
+AMP_DETAIL_PROCESS_WIDE inline constinit counter_set counters;
 
 }  // namespace detail
 

@@ -21,7 +21,7 @@ namespace amp::detail::trace {
 
 class recorder;
 
-inline thread_local recorder* active_recorder = nullptr;
+AMP_DETAIL_PROCESS_WIDE inline thread_local recorder* active_recorder = nullptr;
 
 inline bool is_tracing() noexcept { return active_recorder != nullptr; }
 

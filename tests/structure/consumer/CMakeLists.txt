@@ -13,8 +13,14 @@ else()
   add_subdirectory("${ampcl_location}" ampcl)
 endif()
 
+if(CMAKE_CXX_STANDARD OR CMAKE_CXX_COMPILER_LAUNCHER)
+  message(FATAL_ERROR "ampcl changed this project's settings")
+endif()
+
 if(way STREQUAL "find_package")
-  # Two translation units and a shared library, each with its own inline copy of the runtime.
+  # Two translation units and a shared library, each with its own inline copy of the runtime, and that hidden.
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+  set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
   add_library(doubling SHARED doubling.cpp)
   target_link_libraries(doubling PUBLIC ampcl::ampcl)
   add_executable(program sharing.cpp reading.cpp)

@@ -3,8 +3,8 @@
 
 #include <amp/amp.hpp>
 
-void double_each(amp::array_view<int, 1> numbers);
+[[gnu::visibility("default")]] void double_each(amp::array_view<int, 1> numbers);
 int last_of(amp::array_view<int, 1> numbers);
 
 // Traced in the shared library but defined in the program, which works only if the two share one tracer.
-amp::val<int> twice(const amp::val<int>& number);
+[[gnu::visibility("default")]] amp::val<int> twice(const amp::val<int>& number);
