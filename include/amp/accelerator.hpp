@@ -144,6 +144,10 @@ class accelerator {
   /// A new queue. After `accelerator_view_removed`, this starts afresh on the device.
   [[nodiscard]] AMP_API accelerator_view create_view(queuing_mode mode = queuing_mode_automatic) const;
 
+  /// `count` accelerators that each have `compute_units` of this one's, or else an equal share. The same call gives the
+  /// same accelerators again. Throws `unsupported_feature` if the device cannot be divided so; most GPUs cannot.
+  [[nodiscard]] AMP_API std::vector<accelerator> sub_devices(int count, int compute_units = 0) const;
+
   /// False, with no change, once it has been set or an array has taken it.
   AMP_API bool set_default_cpu_access_type(access_type type) const;
 

@@ -124,6 +124,15 @@ AMP_API accelerator_view accelerator::create_view(queuing_mode mode) const {
   return record.view(detail::runtime::create_queue(record.device, mode == queuing_mode_immediate), mode);
 }
 
+AMP_API std::vector<accelerator> accelerator::sub_devices(int count, int compute_units) const {
+  detail::runtime::device& whole = detail::accelerator_record::of(default_view).device;
+  std::vector<accelerator> parts;
+  for (detail::runtime::device* each : detail::runtime::sub_devices(whole, count, compute_units)) {
+    parts.push_back(detail::accelerator_record::of(*each).lasting);
+  }
+  return parts;
+}
+
 AMP_API bool accelerator::set_default_cpu_access_type(access_type type) const {
   return detail::accelerator_record::of(default_view).fix_cpu_access(type);
 }

@@ -52,6 +52,11 @@ index<N> work_item_index(ir::operation op, const int* global, const int* tile) {
   });
 }
 
+template <int N>
+index<N> moved_down(const index<N>& point, const val<int>& rows) {
+  return index<N>(generated{}, [&](int d) { return d == 0 ? point[d] + rows : point[d]; });
+}
+
 }  // namespace detail
 
 /// These order the work-item's own accesses to memory, without waiting. They are legal in divergent code.
@@ -79,6 +84,13 @@ class tiled_index : public detail::tile_properties<D0, D1, D2> {
         local(make(detail::ir::operation::local_index, on_host)),
         tile(make(detail::ir::operation::tile_index, on_host)),
         tile_origin(detail::generated{}, [this](int d) { return tile[d] * tiled_index::tile_extent[d]; }) {}
+
+  // The same work-item of the tile that is `tiles` further along the first dimension.
+  tiled_index(detail::generated /*tag*/, const tiled_index& from, const val<int>& tiles)
+      : global(detail::moved_down(from.global, tiles * D0)),
+        local(from.local),
+        tile(detail::moved_down(from.tile, tiles)),
+        tile_origin(detail::moved_down(from.tile_origin, tiles * D0)) {}
 
   operator const index<rank>&() const { return global; }
 

@@ -24,3 +24,15 @@ set_property(SOURCE processes.cpp PROPERTY COMPILE_DEFINITIONS PROCESS_FOLDER="$
 add_test(NAME runtime COMMAND test_runtime)
 set_tests_properties(runtime PROPERTIES TIMEOUT 600 ENVIRONMENT
                      "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_DEVICES=pthread pthread")
+
+# The model again, over the devices of two platforms: PoCL's, and Oclgrind's, which has memory of its own.
+find_library(AMP_OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+if(AMP_OCLGRIND_DRIVER AND EXISTS /etc/OpenCL/vendors/pocl.icd)
+  set(vendors "${CMAKE_CURRENT_BINARY_DIR}/two-platforms")
+  file(COPY /etc/OpenCL/vendors/pocl.icd DESTINATION "${vendors}")
+  file(CONFIGURE OUTPUT "${vendors}/oclgrind.icd" CONTENT "${AMP_OCLGRIND_DRIVER}\n")
+  add_test(NAME runtime.two_platforms COMMAND test_runtime "random use of views*")
+  set(environment "OCL_ICD_VENDORS=${vendors}" AMP_TEST_PLATFORMS=2 AMP_TEST_SEEDS=5)
+  set_tests_properties(runtime.two_platforms PROPERTIES TIMEOUT 600 ENVIRONMENT
+                       "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;${environment}")
+endif()

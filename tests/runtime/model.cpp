@@ -1,11 +1,13 @@
 // Seeded random sequences of everything that can be done to views, compared with a plain model of the memory.
 //
-// AMP_TEST_SEEDS sets how many sequences run in each mode.
+// AMP_TEST_SEEDS sets how many sequences run in each mode, and AMP_TEST_PLATFORMS how many platforms there must be.
 #include <array>
 #include <cstdlib>
 #include <optional>
 #include <random>
+#include <set>
 
+#include "amp/split.hpp"
 #include "runtime/fixtures.hpp"
 
 namespace {
@@ -26,9 +28,12 @@ struct tracked {
   [[nodiscard]] int height() const { return real.extent[0]; }
   [[nodiscard]] int width() const { return real.extent[1]; }
 
+  [[nodiscard]] bool shares_rows_with(const tracked& other) const {
+    return in == other.in && top < other.top + other.height() && other.top < top + height();
+  }
+
   [[nodiscard]] bool overlaps(const tracked& other) const {
-    return in == other.in && top < other.top + other.height() && other.top < top + height() &&
-           left < other.left + other.width() && other.left < left + width();
+    return shares_rows_with(other) && left < other.left + other.width() && other.left < left + width();
   }
 
   // Positions in the storage, in row-major order.
@@ -137,8 +142,14 @@ class world {
     const amp::array_view<const unsigned, 2> in = from.real;
     const view out = to.real;
     const unsigned kept = any_value() % 2, added = any_value();
-    amp::parallel_for_each(any_queue(), out.extent,
-                           [=](amp::index<2> idx) { out[idx] = out[idx] * kept + in[idx] + added; });
+    const auto kernel = [=](amp::index<2> idx) {
+      out[idx] = out[idx] * amp::as_argument(kept) + in[idx] + amp::as_argument(added);
+    };
+    if (from.shares_rows_with(to) || below(3) != 0) {
+      amp::parallel_for_each(any_queue(), out.extent, kernel);
+    } else {
+      amp::parallel_for_each({any_queue(), any_queue(), any_queue()}, out.extent, kernel);
+    }
     std::vector<cell> results = read_model(to);
     auto result = results.begin();
     for (const cell& input : read_model(from)) {
@@ -235,6 +246,14 @@ TEST_CASE("random use of views agrees with a plain model", "[opencl]") {
     if (!each.is_emulated && each != opencl_device()) queues.push_back(each.default_view);
   }
   if (queues.size() == 2) queues.push_back(amp::opencl::adopt_queue(application().queue.get()));
+
+  std::set<cl_platform_id> platforms;
+  for (const amp::accelerator_view& each : queues) {
+    cl_device_id device = amp::opencl::get_device(each.accelerator.create_view());
+    platforms.insert(
+        amp::detail::runtime::query<cl_platform_id>(clGetDeviceInfo, device, cl_device_info{CL_DEVICE_PLATFORM}));
+  }
+  if (const char* const needed = std::getenv("AMP_TEST_PLATFORMS")) REQUIRE(std::ssize(platforms) >= std::atoi(needed));
 
   const char* const asked = std::getenv("AMP_TEST_SEEDS");
   const auto seeds = static_cast<unsigned>(asked != nullptr ? std::atoi(asked) : 30);

@@ -44,6 +44,7 @@ struct kernel_form {
 
   std::mutex building;
   std::vector<std::unique_ptr<const built_form>> builds;
+  std::unique_ptr<const ir::kernel> simplified;  // Made by the first split launch, which studies it.
 };
 
 // Runs the lambda, and holds what that found out about one launch. It is reused, so that launches do not allocate.

@@ -80,20 +80,28 @@ inline void run_on_host(const domain& items, const trace::kernel_call& call) {
   host::run(items.extent, items.tile, call);
 }
 
-// A checked launch waits for its report.
-inline void run_on_device(runtime::queue& queue, const codegen::target& target, const domain& items,
-                          source_position where, workspace& work) {
+AMP_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
+                             const runtime::buffer_argument* report) {
   const runtime::device_info& device = runtime::info_of(queue);
-  kernel_form& form = *work.bound.form;
-  const built_form& built = build(form, queue, items, target, where);
+  const codegen::target target = target_for(device);
+  const built_form& built = build(*work.bound.form, queue, items, target, where);
   const codegen::launch_geometry geometry =
       codegen::geometry_for(built.generated, items.extent, target, built.max_group_size, device.max_item_sizes);
   gather_buffers(work);
-  std::optional<fault_report> report;
-  if (!form.checks.empty()) work.buffers.push_back(report.emplace(items.extent.size()).argument());
+  if (report != nullptr) work.buffers.push_back(*report);
   gather_scalars(work, built.generated, geometry);
-  runtime::enqueue(queue, *built.program, work.buffers, work.scalars,
-                   {geometry.dimensions, geometry.global, geometry.local});
+  const runtime::ndrange range{geometry.dimensions, geometry.global, geometry.local};
+  return {&queue, built.program.get(), work.buffers, work.scalars, range};
+}
+
+// A checked launch waits for its report.
+inline void run_on_device(runtime::queue& queue, const domain& items, source_position where, workspace& work) {
+  const kernel_form& form = *work.bound.form;
+  std::optional<fault_report> report;
+  runtime::buffer_argument for_report;
+  if (!form.checks.empty()) for_report = report.emplace(items.extent.size()).argument();
+  const runtime::job ready = prepare(queue, items, where, work, report ? &for_report : nullptr);
+  runtime::enqueue(queue, *ready.built, ready.buffers, ready.scalars, ready.range);
   if (report) report->throw_fault(form.checks);
 }
 
@@ -105,7 +113,7 @@ AMP_API void run(runtime::queue* queue, const domain& items, const trace::kernel
     const borrowed_workspace work;
     const codegen::target target = target_for(device);
     launch::bind(items, fitted(call, device, target), (*work).bound);
-    if (!device.is_host) return run_on_device(chosen, target, items, call.where, *work);
+    if (!device.is_host) return run_on_device(chosen, items, call.where, *work);
   }
   run_on_host(items, call);
 }
@@ -148,7 +156,7 @@ AMP_API std::string compare(runtime::queue* queue, const domain& items, const tr
     throw;
   }
   written.write(before);
-  run_on_device(chosen, target, items, call.where, work);
+  run_on_device(chosen, items, call.where, work);
   return written.first_difference(written.read(), on_host, tolerance);
 }
 

@@ -19,6 +19,9 @@ AMP_API device& default_device();
 // "default", or whatever AMP_DEVICE accepts.
 AMP_API device& find_device(const std::string& wanted);
 
+// `count` parts of a device, with `units` of its compute units each, or an equal share if that is zero.
+AMP_API std::vector<device*> sub_devices(device& whole, int count, int units);
+
 // False, and no change, if the default has already been used.
 AMP_API bool set_default_device(device& wanted);
 

@@ -15,6 +15,27 @@ AMP_API device& find_device(const std::string& wanted) {
   return wanted == "default" ? default_device() : find_named_device(wanted, "the program");
 }
 
+AMP_API std::vector<device*> sub_devices(device& whole, int count, int units) {
+  if (count < 1 || units < 0) {
+    throw runtime_exception("sub_devices needs a positive count and no negative number of compute units, not " +
+                            std::to_string(count) + " and " + std::to_string(units) + '.');
+  }
+  const unsigned available = whole.info.compute_units, share = available / static_cast<unsigned>(count);
+  const unsigned each = units == 0 ? share : static_cast<unsigned>(units);
+  if (count == 1 && each == available) return {&whole};
+  if (!can_be_divided(whole.id)) {
+    throw unsupported_feature('"' + whole.info.name + "\" cannot be divided into sub-devices. Use it whole.");
+  }
+  if (each == 0 || each > share) {
+    throw unsupported_feature('"' + whole.info.name + "\" has " + std::to_string(available) +
+                              " compute units, too few for " + std::to_string(count) + " sub-devices of " +
+                              std::to_string(std::max(each, 1U)) + " each. Ask for fewer or smaller ones.");
+  }
+  std::vector<device*> parts = immortal<device_list>().divide(whole, each);
+  parts.resize(static_cast<std::size_t>(count));
+  return parts;
+}
+
 AMP_API bool set_default_device(device& wanted) { return immortal<default_choice>().request(wanted); }
 
 AMP_API const device_info& info_of(const device& described) { return described.info; }

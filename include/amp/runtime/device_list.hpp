@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <string>
 #include <tuple>
@@ -37,10 +39,14 @@ class device_list {
   [[nodiscard]] const std::vector<device*>& ranked() const { return ranked_; }
 
   // The best device that is of this kind ("gpu" or "cpu"), has this path, or has these words in its name.
-  [[nodiscard]] device& find(const std::string& wanted, const std::string& asked_by) const {
+  [[nodiscard]] device& find(const std::string& wanted, const std::string& asked_by) {
     const std::string key = lower_case(wanted);
     for (device* each : ranked_) {
       if (matches(each->info, key)) return *each;
+    }
+    const std::lock_guard lock(mutex_);
+    for (device& unlisted : opencl_devices_) {
+      if (key == unlisted.info.path) return unlisted;
     }
     std::string message = asked_by + " asks for the device \"" + wanted +
                           "\", and there is none. Give gpu, cpu, or the path or part of the name of one of these:";
@@ -58,6 +64,24 @@ class device_list {
     const device_info info = describe(id, "opencl:adopted:" + std::to_string(opencl_devices_.size()));
     check(clRetainDevice(id), "retain a device");
     return opencl_devices_.emplace_back(id, info);
+  }
+
+  // As many sub-devices of `units` compute units as `whole` has room for. They are made once, and kept.
+  std::vector<device*> divide(const device& whole, unsigned units) {
+    const std::lock_guard lock(mutex_);
+    const std::string prefix = whole.info.path + '/' + std::to_string(units) + ':';
+    if (const auto known = divisions_.find(prefix); known != divisions_.end()) return known->second;
+    const std::array<cl_device_partition_property, 3> how{CL_DEVICE_PARTITION_EQUALLY,
+                                                          static_cast<cl_device_partition_property>(units), 0};
+    std::vector<cl_device_id> ids(whole.info.compute_units / units);
+    check(clCreateSubDevices(whole.id, how.data(), static_cast<cl_uint>(ids.size()), ids.data(), nullptr),
+          "divide a device");
+    std::vector<device*> parts;
+    parts.reserve(ids.size());
+    for (cl_device_id id : ids) {
+      parts.push_back(&opencl_devices_.emplace_back(id, describe(id, prefix + std::to_string(parts.size()))));
+    }
+    return divisions_[prefix] = parts;
   }
 
   static std::string lower_case(std::string text) {
@@ -79,6 +103,7 @@ class device_list {
   std::mutex mutex_;
   std::deque<device> opencl_devices_;
   std::vector<device*> ranked_;
+  std::map<std::string, std::vector<device*>> divisions_;  // By the start of their paths.
 };
 
 inline device& find_named_device(const std::string& wanted, const std::string& asked_by) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <limits>
 #include <string>
@@ -47,6 +48,14 @@ inline bool offers_sub_groups_of_32(cl_device_id id) {
   std::vector<std::size_t> sizes(bytes / sizeof(std::size_t));
   return clGetDeviceInfo(id, sub_group_sizes, bytes, sizes.data(), nullptr) == CL_SUCCESS &&
          std::find(sizes.begin(), sizes.end(), std::size_t{32}) != sizes.end();
+}
+
+// Into equal parts. The host, whose `id` is null, cannot.
+inline bool can_be_divided(cl_device_id id) {
+  std::array<cl_device_partition_property, 16> ways{};
+  return id != nullptr &&
+         clGetDeviceInfo(id, CL_DEVICE_PARTITION_PROPERTIES, sizeof ways, ways.data(), nullptr) == CL_SUCCESS &&
+         std::find(ways.begin(), ways.end(), CL_DEVICE_PARTITION_EQUALLY) != ways.end();
 }
 
 inline device_info describe(cl_device_id id, const std::string& path) {

@@ -47,6 +47,9 @@ AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argum
                      std::span<const scalar_argument> scalars, const ndrange& range,
                      std::span<const std::size_t> parameters = {});
 
+// Enqueues jobs of which none touches what another writes, and has them all running before it waits for any.
+AMP_API void enqueue_together(std::span<const job> jobs);
+
 // Waits for the devices and makes these homes current on the host, as a kernel that runs there needs them.
 AMP_API void acquire_on_host(std::span<const buffer_argument> buffers);
 

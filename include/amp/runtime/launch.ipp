@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <exception>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -83,12 +84,17 @@ inline command_pointer submit_kernel(queue& target, program& built, std::span<co
     }
   }
   for (const scalar_argument& argument : scalars) built.set_scalar(*owner, next_parameter(), argument);
+  std::unique_lock<std::mutex> apart;
+  if (built.rivals != nullptr) {
+    apart = std::unique_lock(built.rivals->mutex);
+    built.rivals->make_way_for(*target.connection(), range);
+  }
   command_pointer launched = target.submit("launch a kernel", [&](cl_command_queue native, cl_event* event) {
     return clEnqueueNDRangeKernel(native, built.kernel(), range.dimensions, nullptr, range.global.data(),
                                   range.local[0] == 0 ? nullptr : range.local.data(), earlier.size(), earlier.data(),
                                   event);
   });
-  built.note_launch(launched->on->id, launched->event.get());
+  if (built.rivals != nullptr) built.rivals->note(*launched, range);
   return launched;
 }
 
@@ -160,9 +166,23 @@ AMP_API std::shared_ptr<program> build_program(queue& target, const std::string&
 
 AMP_API std::size_t max_group_size(const program& built) { return built.max_group_size; }
 
-AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
-                     std::span<const scalar_argument> scalars, const ndrange& range,
-                     std::span<const std::size_t> parameters) {
+// Needs the homes locked. Gives the events that a kernel on `on` still has to follow.
+inline wait_list make_current(std::span<const buffer_argument> buffers, const stream& on) {
+  for (const buffer_argument& argument : buffers) {
+    if (home* const used = home_in(argument)) used->forget_lost_devices();
+  }
+  wait_list earlier;
+  for_each_touch(buffers, on.owner, [&](home& used, const replica& copy, const touch& next) {
+    used.order_after_conflicts(next, on, earlier);
+    used.send(next.bytes, copy);
+  });
+  return earlier;
+}
+
+// Gives the kernel's command if the launch may not return before it ends.
+inline command_pointer start(queue& target, program& built, std::span<const buffer_argument> buffers,
+                             std::span<const scalar_argument> scalars, const ndrange& range,
+                             std::span<const std::size_t> parameters) {
   const stream& on = *target.connection();
   on.owner->throw_if_lost();
   if (built.context_id != on.owner->id) throw runtime_exception(built.label + " was built for another context.");
@@ -177,14 +197,7 @@ AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argum
   command_pointer launched;
   {
     const launch_lock lock(buffers);
-    for (const buffer_argument& argument : buffers) {
-      if (home* const used = home_in(argument)) used->forget_lost_devices();
-    }
-    wait_list earlier;
-    for_each_touch(buffers, on.owner, [&](home& used, const replica& copy, const touch& next) {
-      used.order_after_conflicts(next, on, earlier);
-      used.send(next.bytes, copy);
-    });
+    const wait_list earlier = make_current(buffers, on);
     if (timed) enqueued = timeline::now();
     launched = submit_kernel(target, built, buffers, scalars, range, parameters, earlier);
     for_each_touch(buffers, on.owner, [&](home& used, const replica& copy, const touch& made) {
@@ -200,7 +213,40 @@ AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argum
     launched->on->after(launched->number, [&built] { built.save(); });
   }
   if (timed) add_to_timeline(launched, built.label, enqueued);
-  if (uses_callers_memory || exiting.load(std::memory_order_relaxed)) launched->wait();
+  return uses_callers_memory || exiting.load(std::memory_order_relaxed) ? launched : nullptr;
+}
+
+AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
+                     std::span<const scalar_argument> scalars, const ndrange& range,
+                     std::span<const std::size_t> parameters) {
+  if (const command_pointer awaited = start(target, built, buffers, scalars, range, parameters)) awaited->wait();
+}
+
+AMP_API void enqueue_together(std::span<const job> jobs) {
+  // All data moves first, since a device that has begun its job may not serve a transfer until it ends.
+  for (const job& each : jobs) {
+    const stream& on = *each.target->connection();
+    on.owner->throw_if_lost();
+    const launch_lock lock(each.buffers);
+    make_current(each.buffers, on);
+  }
+  std::vector<command_pointer> awaited;
+  awaited.reserve(jobs.size());
+  std::exception_ptr failure;
+  try {
+    for (const job& each : jobs) {
+      if (auto command = start(*each.target, *each.built, each.buffers, each.scalars, each.range, {})) {
+        awaited.push_back(std::move(command));
+      }
+      each.target->flush();
+    }
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  // Whatever has failed, the others have to finish with the caller's memory first.
+  for (const command_pointer& each : awaited) static_cast<void>(each->succeeds());
+  if (failure) std::rethrow_exception(failure);
+  for (const command_pointer& each : awaited) each->wait();
 }
 
 AMP_API void acquire_on_host(std::span<const buffer_argument> buffers) {

@@ -5,7 +5,6 @@
 #include <atomic>
 #include <bit>
 #include <cstddef>
-#include <map>
 #include <mutex>
 #include <span>
 #include <string>
@@ -15,6 +14,7 @@
 
 #include "amp/runtime/context.hpp"
 #include "amp/runtime/disk_cache.hpp"
+#include "amp/runtime/namesakes.hpp"
 #include "amp/runtime/shutdown.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/settings.hpp"
@@ -30,6 +30,7 @@ class program {
       : label(label.empty() ? name : label), context_id(owner.id), cache_folder_(get_cache_directory()) {
     const profile_scope scope("build", this->label);
     dump(source, name);
+    if (owner.info.quirks.confuses_namesakes) rivals = &namesakes::of(source);
     const std::string options = build_options(owner) + workarounds(owner, source);
     if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + '\n' + source;
     const bool was_cached = !cache_folder_.empty() && load(owner, options, name);
@@ -38,7 +39,7 @@ class program {
     max_group_size = query<std::size_t>(clGetKernelWorkGroupInfo, kernel_.get(), owner.device_id,
                                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
     arguments_.resize(query<cl_uint>(clGetKernelInfo, kernel_.get(), cl_kernel_info{CL_KERNEL_NUM_ARGS}));
-    awaits_saving = is_unsaved_ = !was_cached && !cache_folder_.empty();
+    awaits_saving = !was_cached && !cache_folder_.empty();
     (was_cached ? counters.cache_hits : counters.programs_built).add();
   }
 
@@ -67,11 +68,6 @@ class program {
     set_buffer(owner, number, kept.buffer.get(), kept.id);
   }
 
-  // Needs `mutex` held since the kernel was enqueued.
-  void note_launch(std::uint64_t stream_id, cl_event launched) {
-    if (is_unsaved_ && clRetainEvent(launched) == CL_SUCCESS) latest_launches_[stream_id] = event_handle(launched);
-  }
-
   // Some drivers finish compiling at the first launch, so the binary is worth more once that has run.
   void save() {
     if (exiting) return;
@@ -83,7 +79,6 @@ class program {
 
   static void unload(program& ended) {
     ended.arguments_.clear();
-    ended.latest_launches_.clear();
     ended.kernel_ = {};
     ended.native_ = {};
   }
@@ -92,6 +87,7 @@ class program {
   const std::uint64_t context_id;
   std::size_t max_group_size = 0;
   std::atomic<bool> awaits_saving{false};
+  namesakes* rivals = nullptr;  // Only where the driver confuses them.
   std::mutex mutex;
 
  private:
@@ -193,19 +189,13 @@ class program {
     return built;
   }
 
-  // PoCL 3.1 aborts the process if it is asked for the binary of a kernel that is running.
-  std::string binary_when_idle() {
-    const std::lock_guard lock(mutex);
-    is_unsaved_ = false;
-    for (const auto& [stream_id, launched] : std::exchange(latest_launches_, {})) {
-      cl_event awaited = launched.get();
-      if (clWaitForEvents(1, &awaited) != CL_SUCCESS) return {};
-    }
+  [[nodiscard]] std::string binary_when_idle() const {
+    if (rivals == nullptr) return binary();
+    const std::lock_guard lock(rivals->mutex);
+    rivals->wait_for_all();
     return binary();
   }
 
-  bool is_unsaved_ = false;
-  std::map<std::uint64_t, event_handle> latest_launches_;  // On each queue, while it is unsaved.
   std::string cache_folder_, cache_key_;
   program_handle native_;
   kernel_handle kernel_;

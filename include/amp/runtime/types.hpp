@@ -69,4 +69,13 @@ struct ndrange {
   std::array<std::size_t, 3> local{};
 };
 
+// A launch that is ready to be enqueued. The program's parameters are `buffers` and then `scalars`.
+struct job {
+  queue* target = nullptr;
+  program* built = nullptr;
+  std::span<const buffer_argument> buffers;
+  std::span<const scalar_argument> scalars;
+  ndrange range;
+};
+
 }  // namespace amp::detail::runtime

@@ -1,6 +1,7 @@
 // The faults of particular drivers. This is the only place that knows a driver by name.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <string_view>
@@ -19,6 +20,10 @@ struct driver_quirks {
   // region, after the memory has changed, and it mangles some loops. It leaves alone the functions that a kernel calls,
   // so the work goes in one. A kernel that needs the driver's tiles has its written memory declared volatile instead.
   bool mangles_regions = false;
+
+  // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see runtime/namesakes.hpp. Version
+  // 7.1 does not, and those between are taken to.
+  bool confuses_namesakes = false;
 };
 
 // `platform_version` is the driver's CL_PLATFORM_VERSION, such as "OpenCL 3.0 PoCL 7.1  Linux".
@@ -31,9 +36,11 @@ inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
     return major;
   };
   const bool is_oclgrind = major_version_of("Oclgrind ") > 0;
+  const int pocl = std::max(major_version_of("PoCL "), major_version_of("pocl "));
   return {.needs_one_thread = is_oclgrind,
           .misoptimises_vectors = is_oclgrind,
-          .mangles_regions = is_cpu && major_version_of("PoCL ") >= 7};
+          .mangles_regions = is_cpu && pocl >= 7,
+          .confuses_namesakes = is_cpu && pocl > 0 && pocl < 7};
 }
 
 }  // namespace amp::detail

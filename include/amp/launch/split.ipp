@@ -1,0 +1,72 @@
+// Divides a launch among queues, has the division proved, and starts the parts together.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <list>
+#include <vector>
+
+#include "amp/launch/checks.hpp"
+#include "amp/launch/launch.hpp"
+#include "amp/launch/split.hpp"
+#include "amp/launch/split_proof.hpp"
+#include "amp/runtime/launch.hpp"
+
+namespace amp::detail::launch {
+
+// As evenly as whole steps allow. With fewer steps than queues, the last queues get no part.
+inline std::list<split_part> divide(std::span<runtime::queue* const> queues, const domain& items) {
+  const std::int64_t steps = items.extent[0] / rows_in_step(items);
+  const std::int64_t count = std::min(steps, static_cast<std::int64_t>(queues.size()));
+  std::list<split_part> parts;
+  for (std::int64_t each = 0; each < count; ++each) {
+    const auto first = static_cast<int>(steps * each / count), end = static_cast<int>(steps * (each + 1) / count);
+    parts.emplace_back(*queues[static_cast<std::size_t>(each)], items, first, end - first);
+  }
+  return parts;
+}
+
+inline void start_on_devices(std::list<split_part>& parts, source_position where) {
+  std::vector<runtime::job> jobs;
+  for (split_part& each : parts) {
+    if (runtime::info_of(each.queue).is_host) continue;
+    jobs.push_back(prepare(each.queue, each.items(), where, each.work()));
+    each.narrow_buffers();
+  }
+  runtime::enqueue_together(jobs);
+}
+
+AMP_API void run_split(std::span<runtime::queue* const> queues, const domain& items, const trace::kernel_call& call,
+                       int& first_step) {
+  if (queues.empty()) {
+    throw runtime_exception(to_string(call.where) + ": the list of accelerators to split this launch over is empty.");
+  }
+  check_domain(items, call.where);
+  std::list<split_part> parts = divide(queues, items);
+  {
+    const runtime::stable_homes stable;
+    trace::kernel_call unchecked = call;
+    unchecked.checked = false;
+    for (split_part& each : parts) {
+      const runtime::device_info& device = runtime::info_of(each.queue);
+      check_tile_size(items, device.max_group_size, device, call.where);
+      first_step = each.first_step;
+      each.bind(unchecked);
+    }
+    for (split_part& writer : parts) {
+      for (split_part& other : parts) {
+        if (&writer != &other) require_apart(writer, other, call.where);
+      }
+    }
+    if (!call.checked) start_on_devices(parts, call.where);
+  }
+  // Checks see the launch whole, so that they name its work-items and find every race.
+  first_step = 0;
+  if (call.checked) return run(queues.front(), items, call);
+  for (const split_part& each : parts) {
+    first_step = each.first_step;
+    if (runtime::info_of(each.queue).is_host) run(&each.queue, each.items(), call);
+  }
+}
+
+}  // namespace amp::detail::launch
