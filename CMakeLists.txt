@@ -35,6 +35,8 @@ if(AMP_UNITY_LIBRARY)
   set_target_properties(ampcl_compiled PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 endif()
 
+include(cmake/clblast.cmake)
+
 if(AMP_INSTALL)
   include(cmake/install.cmake)
 endif()

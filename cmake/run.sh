@@ -35,7 +35,8 @@ case $job in
     "$build/examples/matrix_product"
     ;;
   test)
-    build "catch2 clang git libbenchmark-dev libcxxopts-dev libstb-dev oclgrind pkg-config" all \
+    peers="libboost-dev libclblast-dev libopenblas-dev"
+    build "catch2 clang git libbenchmark-dev libcxxopts-dev libstb-dev oclgrind pkg-config $peers" all \
       -DAMP_BUILD_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON
     ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$processors" "${@:2}"
     ;;

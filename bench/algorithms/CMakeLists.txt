@@ -29,3 +29,4 @@ endfunction()
 
 add_subject(boost_compute.cpp HEADERS boost/compute.hpp)
 add_subject(expressions.cpp)
+add_subject(gemm.cpp HEADERS cblas.h clblast_c.h LIBRARIES openblas clblast)

@@ -4,7 +4,7 @@ project(consumer LANGUAGES CXX)
 enable_testing()
 
 if(way STREQUAL "find_package")
-  find_package(ampcl 0.1 REQUIRED)
+  find_package(ampcl 0.1 REQUIRED COMPONENTS clblast)  # Found, and not linked: the core needs none of it.
 elseif(way STREQUAL "fetch_content")
   include(FetchContent)
   FetchContent_Declare(ampcl GIT_REPOSITORY "${ampcl_location}" GIT_TAG main)

@@ -1,0 +1,63 @@
+// Lends data to CLBlast, calls it, and turns its failures into exceptions.
+//
+// Its C interface is used because the other one's namespace would make `clblast::` ambiguous under
+// `using namespace amp`.
+#pragma once
+
+#include "amp/interop.hpp"  // First, since it chooses the version of OpenCL's headers.
+
+// clang-format off
+#include <clblast_c.h>
+// clang-format on
+
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <tuple>
+
+#include "amp/linalg/operands.hpp"
+
+namespace amp::detail::clblast {
+
+using namespace linalg;
+
+// A vector or matrix for the length of one call.
+template <int N>
+class lent {
+ public:
+  template <class T>
+  lent(const accelerator_view& place, const array_view<T, N>& data) : loan_(place, data) {
+    std::size_t last = loan_.offset();
+    for (int d = 0; d < N; ++d) last += static_cast<std::size_t>(data.extent[d] - 1) * loan_.stride(d);
+    if (last >= std::numeric_limits<int>::max())
+      throw unsupported_feature("CLBlast counts elements in 32 bits, and the extent " + shape_text(data.extent) +
+                                " ends at element " + std::to_string(last) + " of its buffer. Use <amp/linalg.hpp>.");
+  }
+
+  // The buffer, the offset, and the step or the leading dimension.
+  [[nodiscard]] auto arguments() const { return std::tuple(loan_.buffer(), loan_.offset(), loan_.stride(0)); }
+
+ private:
+  opencl::loan<N> loan_;
+};
+
+inline void check(CLBlastStatusCode status, const char* routine) {
+  if (status == CLBlastSuccess) return;
+  const std::string message = std::string("CLBlast's ") + routine + " failed with status " + std::to_string(status);
+  if (status == CLBlastNoDoublePrecision) throw unsupported_feature(message + ": the device lacks double.", status);
+  if (status == CLBlastTempBufferAllocFailure || status == CLBlastOpenCLOutOfHostMemory)
+    throw out_of_memory(message + ": it ran out of memory.", status);
+  throw runtime_exception(message + ", which clblast_c.h names.", status);
+}
+
+// Calls the routine for T with the contents of the tuples in `arguments`, on the queue of `place`.
+template <real T>
+void call_for(const accelerator_view& place, const char* name, auto* for_float, auto* for_double,
+              const auto&... arguments) {
+  cl_command_queue queue = opencl::get_queue(place);
+  const auto routine = std::get < std::same_as<T, float> ? 0 : 1 > (std::tuple(for_float, for_double));
+  check(std::apply(routine, std::tuple_cat(arguments..., std::tuple(&queue, nullptr))), name);
+  place.flush();
+}
+
+}  // namespace amp::detail::clblast

@@ -1,0 +1,77 @@
+// Spells each routine's arguments as CLBlast wants them.
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+
+#include "amp/clblast/calls.hpp"
+#include "amp/linalg/product.hpp"
+
+namespace amp::detail::clblast {
+
+template <class T>
+CLBlastTranspose transposition(const matrix<T>& of) {
+  return of.is_transposed ? CLBlastTransposeYes : CLBlastTransposeNo;
+}
+
+auto sizes(std::same_as<int> auto... each) { return std::tuple(static_cast<std::size_t>(each)...); }
+
+template <class T>
+void gemm(const product<T>& work) {
+  const lent a(work.place, work.a.stored), b(work.place, work.b.stored), c(work.place, work.c);
+  call_for<T>(work.place, "gemm", CLBlastSgemm, CLBlastDgemm,
+              std::tuple(CLBlastLayoutRowMajor, transposition(work.a), transposition(work.b)),
+              sizes(work.a.rows(), work.b.columns(), work.a.columns()), std::tuple(work.alpha), a.arguments(),
+              b.arguments(), std::tuple(work.beta), c.arguments());
+}
+
+template <class T>
+void clear(const accelerator_view& place, const lent<1>& vector, int count) {
+  const auto [buffer, offset, step] = vector.arguments();
+  const T zero = 0;
+  const cl_int status = clEnqueueFillBuffer(opencl::get_queue(place), buffer, &zero, sizeof(T), offset * sizeof(T),
+                                            static_cast<std::size_t>(count) * sizeof(T), 0, nullptr, nullptr);
+  check(static_cast<CLBlastStatusCode>(status), "gemv");
+}
+
+template <class T>
+void gemv(const matrix<T>& given_a, const array_view<const T>& given_x, const array_view<T>& y, T alpha, T beta) {
+  const auto place = prepare_product(given_a, given_x, y, alpha, beta);
+  if (!place) return;
+  const matrix<T> a = given_a.apart_from(*place, y);
+  const auto x = apart_from(*place, given_x, y, sharing::none);
+  const lent lent_a(*place, a.stored);
+  const lent lent_x(*place, x), lent_y(*place, y);
+  if (beta == 0) clear<T>(*place, lent_y, y.extent[0]);  // CLBlast reads `y` even then, and would keep a NaN.
+  call_for<T>(*place, "gemv", CLBlastSgemv, CLBlastDgemv, std::tuple(CLBlastLayoutRowMajor, transposition(a)),
+              sizes(a.stored.extent[0], a.stored.extent[1]), std::tuple(alpha), lent_a.arguments(), lent_x.arguments(),
+              std::tuple(beta), lent_y.arguments());
+}
+
+template <class T>
+void axpy(T alpha, const array_view<const T>& x, const array_view<T>& y) {
+  require_equal("axpy", x.extent, y.extent);
+  if (y.extent[0] == 0 || alpha == 0) return;
+  const accelerator_view place = place_for(x, y);
+  const auto source = apart_from(place, x, y, sharing::none);
+  const lent lent_x(place, source), lent_y(place, y);
+  call_for<T>(place, "axpy", CLBlastSaxpy, CLBlastDaxpy, sizes(y.extent[0]), std::tuple(alpha), lent_x.arguments(),
+              lent_y.arguments());
+}
+
+template <class T>
+T dot(const array_view<const T>& x, const array_view<const T>& y) {
+  require_equal("dot", x.extent, y.extent);
+  if (x.extent[0] == 0) return 0;
+  const accelerator_view place = place_for(x, y);
+  const array_view<T> result = scratch<T>(place, extent<1>(1));
+  {
+    const lent lent_x(place, x), lent_y(place, y);
+    const opencl::loan lent_result(place, result);
+    call_for<T>(place, "dot", CLBlastSdot, CLBlastDdot, sizes(x.extent[0]),
+                std::tuple(lent_result.buffer(), lent_result.offset()), lent_x.arguments(), lent_y.arguments());
+  }
+  return result[0];
+}
+
+}  // namespace amp::detail::clblast

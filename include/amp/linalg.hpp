@@ -1,0 +1,14 @@
+// Dense linear algebra on arrays and views of float or double. See docs/linear-algebra.md.
+#pragma once
+
+#include "amp/linalg/axpy.hpp"
+#include "amp/linalg/dot.hpp"
+#include "amp/linalg/gemm.hpp"
+#include "amp/linalg/gemv.hpp"
+#include "amp/linalg/operands.hpp"
+#include "amp/linalg/transpose.hpp"
+
+// The target ampcl::clblast defines this.
+#ifdef AMP_CLBLAST
+#include "amp/clblast/route.hpp"
+#endif

@@ -1,0 +1,112 @@
+// The matrix product on a CPU, blocked for its registers and caches.
+//
+// A tile is two vectors wide, and owns a rectangle of `c`. It copies a block of `b` into panels of that width, which
+// stay in the second-level cache. It then copies `a` six rows at a time, a strip that stays in the first, and
+// multiplies the strip by each panel with the sums in twelve registers. The copies lie on the thread's stack, so
+// nothing is allocated, and they absorb transposition and the gaps between rows.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <thread>
+
+#include "amp/linalg/product.hpp"
+#include "amp/linalg/range.hpp"
+
+namespace amp::detail::linalg {
+
+template <class T>
+class cpu_multiplier {
+  static constexpr int lanes = 64 / sizeof(T);
+  static constexpr int strip_rows = 6;
+  // The depth is odd so that the panels start in different cache sets. Together they must stay under the 256 KB beyond
+  // which private arrays stop a kernel from being vectorised.
+  static constexpr int most_depth = 385;
+  static constexpr int most_panels = 10;
+
+  using strip = tile_static<T[strip_rows][most_depth + lanes - 1]>;
+  using panels = val<T[most_panels][most_depth]>;  // Each work-item has one column of each panel.
+  using column_of_sums = val<T[strip_rows]>;
+
+ public:
+  explicit cpu_multiplier(const product<T>& work) : work_(work) {}
+
+  void launch() const { parallel_for_each(work_.place, tile_for_each<1, lanes>(rows_, columns_), *this); }
+
+  void operator()(const tiled_index<1, lanes>& item) const {
+    const val<int> lane = item.local[1];
+    const range rows(rows_, item.tile[0]);
+    const range columns(columns_, item.tile[1]);
+    strip left;
+    panels right;
+    for (val<int> step = 0; step < as_argument(terms_.count()); ++step) {
+      const range terms(terms_, step);
+      const val<T> beta = amp::select(step == 0, as_argument(work_.beta), T{1});
+      copy_panels(right, terms, columns, lane);
+      for (val<int> done = 0; done < rows.count; done += strip_rows) {
+        item.barrier.wait_with_tile_static_memory_fence();
+        const val<int> first_row = rows.first + done;
+        const val<int> height = amp::min(strip_rows, rows.count - done);
+        copy_strip(left, first_row, height, terms, lane);
+        item.barrier.wait_with_tile_static_memory_fence();
+        for (val<int> panel = 0; panel * lanes < columns.count; ++panel) {
+          column_of_sums sums;
+          multiply(sums, left, right[panel], terms.count);
+          if (const val<int> column = panel * lanes + lane; column < columns.count)
+            for (val<int> row = 0; row < height; ++row)
+              update<T>(work_.c(first_row + row, columns.first + column), as_argument(work_.alpha), sums[row], beta);
+        }
+      }
+    }
+  }
+
+ private:
+  // Tall blocks copy `b` less often, and short ones keep more cores busy. The result is the same for any.
+  [[nodiscard]] blocks divide_rows() const {
+    static const std::int64_t wanted_tiles = 8 * std::max(std::thread::hardware_concurrency(), 1U);
+    const std::int64_t share = std::int64_t{work_.a.rows()} * columns_.count() / wanted_tiles;
+    return even_blocks(work_.a.rows(), std::clamp<std::int64_t>(share, 96, 1024), strip_rows);
+  }
+
+  void copy_panels(panels& right, const range& terms, const range& columns, const val<int>& lane) const {
+    const auto copy = [&](const val<int>& panel, const val<int>& term) {
+      if (const val<int> column = panel * lanes + lane; column < columns.count)
+        right[panel][term] = work_.b(terms.first + term, columns.first + column);
+    };
+    // In the order in which `b` is stored.
+    if (work_.b.is_transposed) {
+      for (val<int> panel = 0; panel * lanes < columns.count; ++panel)
+        for (val<int> term = 0; term < terms.count; ++term) copy(panel, term);
+    } else {
+      for (val<int> term = 0; term < terms.count; ++term)
+        for (val<int> panel = 0; panel * lanes < columns.count; ++panel) copy(panel, term);
+    }
+  }
+
+  // The last row stands in for any that are missing.
+  void copy_strip(strip& left, const val<int>& first_row, const val<int>& height, const range& terms,
+                  const val<int>& lane) const {
+    for (val<int> done = 0; done < terms.count; done += lanes)
+      if (const val<int> term = done + lane; term < terms.count)
+        for (int row = 0; row < strip_rows; ++row)
+          left[row][term] = work_.a(first_row + amp::min(row, height - 1), terms.first + term);
+  }
+
+  static void multiply(column_of_sums& sums, const strip& left, const val<T[most_depth]>& panel,
+                       const val<int>& depth) {
+    std::array<val<T>, strip_rows> in_registers;
+    for (val<int> term = 0; term < depth; ++term) {
+      const val<T> factor = panel[term];
+      for (int row = 0; val<T> & sum : in_registers) sum = fma(left[row++][term], factor, sum);
+    }
+    for (int row = 0; const val<T>& sum : in_registers) sums[row++] = sum;
+  }
+
+  const product<T>& work_;
+  blocks terms_ = even_blocks(work_.a.columns(), most_depth);
+  blocks columns_ = even_blocks(work_.b.columns(), most_panels* lanes, lanes);
+  blocks rows_ = divide_rows();
+};
+
+}  // namespace amp::detail::linalg

@@ -1,0 +1,177 @@
+// The linear algebra routines. Each type and transposition is a kernel to build, so only [large] tries every pairing.
+#include <amp/linalg.hpp>
+
+#include <cmath>
+#include <vector>
+
+#include "linalg/against_openblas.hpp"
+#include "support/memory_mode.hpp"
+
+namespace {
+
+const auto our_gemm = [](const auto&... arguments) { amp::gemm(arguments...); };
+const auto our_gemv = [](const auto&... arguments) { amp::gemv(arguments...); };
+const auto our_axpy = [](const auto&... arguments) { amp::axpy(arguments...); };
+const auto our_dot = [](const auto&... arguments) { return amp::dot(arguments...); };
+
+// Primes within one block and across several of every form, whole blocks, ones and zeros.
+const product_case awkward_products[] = {
+    {13, 7, 5}, {1, 1, 1}, {101, 163, 389, -0.5, 2}, {1, 331, 17, 2, 1}, {211, 1, 773}, {96, 128, 64, 1, 1}, {0, 3, 3},
+    {3, 0, 3},  {3, 5, 0}, {3, 5, 0, 1, -2}};
+
+using floats = std::vector<float>;
+
+amp::array<float, 2> matrix_of(int rows, int columns, const floats& elements) {
+  return {rows, columns, elements.begin(), elements.end()};
+}
+
+template <class T>
+void check_transpose(int rows, int columns) {
+  CAPTURE(sizeof(T), rows, columns);
+  bordered<T> in(rows, columns, 1), out(columns, rows, 2), expected(columns, rows, 2);
+  if (rows > 0 && columns > 0)
+    blas_for<T>(cblas_somatcopy, cblas_domatcopy)(CblasRowMajor, CblasTrans, rows, columns, 1, in.first(), in.pitch(),
+                                                  expected.first(), expected.pitch());
+  amp::transpose(in.view(), out.view());
+  CHECK(out.equals(expected));
+}
+
+template <class T>
+void check_every_pairing(product_case given) {
+  for (const bool transposes_a : {false, true}) {
+    for (const bool transposes_b : {false, true}) check_gemm<T>(our_gemm, given, transposes_a, transposes_b);
+    check_gemv<T>(our_gemv, given, transposes_a);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("gemm agrees with OpenBLAS") {
+  for (const product_case& each : awkward_products) {
+    check_gemm<float>(our_gemm, each);
+    check_gemm<double>(our_gemm, each, true, true);
+  }
+  check_gemm<float>(our_gemm, awkward_products[2], true, false);
+}
+
+TEST_CASE("gemv agrees with OpenBLAS") {
+  std::vector<product_case> cases{{3, 1, 9001, 0.5, -1}, {2053, 1, 3}};
+  cases.insert(cases.end(), std::begin(awkward_products), std::end(awkward_products));
+  for (const product_case& each : cases) {
+    check_gemv<float>(our_gemv, each, false);
+    check_gemv<double>(our_gemv, each, true);
+  }
+}
+
+TEST_CASE("axpy and dot agree with OpenBLAS") {
+  for (const int size : awkward_sizes) check_axpy_and_dot<float>(our_axpy, our_dot, size);
+}
+
+TEST_CASE("transpose agrees with OpenBLAS") {
+  for (const product_case& each : awkward_products) check_transpose<float>(each.rows, each.columns);
+}
+
+TEST_CASE("other shapes and scalars build nothing more", "[opencl]") {
+  check_gemm<float>(our_gemm, {32, 32, 32});
+  const amp::statistics before = amp::stats();
+  check_gemm<float>(our_gemm, {199, 401, 787, 3, 0.25});
+  CHECK(amp::stats().programs_built + amp::stats().cache_hits == before.programs_built + before.cache_hits);
+}
+
+TEST_CASE("an alpha of zero does not read the inputs") {
+  const amp::array<float, 2> poison = matrix_of(2, 2, floats(4, NAN));
+  amp::array<float, 2> c = matrix_of(2, 2, {1, 2, 3, 4});
+  amp::gemm(poison, poison, c, 0, 2);
+  amp::gemv(poison, poison[0], c[1], 0, -1);
+  amp::axpy(0, poison[0], c[0]);
+  CHECK(contents(c) == floats{2, 4, -6, -8});
+}
+
+TEST_CASE("an output may be an input, or overlap one") {
+  constexpr int size = 401;  // Several blocks each way, so that some are written before others are read.
+  bordered<float> a(size, size, 1), expected = a, old = a;
+  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, size, size, size, 1, old.first(), old.pitch(), old.first(),
+              old.pitch(), 1, expected.first(), expected.pitch());
+  amp::gemm(a.view(), a.view(), a.view(), 1, 1);
+  CHECK(a.is_near(expected, size));
+
+  a = expected = old;
+  cblas_sgemv(CblasRowMajor, CblasNoTrans, size, size, 1, old.first(), old.pitch(), old.first(), 1, 0, expected.first(),
+              1);
+  amp::gemv(a.view(), a.first_row(), a.first_row());
+  CHECK(a.is_near(expected, size));
+
+  a = expected = old;
+  cblas_saxpy(size - 1, 2, old.first(), 1, expected.first() + 1, 1);
+  amp::axpy(2, a.first_row().section(0, size - 1), a.first_row().section(1, size - 1));
+  CHECK(a.is_near(expected, 1));
+
+  a = expected = old;
+  cblas_somatcopy(CblasRowMajor, CblasTrans, size, size, 1, old.first(), old.pitch(), expected.first(),
+                  expected.pitch());
+  amp::transpose(a.view(), a.view());
+  CHECK(a.equals(expected));
+}
+
+TEST_CASE("shapes that do not fit throw, name both, and write nothing") {
+  amp::array<float, 2> wide = matrix_of(2, 3, {1, 2, 3, 4, 5, 6});
+  const amp::array<float, 2> other(4, 5);
+  const amp::array<float, 2> square(2, 2);
+  const amp::array<float> five(5);
+  const amp::array<float> two(2);
+  CHECK_THROWS_WITH(amp::gemm(square, other, wide), mentions("(2, 2)") && mentions("(4, 5)"));
+  CHECK_THROWS_WITH(amp::gemm(square, amp::transposed(other), wide, 0, 0),
+                    mentions("(2, 2)") && mentions("(5, 4) as transposed"));
+  CHECK_THROWS_WITH(amp::gemm(square, square, wide), mentions("(2, 2)") && mentions("(2, 3)"));
+  CHECK_THROWS_WITH(amp::gemv(square, five, wide[0]), mentions("(2, 2)") && mentions("(5)"));
+  CHECK_THROWS_WITH(amp::gemv(square, two, wide[0]), mentions("(2)") && mentions("(3)"));
+  CHECK_THROWS_WITH(amp::axpy(1, other, wide), mentions("(4, 5)") && mentions("(2, 3)"));
+  CHECK_THROWS_WITH(amp::dot(other, wide), mentions("(4, 5)") && mentions("(2, 3)"));
+  CHECK_THROWS_WITH(amp::transpose(other, wide), mentions("(4, 5)") && mentions("(2, 3)"));
+  CHECK(contents(wide) == floats{1, 2, 3, 4, 5, 6});
+}
+
+TEST_CASE("every type and transposition", "[.][large]") {
+  const memory_mode mode(GENERATE(true, false));
+  for (const product_case& each : awkward_products) {
+    check_every_pairing<float>(each);
+    check_every_pairing<double>(each);
+    check_transpose<double>(each.rows, each.columns);
+  }
+  for (const int size : awkward_sizes) check_axpy_and_dot<double>(our_axpy, our_dot, size);
+}
+
+TEST_CASE("more than 2^24 elements", "[.][large]") {
+  constexpr int side = 4099;
+  constexpr int length = 16777259;
+  check_gemm<float>(our_gemm, {side, side, 7, 2, 1});
+  check_gemm<float>(our_gemm, {side, 5, side});
+  check_gemm<double>(our_gemm, {5, side, side}, true, true);
+  check_gemv<float>(our_gemv, {side, 1, side}, false);
+  check_gemv<double>(our_gemv, {side, 1, side}, true);
+  check_gemv<double>(our_gemv, {1, 1, length}, false);
+  check_gemv<float>(our_gemv, {length, 1, 1}, true);
+  check_axpy_and_dot<float>(our_axpy, our_dot, length);
+  check_axpy_and_dot<double>(our_axpy, our_dot, length);
+  check_transpose<float>(side, side + 12);
+}
+
+TEST_CASE("axpy, dot and transpose take more than vectors of numbers", "[.][large]") {
+  amp::array<float, 2> m = matrix_of(2, 3, {1, 2, 3, 4, 5, 6});
+  amp::axpy(10, m.section(0, 0, 2, 2), m.section(0, 1, 2, 2));
+  CHECK(contents(m) == floats{1, 12, 23, 4, 45, 56});
+  CHECK(amp::dot(m.section(0, 0, 2, 1), m.section(0, 2, 2, 1)) == 23 + 4 * 56);
+
+  std::vector<affine_map> maps{{1, 2}, {3, 4}, {5, 6}, {7, 8}, {9, 10}, {11, 12}};
+  amp::transpose(amp::array_view<const affine_map, 2>(2, 3, maps), amp::array_view<affine_map, 2>(3, 2, maps));
+  CHECK((maps == std::vector<affine_map>{{1, 2}, {7, 8}, {3, 4}, {9, 10}, {5, 6}, {11, 12}}));
+}
+
+template <class A, class C>
+concept can_multiply = requires(A a, C c) {
+  amp::gemm(a, a, c);
+};
+static_assert(can_multiply<const amp::array<float, 2>&, amp::array_view<float, 2>>);
+static_assert(!can_multiply<amp::array<double, 2>&, amp::array<float, 2>&>);
+static_assert(!can_multiply<amp::array<int, 2>&, amp::array<int, 2>&>);
+static_assert(!can_multiply<amp::array<float, 2>&, amp::array_view<const float, 2>>);
