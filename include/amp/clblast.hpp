@@ -4,6 +4,8 @@
 // throw `runtime_exception`.
 #pragma once
 
+#include "amp/support/header_begin.inc"
+
 #include "amp/clblast/routines.hpp"
 #include "amp/linalg/operands.hpp"
 
@@ -38,3 +40,5 @@ template <detail::linalg::real_input<1> X, detail::linalg::input_like<X> Y>
 }
 
 }  // namespace amp::clblast
+
+#include "amp/support/header_end.inc"

@@ -1,6 +1,8 @@
 // Dense linear algebra on arrays and views of float or double. See docs/linear-algebra.md.
 #pragma once
 
+#include "amp/support/header_begin.inc"
+
 #include "amp/linalg/axpy.hpp"
 #include "amp/linalg/dot.hpp"
 #include "amp/linalg/gemm.hpp"
@@ -12,3 +14,5 @@
 #ifdef AMP_CLBLAST
 #include "amp/clblast/route.hpp"
 #endif
+
+#include "amp/support/header_end.inc"
