@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <climits>
+#include <complex>
 #include <cstdint>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -92,6 +94,34 @@ TEST_CASE("composed programs write several outputs over their inputs") {
   CHECK(has_elements(b, {5, 10, 10}));
 }
 
+TEST_CASE("in a kernel, a program needs a val among its arguments", "[lowering]") {
+  const amp::array<int> a = array_of<int>({1, 2});
+  const amp::program triple([](val<int> x) { return x * add(1, 2); });
+  CHECK_THROWS_WITH(amp::sum(triple(a)), mentions("plain values alone"));
+  const amp::array_view<int> out(1);
+  CHECK_THROWS_WITH(amp::parallel_for_each(out.extent, [&](amp::index<1> idx) { out[idx] = a[idx] * add(1, 2); }),
+                    mentions("plain values alone") && mentions("tests/program/program.cpp:"));
+}
+
+TEST_CASE("compound assignment, on complex numbers") {
+  using complex = std::complex<float>;
+  amp::array<complex> z = array_of<complex>({{1, 2}, {3, 4}, {5, 6}});
+  z.section(0, 2) += amp::take(amp::shift(z * complex(0, 1), -1), 2) * 2.0F;
+  CHECK(has_elements<complex>(z, {{1, 2}, {-1, 6}, {5, 6}}));
+  const amp::program square([](std::complex<val<float>> x) { return x * x; });
+  CHECK(square(complex(0, 2)) == complex(-4, 0));
+}
+
+TEST_CASE("distinct expressions do not look like one kernel that keeps changing") {
+  const amp::array<int> a(3), b(5);
+  const amp::array_view<int> view(3);
+  std::set<std::uint64_t> structures;
+  for (const amp::expression<int>& each : {a + a, a % a, a + 1, 1 + a, -a, add(a, a), a * (a + a), a * a + a,
+                                           amp::shift(a, 1), amp::shift(a, -1), amp::shift(a, 1, border::wrap)})
+    CHECK(structures.insert(sources_of(each).structure).second);
+  CHECK(sources_of(add(view, a) * 2).structure == sources_of(add(b, b) * 3).structure);
+}
+
 TEST_CASE("a sum of arithmetic and a shift is one launch") {
   for (const int size : awkward_sizes) {
     CAPTURE(size);
@@ -173,3 +203,10 @@ static_assert(!std::is_assignable_v<amp::array<int>&, amp::expression<float>>);
 static_assert(!std::is_assignable_v<amp::array_view<const int>&, amp::expression<int>>);
 static_assert(!std::is_invocable_v<decltype(add), float, float> && !std::is_invocable_v<decltype(add), int>);
 static_assert(!std::is_invocable_v<decltype(add), amp::array<int>, amp::array<int, 2>>);
+
+template <class Out, class Operand>
+concept adds_to = requires(Out out, Operand operand) {
+  out += operand;
+};
+static_assert(adds_to<amp::array<float>&, int> && !adds_to<amp::array<int>&, float> &&
+              !adds_to<const amp::array<int>&, int>);

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "amp/launch/known_kernel.hpp"
+#include "amp/support/kernel_family.hpp"
 #include "amp/support/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/trace/lower.hpp"
@@ -133,7 +134,7 @@ class kernel_table {
     std::array<int, 3> tile{};
     std::copy(items.tile.begin(), items.tile.end(), tile.begin());
     const std::lock_guard guard(mutex_);
-    return kernels_[{std::bit_cast<std::uintptr_t>(call.run), items.extent.size(), tile}];
+    return kernels_[{std::bit_cast<std::uintptr_t>(call.run), kernel_family::current, items.extent.size(), tile}];
   }
 
   void forget_forms() {
@@ -143,7 +144,7 @@ class kernel_table {
 
  private:
   std::mutex mutex_;
-  std::map<std::tuple<std::uintptr_t, std::size_t, std::array<int, 3>>, known_kernel> kernels_;
+  std::map<std::tuple<std::uintptr_t, std::uint16_t, std::size_t, std::array<int, 3>>, known_kernel> kernels_;
 };
 
 AMP_API void bind(const domain& items, const trace::kernel_call& call, binding& into) {

@@ -1,6 +1,7 @@
 // Arithmetic on whole arrays, views and expressions. It gives an expression, with C++'s promotions for the elements.
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <type_traits>
 
@@ -18,22 +19,33 @@ concept computes = whole_operands<Operands...> && one_or_more<arithmetic_result<
 
 template <class Op, class... Operands>
 auto compute(const char* name, const Operands&... operands) {
-  return programs::map<arithmetic_result<Op, Operands...>>(name, Op{}, operands...);
+  return programs::map<arithmetic_result<Op, Operands...>>(name, identity_of<Op>(), Op{}, operands...);
 }
+
+template <class Op, class Out, class Operand>
+concept updates = writable<Out> && computes<Op, view_type<Out>, Operand> &&
+    std::convertible_to<val<arithmetic_result<Op, view_type<Out>, Operand>>, val<value_in<Out>>>;
 
 }  // namespace detail::programs
 
 // clang-format off
 #define AMP_DETAIL_WHOLE_OPERATOR(symbol, op)                                                                          \
   template <class A, class B> requires detail::programs::computes<op, A, B>                                            \
-  auto operator symbol(const A& a, const B& b) { return detail::programs::compute<op>("operator" #symbol, a, b); }
+  auto operator symbol(const A& a, const B& b) { return detail::programs::compute<op>("operator" #symbol, a, b); } \
+  template <class Out, class B> requires detail::programs::updates<op, Out, B>                                         \
+  void operator symbol##=(Out&& out, const B& b) {                                                                     \
+    const auto view = detail::algorithms::as_view(out);                                                                \
+    detail::programs::compute<op>("operator" #symbol "=", view, b).assign_to(view);                                    \
+  }
 // clang-format on
 
 /// Element by element. Either side may be a plain value. Unequal extents throw `runtime_exception`.
+/// `out += b` is `out = out + b`, and so on.
 AMP_DETAIL_WHOLE_OPERATOR(+, std::plus<>)
 AMP_DETAIL_WHOLE_OPERATOR(-, std::minus<>)
 AMP_DETAIL_WHOLE_OPERATOR(*, std::multiplies<>)
 AMP_DETAIL_WHOLE_OPERATOR(/, std::divides<>)
+AMP_DETAIL_WHOLE_OPERATOR(%, std::modulus<>)
 
 #undef AMP_DETAIL_WHOLE_OPERATOR
 

@@ -1,15 +1,13 @@
 // `expression<T, N>`: an array that is described, and not yet computed.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
+#include "amp/program/sources.hpp"
 #include "amp/program/values.hpp"
 
 namespace amp {
@@ -18,41 +16,6 @@ template <detail::programs::one_or_more T, int N = 1>
 class expression;
 
 namespace detail::programs {
-
-using namespace algorithms;
-
-// The arrays and views that an expression reads.
-struct sources {
-  struct read {
-    memory_footprint footprint;
-    bool is_displaced;  // Whether an element of the result may come from another index.
-  };
-
-  std::vector<read> reads;
-  std::optional<accelerator_view> place;  // Of the first array on an OpenCL device.
-
-  void add(const sources& more) {
-    reads.insert(reads.end(), more.reads.begin(), more.reads.end());
-    if (!place) place = more.place;
-  }
-
-  [[nodiscard]] sources displaced() const {
-    sources moved = *this;
-    for (read& each : moved.reads) each.is_displaced = true;
-    return moved;
-  }
-
-  [[nodiscard]] bool is_spoiled_by(const memory_footprint& written) const {
-    return std::any_of(reads.begin(), reads.end(), [&](const read& each) {
-      return each.footprint.overlaps(written) && (each.is_displaced || each.footprint != written);
-    });
-  }
-
-  template <class... Views>
-  [[nodiscard]] accelerator_view place_with(const Views&... outputs) const {
-    return place ? *place : place_for(outputs...);
-  }
-};
 
 template <class T, int N>
 struct node {
@@ -70,6 +33,7 @@ expression<T, N> make_expression(const extent<N>& shape, sources from, At at) {
 template <class T, int N, class... Out>
 void evaluate_into(const accelerator_view& place, bool is_live, const expression<T, N>& source,
                    const array_view<Out, N>&... outputs) {
+  const auto family = sources_of(source).family();
   parallel_for_each(place, source.get_extent(), [&](const index<N>& point) {
     if (as_argument(is_live))
       programs::spread([&](const auto&... each) { ((outputs[point] = each), ...); }, source[point]);
@@ -134,7 +98,7 @@ class expression {
  private:
   template <class View>
   static expression reading(const View& view) {
-    detail::programs::sources from{{{memory_footprint(view), false}}, {}};
+    detail::programs::sources from{{{memory_footprint(view), false}}, {}, detail::programs::identity_of<T>()};
     if (!view.source_accelerator_view.accelerator.is_emulated) from.place = view.source_accelerator_view;
     return detail::programs::make_expression<T>(view.extent, std::move(from),
                                                 [view](const index<N>& point) { return view[point]; });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <tuple>
 #include <type_traits>
@@ -48,17 +49,21 @@ using lazy_operand =
     std::conditional_t<array_like<X>, expression<operand_type<X>, std::max(rank_in<X>, 1)>, repeated<X>>;
 
 // The expression whose element is `function` of the operands' elements at the same index, with tuples spread out.
+// `identity` tells the function from others.
 template <class T, class Function, class... Operands>
-auto map(const char* name, Function function, const Operands&... given) {
+auto map(const char* name, std::uintptr_t identity, Function function, const Operands&... given) {
   constexpr int rank = common_rank<Operands...>;
   const std::tuple<lazy_operand<Operands>...> operands(lazy_operand<Operands>{given}...);
   std::optional<extent<rank>> shape;
   sources from;
+  from.note(identity);
   const auto admit = [&]<class X>(const X& operand) {
     if constexpr (is_expression<X>) {
       if (shape) require_equal(name, *shape, operand.get_extent());
       shape = operand.get_extent();
       from.add(sources_of(operand));
+    } else {
+      from.note(identity_of<X>());
     }
   };
   std::apply([&](const auto&... each) { (admit(each), ...); }, operands);

@@ -31,13 +31,16 @@ struct per_dimension : extent<N> {
 };
 
 // The expression of extent `shape` whose element at a point is that of `source` at `move(dimension, coordinate)`.
+// `variant` tells apart the kernels that one `move` can give.
 template <class T, int N, class Move>
-expression<T, N> rearranged(const expression<T, N>& source, const extent<N>& shape, Move move) {
-  return make_expression<T>(shape, sources_of(source).displaced(), [=](const index<N>& point) {
-    index<N> moved;
-    for (int d = 0; d < N; ++d) moved[d] = move(d, point[d]);
-    return source[moved];
-  });
+expression<T, N> rearranged(const expression<T, N>& source, const extent<N>& shape, Move move,
+                            std::uint64_t variant = 0) {
+  return make_expression<T>(shape, sources_of(source).displaced(identity_of<Move>() + variant),
+                            [=](const index<N>& point) {
+                              index<N> moved;
+                              for (int d = 0; d < N; ++d) moved[d] = move(d, point[d]);
+                              return source[moved];
+                            });
 }
 
 // Coordinate `at + offset` of a line of `length`, brought inside it. No step can overflow.
@@ -80,8 +83,11 @@ template <detail::programs::array_like Source>
   namespace programs = detail::programs;
   const programs::expression_for<Source>& whole = source;
   const auto shape = whole.get_extent();
+  auto variant = static_cast<std::uint64_t>(rule);
+  for (int d = 0; d < Source::rank; ++d) variant = 3 * variant + (offset[d] == 0 ? 0U : offset[d] > 0 ? 1U : 2U);
   auto moved = programs::rearranged(
-      whole, shape, [=](int d, const val<int>& at) { return programs::shifted_inside(at, offset[d], shape[d], rule); });
+      whole, shape, [=](int d, const val<int>& at) { return programs::shifted_inside(at, offset[d], shape[d], rule); },
+      variant);
   if (rule != border::zero) return moved;
   return programs::make_expression<programs::element_in<Source>>(
       shape, sources_of(moved), [=](const index<Source::rank>& point) {
@@ -121,7 +127,7 @@ template <detail::programs::array_like... Sources>
 requires(sizeof...(Sources) > 1 && detail::programs::whole_operands<Sources...>)
     [[nodiscard]] auto zip(const Sources&... sources) {
   return detail::programs::map<detail::programs::flat_list<detail::programs::element_in<Sources>...>>(
-      "zip", [](const auto&... each) { return std::tuple{each...}; }, sources...);
+      "zip", 0, [](const auto&... each) { return std::tuple{each...}; }, sources...);
 }
 
 /// Each element is its own index: an `int` in one dimension, and a tuple of them in more.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <tuple>
@@ -24,6 +25,14 @@ requires(sizeof...(Given) ==
 // A val, a plain value, or a tuple of either.
 template <class X>
 concept single_operand = one_or_more<held_type<X>>;
+
+// There the body is recorded and not computed, so it has no plain result to give.
+inline void refuse_plain_call_in_kernel() {
+  if (trace::is_tracing())
+    refuse({},
+           "near here, a program is called on plain values alone inside a kernel. Make one of them a val, as in "
+           "p(amp::val(1.0f), 2.0f), or call it before the launch.");
+}
 
 template <class Function>
 struct signature_of;
@@ -54,16 +63,18 @@ class program<Result(Inputs...)> {
   template <class Body>
   requires(!std::same_as<Body, program> && std::is_invocable_r_v<results, Body&, const val<Inputs>&...>)
       program(Body body)
-      : body_(std::make_shared<const function>(std::move(body))) {}
+      : body_(std::make_shared<const function>(std::move(body))), identity_(detail::programs::identity_of<Body>()) {}
 
-  /// On single values. Plain values give a plain result, at once. If any is a `val`, as in a kernel or another program,
-  /// so is the result.
+  /// On single values. Plain values give a plain result, at once. If any is a `val`, so is the result. In a kernel or
+  /// another program at least one must be, or this throws `kernel_error`.
   template <detail::programs::single_operand... Arguments>
   requires accepts<detail::programs::held_type<Arguments>...>
   auto operator()(const Arguments&... arguments) const {
     using detail::programs::held_type;
+    constexpr bool is_plain = (std::same_as<Arguments, held_type<Arguments>> && ...);
+    if constexpr (is_plain) detail::programs::refuse_plain_call_in_kernel();
     results computed = detail::programs::spread(*body_, detail::programs::vals<held_type<Arguments>>(arguments)...);
-    if constexpr ((std::same_as<Arguments, held_type<Arguments>> && ...)) {
+    if constexpr (is_plain) {
       return detail::programs::each_of(computed,
                                        [](const auto& each) { return detail::algorithms::plain_value(each); });
     } else {
@@ -77,7 +88,7 @@ class program<Result(Inputs...)> {
   requires detail::programs::whole_operands<Arguments...> && accepts<detail::programs::operand_type<Arguments>...>
   [[nodiscard]] auto operator()(const Arguments&... arguments) const {
     return detail::programs::map<Result>(
-        "a program", [body = body_](const auto&... each) { return (*body)(each...); }, arguments...);
+        "a program", identity_, [body = body_](const auto&... each) { return (*body)(each...); }, arguments...);
   }
 
   /// Builds, without running the program, the kernel that assigns a call on distinct arrays of rank N to others.
@@ -94,6 +105,7 @@ class program<Result(Inputs...)> {
 
  private:
   std::shared_ptr<const function> body_;
+  std::uintptr_t identity_;
 };
 
 template <class Body>

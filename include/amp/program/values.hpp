@@ -1,6 +1,7 @@
 // Treats one value and a `std::tuple` of several alike, since a program or an expression may give either.
 #pragma once
 
+#include <complex>
 #include <tuple>
 #include <type_traits>
 
@@ -43,6 +44,11 @@ struct held {
 template <class T>
 struct held<val<T>> {
   using type = T;
+};
+
+template <class T>
+struct held<std::complex<val<T>>> {
+  using type = std::complex<T>;
 };
 
 template <class... X>

@@ -1,0 +1,66 @@
+// What is known of an expression without running it: the arrays that it reads, and roughly how it is put together.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "amp/algorithm/arguments.hpp"
+#include "amp/support/kernel_family.hpp"
+
+namespace amp::detail::programs {
+
+using namespace algorithms;
+
+// A number that differs from type to type.
+template <class>
+std::uintptr_t identity_of() {
+  static char tag;
+  return reinterpret_cast<std::uintptr_t>(&tag);
+}
+
+struct sources {
+  struct read {
+    memory_footprint footprint;
+    bool is_displaced;  // Whether an element of the result may come from another index.
+  };
+
+  std::vector<read> reads;
+  std::optional<accelerator_view> place;  // Of the first array on an OpenCL device.
+  std::uint64_t structure = 0;            // A hash, which only speed depends on.
+
+  void note(std::uint64_t part) {
+    structure = (structure + part + 1) * 0x9E3779B97F4A7C15U;
+    structure ^= structure >> 29;
+  }
+
+  // The number of families is bounded so that the table of kernels is.
+  [[nodiscard]] kernel_family family() const { return kernel_family(structure % 1024); }
+
+  void add(const sources& more) {
+    note(more.structure);
+    reads.insert(reads.end(), more.reads.begin(), more.reads.end());
+    if (!place) place = more.place;
+  }
+
+  [[nodiscard]] sources displaced(std::uint64_t how) const {
+    sources moved = *this;
+    moved.note(how);
+    for (read& each : moved.reads) each.is_displaced = true;
+    return moved;
+  }
+
+  [[nodiscard]] bool is_spoiled_by(const memory_footprint& written) const {
+    return std::any_of(reads.begin(), reads.end(), [&](const read& each) {
+      return each.footprint.overlaps(written) && (each.is_displaced || each.footprint != written);
+    });
+  }
+
+  template <class... Views>
+  [[nodiscard]] accelerator_view place_with(const Views&... outputs) const {
+    return place ? *place : place_for(outputs...);
+  }
+};
+
+}  // namespace amp::detail::programs
