@@ -12,6 +12,7 @@ project(
 option(AMP_BUILD_TESTS "Build the tests (needs Catch2)" OFF)
 option(AMP_BUILD_EXAMPLES "Build the examples (needs cxxopts and stb)" OFF)
 option(AMP_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+option(AMP_WITH_MPI "Define ampcl::mpi, and fail if there is no MPI" OFF)
 option(AMP_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
@@ -36,6 +37,12 @@ if(AMP_UNITY_LIBRARY)
 endif()
 
 include(cmake/clblast.cmake)
+if(AMP_WITH_MPI OR AMP_BUILD_TESTS OR AMP_BUILD_EXAMPLES OR AMP_BUILD_BENCHMARKS)
+  include(cmake/mpi.cmake)
+endif()
+if(AMP_WITH_MPI AND NOT TARGET ampcl::mpi)
+  message(FATAL_ERROR "AMP_WITH_MPI is on, but no MPI was found. On Debian, install libopenmpi-dev.")
+endif()
 
 if(AMP_INSTALL)
   include(cmake/install.cmake)

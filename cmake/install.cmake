@@ -13,7 +13,7 @@ configure_package_config_file(cmake/ampcl-config.cmake.in ampcl-config.cmake
                               INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(ampcl-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES "${PROJECT_BINARY_DIR}/ampcl-config.cmake" "${PROJECT_BINARY_DIR}/ampcl-config-version.cmake"
-              cmake/clblast.cmake cmake/compiled.cmake DESTINATION "${package_folder}")
+              cmake/clblast.cmake cmake/compiled.cmake cmake/mpi.cmake DESTINATION "${package_folder}")
 
 file(RELATIVE_PATH pkg_config_to_include "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/ampcl.pc.in ampcl.pc @ONLY)

@@ -31,6 +31,15 @@ add_example(nbody --stars 100 --steps 100)
 add_example(filter "${CMAKE_CURRENT_SOURCE_DIR}/support/grey_and_alpha.png")
 add_example(path_tracer --width 160 --height 90 --samples 4)
 
+if(TARGET ampcl::mpi)
+  add_executable(heat heat.cpp)
+  target_link_libraries(heat PRIVATE example_support ampcl::mpi)
+  add_test(NAME example.heat COMMAND bash "${PROJECT_SOURCE_DIR}/tests/mpi/same_bits.sh" $<TARGET_FILE:heat>)
+  set_tests_properties(example.heat PROPERTIES TIMEOUT 600 ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+endif()
+
+add_subdirectory(opengl)
+
 function(expect_output name pattern)
   add_test(NAME example.${name} COMMAND ${ARGN})
   set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")

@@ -1,6 +1,8 @@
 // The `parallel_for_each` that splits one launch over several accelerators.
 #pragma once
 
+#include "amp/support/header_begin.inc"
+
 #include <concepts>
 #include <initializer_list>
 #include <ranges>
@@ -66,3 +68,5 @@ void parallel_for_each(const detail::accelerator_list& accelerators, const Exten
 }
 
 }  // namespace amp
+
+#include "amp/support/header_end.inc"

@@ -44,8 +44,8 @@ struct matrices {
   }
 };
 
-using point = amp::index<2>;
-using row = amp::index<1>;
+using point = const amp::index<2>&;
+using row = const amp::index<1>&;
 const amp::extent<1> each_row(rows);
 
 TEST_CASE_METHOD(matrices, "writes that stay in their rows may be split") {

@@ -8,7 +8,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$1"
 
-compile=(clang++ -std=c++20 -DAMP_COMPILED -I.)
+read -ra mpi_flags < <(pkg-config --cflags mpi-c 2>/dev/null || echo)
+compile=(clang++ -std=c++20 -DAMP_COMPILED -DOMPI_SKIP_MPICXX -I. "${mpi_flags[@]}")
 printf '#include <%s>\n' algorithm array chrono complex filesystem fstream functional future map memory mutex optional \
   set span stdexcept string unordered_map vector |
   "${compile[@]}" -fpch-instantiate-templates -x c++-header - -o "$work/standard.pch"
