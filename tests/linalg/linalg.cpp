@@ -1,4 +1,5 @@
-// The linear algebra routines. Each type and transposition is a kernel to build, so only [large] tries every pairing.
+// The linear algebra routines. Each type and transposition is a kernel to build, so only hidden cases try every
+// pairing.
 #include <amp/linalg.hpp>
 
 #include <cmath>
@@ -14,10 +15,18 @@ const auto our_gemv = [](const auto&... arguments) { amp::gemv(arguments...); };
 const auto our_axpy = [](const auto&... arguments) { amp::axpy(arguments...); };
 const auto our_dot = [](const auto&... arguments) { return amp::dot(arguments...); };
 
-// Primes within one block and across several of every form, whole blocks, ones and zeros.
-const product_case awkward_products[] = {
-    {13, 7, 5}, {1, 1, 1}, {101, 163, 389, -0.5, 2}, {1, 331, 17, 2, 1}, {211, 1, 773}, {96, 128, 64, 1, 1}, {0, 3, 3},
-    {3, 0, 3},  {3, 5, 0}, {3, 5, 0, 1, -2}};
+// Small and empty products, and then blocked ones: primes within one block and across several, ones, and whole blocks.
+const product_case awkward_products[] = {{13, 7, 5, 2, 1},
+                                         {1, 1, 1},
+                                         {0, 3, 3},
+                                         {3, 0, 3},
+                                         {3, 5, 0},
+                                         {3, 5, 0, 1, -2},
+                                         {13, 7, 5801},
+                                         {101, 163, 389, -0.5, 2},
+                                         {1, 307, 1709, 2, 1},
+                                         {311, 1, 1709},
+                                         {192, 128, 64, 1, 1}};
 
 using floats = std::vector<float>;
 
@@ -46,12 +55,18 @@ void check_every_pairing(product_case given) {
 
 }  // namespace
 
-TEST_CASE("gemm agrees with OpenBLAS") {
+TEST_CASE("gemm agrees with OpenBLAS on both sides of the smallest blocked product") {
+  check_gemm<float>(our_gemm, {13, 7, 5, 2, 1});
+  check_gemm<float>(our_gemm, {37, 37, 389, 2, 1});
+}
+
+TEST_CASE("gemm agrees with OpenBLAS", "[large]") {
   for (const product_case& each : awkward_products) {
     check_gemm<float>(our_gemm, each);
     check_gemm<double>(our_gemm, each, true, true);
   }
-  check_gemm<float>(our_gemm, awkward_products[2], true, false);
+  check_gemm<float>(our_gemm, {733, 727, 1});
+  check_gemm<float>(our_gemm, {331, 337, 17}, true, true);  // Large enough for a CPU to transpose both beforehand.
 }
 
 TEST_CASE("gemv agrees with OpenBLAS") {
@@ -71,8 +86,8 @@ TEST_CASE("transpose agrees with OpenBLAS") {
   for (const product_case& each : awkward_products) check_transpose<float>(each.rows, each.columns);
 }
 
-TEST_CASE("other shapes and scalars build nothing more", "[opencl]") {
-  check_gemm<float>(our_gemm, {32, 32, 32});
+TEST_CASE("other large shapes and scalars build nothing more", "[large][opencl]") {
+  check_gemm<float>(our_gemm, {96, 96, 96});
   const amp::statistics before = amp::stats();
   check_gemm<float>(our_gemm, {199, 401, 787, 3, 0.25});
   CHECK(amp::stats().programs_built + amp::stats().cache_hits == before.programs_built + before.cache_hits);
@@ -87,7 +102,7 @@ TEST_CASE("an alpha of zero does not read the inputs") {
   CHECK(contents(c) == floats{2, 4, -6, -8});
 }
 
-TEST_CASE("an output may be an input, or overlap one") {
+TEST_CASE("an output may be an input, or overlap one", "[large]") {
   constexpr int size = 401;  // Several blocks each way, so that some are written before others are read.
   bordered<float> a(size, size, 1), expected = a, old = a;
   cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, size, size, size, 1, old.first(), old.pitch(), old.first(),

@@ -1,4 +1,4 @@
-// CLBlast on ampcl's buffers. It takes seconds to build each routine, so only [large] goes beyond SGEMM.
+// CLBlast on ampcl's buffers. It takes seconds to build each routine, so only the hidden case goes beyond SGEMM.
 #undef AMP_CLBLAST  // As in a library that was built without it. See routing.cpp.
 
 #include <amp/clblast.hpp>

@@ -1,5 +1,6 @@
 // Adopting an application's OpenCL objects, lending it ours, and hand-written kernels.
 #include "runtime/fixtures.hpp"
+#include "runtime/shim.hpp"
 
 namespace {
 
@@ -77,6 +78,28 @@ TEST_CASE("adopted objects are retained while in use", "[opencl]") {
   }
   CHECK(counts()[1] ==
         before[1]);  // A driver's own events may hold the other two for a while; the fault tests count ours.
+}
+
+TEST_CASE("adopting and lending give back every reference that they take", "[opencl]") {
+  const memory_mode mode(GENERATE(true, false));
+  const application owner;
+  const buffer_handle buffer = buffer_of(owner, {1, 2});
+  const auto buffer_count = [&] {
+    return query<cl_uint>(clGetMemObjectInfo, buffer.get(), cl_uint{CL_MEM_REFERENCE_COUNT});
+  };
+  const long before = shim::references();
+  {
+    const amp::accelerator_view view = opencl::adopt_queue(owner.queue.get());
+    const auto data = opencl::adopt_buffer<int>(view, extent<1>(2), buffer.get());
+    CHECK(shim::references() >= before + 3);  // The queue, its context and the buffer, and perhaps events.
+    const auto again = opencl::adopt_buffer<int>(view, extent<1>(1), buffer.get());
+    CHECK(buffer_count() == 2);
+    const opencl::loan lent(view, data);
+    CHECK((lent.buffer() == buffer.get() && buffer_count() == 3));
+    CHECK((opencl::get_queue(view) == owner.queue.get() && opencl::get_context(view) == owner.context.get()));
+  }
+  CHECK(shim::references() == before);
+  CHECK(read(owner.queue.get(), buffer.get(), 2) == ints{1, 2});
 }
 
 TEST_CASE("what cannot be adopted is refused", "[opencl]") {

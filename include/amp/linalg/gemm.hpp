@@ -4,17 +4,47 @@
 #include "amp/linalg/gemm_cpu.hpp"
 #include "amp/linalg/gemm_gpu.hpp"
 #include "amp/linalg/product.hpp"
+#include "amp/linalg/transpose.hpp"
 
 namespace amp {
 namespace detail::linalg {
 
+// A work-item for each element. The blocked kernels take longer to launch than a small product takes this way.
+template <class T>
+void multiply_directly(const product<T>& work) {
+  parallel_for_each(work.place, work.c.extent, [&](const index<2>& point) {
+    val<T> sum;
+    for (val<int> term = 0; term < as_argument(work.a.columns()); ++term)
+      sum = fma(work.a(point[0], term), work.b(term, point[1]), sum);
+    update<T>(work.c[point], as_argument(work.alpha), sum, as_argument(work.beta));
+  });
+}
+
+// A CPU is slow to read a matrix across its rows, so one that many tiles would read is transposed once beforehand.
+template <class T>
+matrix<T> straightened(const accelerator_view& place, const matrix<T>& given, int uses_of_each_element) {
+  constexpr int most_uses_in_place = 320;
+  if (!given.is_transposed || uses_of_each_element <= most_uses_in_place) return given;
+  const auto copied = scratch<T>(place, extent<2>(given.rows(), given.columns()));
+  transpose_apart(place, given.stored, copied);
+  return copied;
+}
+
 template <class T>
 void gemm(const matrix<T>& a, const matrix<T>& b, const array_view<T, 2>& c, T alpha, T beta) {
-  const auto work = prepare_product(a, b, c, alpha, beta);
+  auto work = prepare_product(a, b, c, alpha, beta);
   if (!work) return;
-  if (takes_cpu_form(work->place)) return cpu_multiplier<T>(*work).launch();
+  const bool for_cpu = takes_cpu_form(work->place);
   const auto preferred = preferred_gpu_product<T>.load();
-  if (preferred == nullptr || !preferred(*work)) gpu_multiplier<T>(*work).launch();
+  if (!for_cpu && preferred != nullptr && preferred(*work)) return;
+
+  constexpr int most_direct_multiplications = 1 << 19;
+  if (c.extent.size() <= static_cast<unsigned>(most_direct_multiplications / a.columns()))
+    return multiply_directly(*work);
+  if (!for_cpu) return gpu_multiplier<T>(*work).launch();
+  work->a = straightened(work->place, work->a, b.columns());
+  work->b = straightened(work->place, work->b, a.rows());
+  cpu_multiplier<T>(*work).launch();
 }
 
 }  // namespace detail::linalg

@@ -62,11 +62,14 @@ class cpu_multiplier {
   }
 
  private:
-  // Tall blocks copy `b` less often, and short ones keep more cores busy. The result is the same for any.
+  // Tall blocks copy `b` less often, but a few tiles must divide evenly among the cores. The result is the same for
+  // any.
   [[nodiscard]] blocks divide_rows() const {
-    static const std::int64_t wanted_tiles = 8 * std::max(std::thread::hardware_concurrency(), 1U);
-    const std::int64_t share = std::int64_t{work_.a.rows()} * columns_.count() / wanted_tiles;
-    return even_blocks(work_.a.rows(), std::clamp<std::int64_t>(share, 96, 1024), strip_rows);
+    static const std::int64_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+    const int rows = work_.a.rows();
+    std::int64_t count = divide_up(rows, 1024);
+    if (count * columns_.count() < 16 * cores) count = divide_up(count, cores) * cores;
+    return even_blocks(rows, std::max<std::int64_t>(divide_up(rows, count), 48), strip_rows);
   }
 
   void copy_panels(panels& right, const range& terms, const range& columns, const val<int>& lane) const {

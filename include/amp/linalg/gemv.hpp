@@ -30,23 +30,22 @@ array_view<const T, 2> sum_along_rows(const accelerator_view& place, const array
   parallel_for_each(place, tile_for_each<Height, Width>(all_rows, all_terms),
                     [&](const tiled_index<Height, Width>& item) {
                       const range terms(all_terms, item.tile[1]);
-                      const val<int> row = item.global[0];
+                      const range rows(all_rows, item.tile[0]);
+                      // The last row stands in for any that are missing. With no branch here, a CPU runs several rows
+                      // at once.
+                      const val<int> row = rows.first + amp::min(item.local[0], rows.count - 1);
                       const val<int> lane = item.local[1];
-                      const val<bool> has_row = row < as_argument(all_rows.size);
+                      val<T> sum;
+                      const auto add = [&](const val<int>& term) {
+                        sum = fma(a(row, terms.first + term), x[terms.first + term], sum);
+                      };
+                      val<int> done = 0;
+                      for (; terms.count - done >= Width; done += Width) add(done + lane);
+                      if (lane < terms.count - done) add(done + lane);
                       tile_static<T[Height][Width]> sums;
-                      if (has_row) {
-                        val<T> sum;
-                        const auto add = [&](const val<int>& term) {
-                          sum = fma(a(row, terms.first + term), x[terms.first + term], sum);
-                        };
-                        val<int> done = 0;
-                        for (; terms.count - done >= Width; done += Width) add(done + lane);
-                        if (lane < terms.count - done) add(done + lane);
-                        sums[item.local[0]][lane] = sum;
-                      }
+                      sums[item.local[0]][lane] = sum;
                       item.barrier.wait_with_tile_static_memory_fence();
                       // Now each lane of the first row finishes one row's sum.
-                      const range rows(all_rows, item.tile[0]);
                       if (item.local[0] == 0 && lane < rows.count) {
                         val<T> total;
                         for (val<int> from = 0; from < amp::min(Width, terms.count); ++from) total += sums[lane][from];
@@ -60,6 +59,7 @@ array_view<const T, 2> sum_along_rows(const accelerator_view& place, const array
 template <int Width, int Columns, class T>
 array_view<const T, 2> sum_down_columns(const accelerator_view& place, const array_view<const T, 2>& a,
                                         const array_view<const T>& x) {
+  constexpr int rows_at_once = 4;  // More loads are then in flight.
   const blocks all_columns = even_blocks(a.extent[1], Width * Columns, Width);
   const blocks all_terms = divide_terms(a.extent[0], 256, all_columns);
   const auto partial = scratch<T>(place, extent<2>(all_terms.count(), a.extent[1]));
@@ -78,10 +78,16 @@ array_view<const T, 2> sum_down_columns(const accelerator_view& place, const arr
         for (val<int> which = 0; which * Width < columns.count; ++which) visit(which);
       }
     };
-    for (val<int> row = terms.first; row < terms.first + terms.count; ++row) {
-      const val<T> factor = x[row];
-      for_each_column([&](val<T>& sum, const val<int>& column) { sum = fma(a(row, column), factor, sum); });
-    }
+    const auto add_rows = [&](const val<int>& first, int count) {
+      for_each_column([&](val<T>& kept, const val<int>& column) {
+        val<T> sum = kept;
+        for (int row = 0; row < count; ++row) sum = fma(a(first + row, column), x[first + row], sum);
+        kept = sum;
+      });
+    };
+    val<int> done = 0;
+    for (; terms.count - done >= rows_at_once; done += rows_at_once) add_rows(terms.first + done, rows_at_once);
+    for (; done < terms.count; ++done) add_rows(terms.first + done, 1);
     for_each_column([&](const val<T>& sum, const val<int>& column) { partial(item.tile[0], column) = sum; });
   });
   return partial;

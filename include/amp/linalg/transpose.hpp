@@ -28,6 +28,15 @@ void transpose_in_tiles(const accelerator_view& place, const array_view<const T,
       });
 }
 
+// Requires matrices that fit, are not empty, and do not overlap.
+template <class T>
+void transpose_apart(const accelerator_view& place, const array_view<const T, 2>& in, const array_view<T, 2>& out) {
+  // Larger elements are read well enough one by one, and a square of them might not fit.
+  if constexpr (sizeof(T) <= 16)
+    if (!takes_cpu_form(place)) return transpose_in_tiles<8, 32>(place, in, out);
+  parallel_for_each(place, out.extent, [&](const index<2>& point) { out[point] = in(point[1], point[0]); });
+}
+
 template <class T>
 void transpose(const array_view<const T, 2>& in, const array_view<T, 2>& out) {
   if (const extent<2> shape(in.extent[1], in.extent[0]); out.extent != shape)
@@ -35,11 +44,7 @@ void transpose(const array_view<const T, 2>& in, const array_view<T, 2>& out) {
                             ", and the output has the extent " + shape_text(out.extent) + '.');
   if (out.extent.size() == 0) return;
   const accelerator_view place = place_for(in, out);
-  const auto source = apart_from(place, in, out, sharing::none);
-  // Larger elements are read well enough one by one, and a square of them might not fit.
-  if constexpr (sizeof(T) <= 16)
-    if (!takes_cpu_form(place)) return transpose_in_tiles<8, 32>(place, source, out);
-  parallel_for_each(place, out.extent, [&](const index<2>& point) { out[point] = source(point[1], point[0]); });
+  transpose_apart(place, apart_from(place, in, out, sharing::none), out);
 }
 
 }  // namespace detail::linalg
