@@ -29,6 +29,7 @@ add_example(julia --width 161 --height 100)
 add_example(black_scholes --paths 100000)
 add_example(nbody --stars 100 --steps 100)
 add_example(filter "${CMAKE_CURRENT_SOURCE_DIR}/support/grey_and_alpha.png")
+add_example(spectrum --rate 8192)
 add_example(path_tracer --width 160 --height 90 --samples 4)
 
 if(TARGET ampcl::mpi)
