@@ -44,6 +44,28 @@ TEST_CASE("strided, reversed and gathered accesses") {
   });
 }
 
+TEMPLATE_TEST_CASE("adjacent elements that move as pairs, and some that must not", "", float, std::int64_t) {
+  check_against_host<TestType>(extent<1>(53), 600, [](auto idx, auto in, auto out) {
+    const val<int> i = idx[0];
+    const val<int> scattered = val<int>(in[i]) + 9;
+    val<TestType> x = in[scattered + 1] * 3 - in[scattered] + out[2 * i] * 5 - out[2 * i + 1];
+    for (int step = 0; step < 30; ++step) x = amp::max(x - 1, -x);
+    out[2 * i + 1] = x;
+    out[2 * i] = x + 1;
+
+    // A store lies between these loads, and a load between these stores.
+    const val<int> own = 110 + 9 * i;
+    const val<TestType> before = out[own];
+    out[own + 1] = x;
+    out[own + 2] = out[own + 1 + val<int>(x > 5)] - before;
+    if (i < 16 || x > 12) {
+      const val<TestType> sum = out[own + 3] * 2 + out[own + 4];
+      out[own + 5] = sum;
+      out[own + 6] = -sum;
+    }
+  });
+}
+
 TEST_CASE("indices that clamp, wrap round or are unsigned") {
   for (const int width : {5, 70, 131}) {
     check_against_host<int>(extent<1>(3 * width), 3 * width, [width](auto idx, auto in, auto out) {

@@ -56,7 +56,7 @@
   X(select, special, "")           /* (condition, if true, if false), of any type */                                   \
   X(multiply_add, special, "")     /* a * b + c, rounded once or twice as suits the device */                          \
   X(broadcast, special, "")        /* (scalar); this and the next three appear only in vector code */                  \
-  X(pack, special, "")             /* (one scalar a lane) */                                                           \
+  X(pack, special, "")             /* (scalars, or equal vectors) */                                                   \
   X(shuffle, special, "")          /* (vector); immediate: four bits a lane of the result, naming its source */        \
   X(mask_bits, special, "")        /* (boolean vector); uint32 with one bit a lane */                                  \
   X(read, state, "")               /* immediate: the variable */                                                       \

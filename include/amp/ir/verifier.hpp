@@ -84,7 +84,8 @@ class verifier {
       case operation::broadcast:
         return operands_are(each, {{result.element}});
       case operation::pack:
-        return operands_are(each, std::vector<type>(result.lanes, {result.element}));
+        return result.lanes % first.lanes == 0 &&
+               operands_are(each, std::vector<type>(result.lanes / first.lanes, {result.element, first.lanes}));
       case operation::shuffle:
         return first.element == result.element && first.lanes > 1;
       case operation::mask_bits:

@@ -34,10 +34,15 @@ class lane_builder : public builder {
 
   // Lane k of the result is lane `source(k)` of the vector.
   template <class Source>
-  value shuffle(value vector, Source source) {
+  value shuffle(value vector, int lanes, Source source) {
     std::uint64_t sources = 0;
-    for (int lane = 0; lane < lanes_; ++lane) sources |= static_cast<std::uint64_t>(source(lane)) << (4 * lane);
-    return emit(operation::shuffle, type_of(vector), {vector}, sources);
+    for (int lane = 0; lane < lanes; ++lane) sources |= static_cast<std::uint64_t>(source(lane)) << (4 * lane);
+    return emit(operation::shuffle, {type_of(vector).element, static_cast<std::uint8_t>(lanes)}, {vector}, sources);
+  }
+
+  template <class Source>
+  value shuffle(value vector, Source source) {
+    return shuffle(vector, lanes_, source);
   }
 
   value lane_numbers() { return emit(operation::lane_index, vector_of(scalar::int32)); }

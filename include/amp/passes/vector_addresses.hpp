@@ -39,6 +39,11 @@ class address_splitter {
 
   value materialise(coefficient of) { return of.known ? build_.int64(*of.known) : of.computed; }
 
+  vector_address moved(vector_address address, std::int64_t elements) {
+    address.offset = sum(address.offset, {elements});
+    return address;
+  }
+
   // The index in one lane. `spread` is that lane of the address's vector, if it has one.
   value in_lane(const vector_address& address, value lane, value spread) {
     coefficient index = sum(address.offset, product(address.stride, widened(lane)));
@@ -96,7 +101,8 @@ class address_splitter {
       case operation::convert: {
         const scalar from = build_.type_of(each.operands[0]).element;
         const std::size_t size = ir::size_of(build_.type_of(index).element);
-        return ir::is_integer(from) && (size == 8 || ir::size_of(from) < size) ? visit(each.operands[0]) : whole(index);
+        const bool keeps_value = size == 8 || ir::size_of(from) < size || each.immediate == ir::value_fits;
+        return ir::is_integer(from) && keeps_value ? visit(each.operands[0]) : whole(index);
       }
       case operation::select:
         return visit_select(each);

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/lanes.hpp"
+#include "amp/passes/paired_accesses.hpp"
 #include "amp/passes/patterns.hpp"
 #include "amp/passes/vector_addresses.hpp"
 
@@ -21,6 +23,7 @@ class memory_vectorizer {
       : build_(build),
         addresses_(build, analysis, definitions),
         patterns_(guess_patterns(original, analysis)),
+        pairs_(original, definitions),
         is_written_(original.memories.size()) {
     ir::for_each_statement(original.body, [&](const statement& each) {
       if (ir::writes_memory(each)) is_written_[each.immediate] = true;
@@ -31,14 +34,18 @@ class memory_vectorizer {
   value vectorize(const statement& access, value mask) {
     const vector_address address = addresses_.split(access.operands[0]);
     if (ir::is_atomic(access)) return lane_by_lane(access, address, mask);
+    if (const auto begun = begun_.extract(&access))
+      return access.op == operation::load ? begun.mapped() : store_pair(access, address, mask);
     if (address.has_stride(1)) return contiguous(access, addresses_.materialise(address.offset), mask);
     if (is_probably_contiguous(address)) return contiguous_if_it_is(access, address, mask);
-    if (mask != no_value) return lane_by_lane(access, address, mask);
-    if (address.has_stride(-1)) return reversed(access, address);
+    if (mask == no_value && address.has_stride(-1)) return reversed(access, address);
     for (const int stride : {2, 3, 4}) {
-      if (address.has_stride(stride) && may_read_gaps(access)) return strided_load(access, address, stride);
+      if (mask == no_value && address.has_stride(stride) && may_read_gaps(access))
+        return strided_load(access, address, stride);
     }
-    return unrolled(access, address);
+    if (const auto own = pairs_.find(access); own && own->is_earlier && !address.has_stride(0))
+      return access.op == operation::load ? load_pair(access, address, mask) : begun_[own->partner] = no_value;
+    return mask == no_value ? unrolled(access, address) : lane_by_lane(access, address, mask);
   }
 
  private:
@@ -144,6 +151,57 @@ class memory_vectorizer {
     return build_.emit(operation::pack, build_.vector_of(element_of(access)), std::move(results));
   }
 
+  value lower_index(const vector_address& address, const pairing& own, int lane) {
+    const value index = addresses_.in_lane(address, build_.int32(lane), build_.lane_of(address.spread, lane));
+    return build_.with(operation::subtract, index, own.is_lower ? 0 : 1);
+  }
+
+  pair_shuffler shuffler_for(const statement& access, const vector_address& address) {
+    return {build_, element_of(access), address.has_stride(2)};
+  }
+
+  template <class All, class Some>
+  void by_mask(value mask, All all, Some some) {
+    if (mask == no_value) return all();
+    build_.branch(build_.all(mask), all, some);
+  }
+
+  value load_pair(const statement& earlier, const vector_address& address, value mask) {
+    const pairing own = *pairs_.find(earlier);
+    const std::uint32_t first = build_.kernel().add_variable({build_.vector_of(element_of(earlier))});
+    const std::uint32_t second = build_.kernel().add_variable({build_.vector_of(element_of(earlier))});
+    const auto load_all = [&] {
+      const auto [lower, upper] = shuffler_for(earlier, address).split([&](int lane, int elements) {
+        return repeat(earlier, {lower_index(address, own, lane)}, elements);
+      });
+      build_.assign(first, own.is_lower ? lower : upper);
+      build_.assign(second, own.is_lower ? upper : lower);
+    };
+    by_mask(mask, load_all, [&] {
+      build_.assign(first, lane_by_lane(earlier, address, mask));
+      build_.assign(second, lane_by_lane(earlier, addresses_.moved(address, own.is_lower ? 1 : -1), mask));
+    });
+    begun_[own.partner] = build_.read(second);
+    return build_.read(first);
+  }
+
+  value store_pair(const statement& later, const vector_address& address, value mask) {
+    const pairing own = *pairs_.find(later);
+    const statement& earlier = *own.partner;
+    const auto store_all = [&] {
+      const value lower = build_.as_vector((own.is_lower ? later : earlier).operands[1]);
+      const value upper = build_.as_vector((own.is_lower ? earlier : later).operands[1]);
+      shuffler_for(later, address).zip(lower, upper, [&](int lane, value both) {
+        build_.store(later.immediate, lower_index(address, own, lane), both);
+      });
+    };
+    by_mask(mask, store_all, [&] {
+      lane_by_lane(earlier, addresses_.moved(address, own.is_lower ? 1 : -1), mask);
+      lane_by_lane(later, address, mask);
+    });
+    return no_value;
+  }
+
   value lane_by_lane(const statement& access, const vector_address& address, value mask) {
     std::vector<value> operands = access.operands;
     operands[0] = address.spread;
@@ -156,6 +214,8 @@ class memory_vectorizer {
   lane_builder& build_;
   address_splitter addresses_;
   std::vector<pattern> patterns_;
+  pair_finder pairs_;
+  std::unordered_map<const statement*, value> begun_;  // The later of a pair, and its result if it is a load.
   std::vector<bool> is_written_;
 };
 

@@ -15,8 +15,10 @@ inline temporary step(recorder& run, temporary offset, const subscript& at, temp
                       ir::operation direction = ir::operation::add) {
   const ir::scalar type = run[offset].type;
   const std::int64_t plain = type == ir::scalar::int32 ? static_cast<std::int32_t>(at.plain) : at.plain;
-  temporary term =
-      at.recorded == temporary::none ? run.constant(type, ir::to_bits(plain)) : run.convert(at.recorded, type);
+  temporary term = at.recorded == temporary::none ? run.constant(type, ir::to_bits(plain)) : at.recorded;
+  // A subscript that the offset cannot hold is out of bounds, which only a checked kernel may be.
+  const bool fits = !run.checked && run[term].type == ir::scalar::int64 && type == ir::scalar::int32;
+  term = fits ? run.apply(ir::operation::convert, type, {term}, ir::value_fits) : run.convert(term, type);
   if (factor != temporary::none) term = run.apply(ir::operation::multiply, type, {term, factor});
   return run.apply(direction, type, {offset, term});
 }
