@@ -55,12 +55,30 @@ namespace detail {
 template <class Kernel, class Extent>
 concept no_kernel_for = !kernel_for<Kernel, Extent>;
 
+// Has a launch run the lambda along one path, and not dozens. This rests on a promise that nothing checks: after its
+// first device branch the kernel uses no captured value, in an expression or in a plain `if`, and no plain variable of
+// it changes under a device condition. So it reads scalars into vals and views into pointers first, and calls no code
+// of a user's. With checks on it is like any other kernel.
+template <class Kernel>
+struct fixed_kernel : Kernel {
+  explicit fixed_kernel(const Kernel& kernel) : Kernel(kernel) {}
+};
+
+template <class Kernel>
+inline constexpr bool is_fixed_kernel = false;
+template <class Kernel>
+inline constexpr bool is_fixed_kernel<fixed_kernel<Kernel>> = true;
+
 template <class Extent, class Kernel>
 trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
   return {[](const void* erased, const int* on_host) {
             (*static_cast<const Kernel*>(erased))(domain_traits<Extent>::make(on_host));
           },
-          std::addressof(kernel), where, get_check()};
+          std::addressof(kernel),
+          where,
+          get_check(),
+          false,
+          is_fixed_kernel<Kernel> && !get_check()};
 }
 
 }  // namespace detail

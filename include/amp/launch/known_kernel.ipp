@@ -60,7 +60,7 @@ class known_kernel {
     if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
     auto form = std::make_shared<kernel_form>();
     const std::shared_ptr<kernel_form> replaced = generalise(learned, form->learned);
-    form->plan = trace::plan_replay(form->learned);
+    form->plan = trace::plan_replay(form->learned, call.is_fixed);
     ir::kernel blank;
     blank.name = kernel_name(call.where);
     blank.rank = static_cast<int>(items.extent.size());

@@ -69,7 +69,8 @@ class borrowed_workspace {
 inline void gather_buffers(workspace& work) {
   const kernel_form& form = *work.bound.form;
   std::size_t ranges = 0;
-  for (const trace::memory_origin& origin : form.memories) ranges += work.bound.memory(origin).views.size();
+  for (trace::memory_id id = 0; id < work.bound.runs.record.memories.size(); ++id)
+    ranges += work.bound.runs.record.memories[id].views.size();
   work.accesses.clear();
   work.accesses.reserve(ranges);  // The buffers point into it.
   work.buffers.clear();

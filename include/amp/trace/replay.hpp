@@ -22,9 +22,34 @@ struct replay_plan {
   bool complete = false;  // These are all the paths there are, so a launch that follows them is proved.
 };
 
-inline replay_plan plan_replay(const graph& of) {
+// Whether the events before the first branch give every parameter and name every memory but the tile's.
+inline bool entry_binds_all(const graph& of) {
+  std::vector<bool> is_named(of.memories.size());
+  for (const event& each : of.edges[entry_edge].events)
+    if (names_memory(each)) is_named[each.immediate] = true;
+  const auto is_bound = [&](const event& each) {
+    return !names_memory(each) || is_named[each.immediate] ||
+           of.memories[each.immediate].space == ir::address_space::tile;
+  };
+  for (edge_id later = entry_edge + 1; later < of.edges.size(); ++later) {
+    const edge& each = of.edges[later];
+    const auto is_literal = [](std::int32_t parameter) { return parameter == literal; };
+    if (!std::all_of(each.parameters.begin(), each.parameters.end(), is_literal)) return false;
+    if (!std::all_of(each.events.begin(), each.events.end(), is_bound)) return false;
+  }
+  return true;
+}
+
+inline replay_plan plan_replay(const graph& of, bool is_fixed) {
   constexpr std::size_t most_paths = 64;
   const routes map(of);
+  if (is_fixed && entry_binds_all(of)) {
+    route shortest{entry_edge};
+    map.finish(shortest);
+    replay_plan plan{{path{}}, false};
+    append_decisions(plan.paths[0], shortest);
+    return plan;
+  }
   if (auto every = map.all_paths(most_paths)) return {std::move(*every), true};
   return {pair_cover(map).paths(), false};
 }

@@ -48,6 +48,7 @@ class runner final : guide {
   }
 
   [[nodiscard]] source_position launch_position() const { return call_.where; }
+  [[nodiscard]] bool is_fixed() const { return call_.is_fixed; }
 
   // Calls `observe(decisions so far, segment, position of its branch)` for each segment, until that returns false.
   template <class Observe>

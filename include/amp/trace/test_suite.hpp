@@ -29,7 +29,8 @@ class test_suite {
       if (next == every->end()) return verdict::proved;
     }
     const std::vector<route> cycles = map_.cycles();
-    return short_repeats(cycles) && walks() && long_repeats(cycles) ? verdict::tested : verdict::refuted;
+    return short_repeats(cycles) && walks() && (runs_.is_fixed() || long_repeats(cycles)) ? verdict::tested
+                                                                                          : verdict::refuted;
   }
 
  private:
@@ -39,7 +40,10 @@ class test_suite {
   static constexpr std::size_t long_budget = 8'000'000;
   static constexpr std::size_t longest_repeat = 131'072;
 
-  void start_stage(std::size_t budget) { stage_end_ = runs_.events_run + budget / runs_.thrift; }
+  // With no plain state to look for, each stage does its least.
+  void start_stage(std::size_t budget) {
+    stage_end_ = runs_.events_run + (runs_.is_fixed() ? 0 : budget / runs_.thrift);
+  }
   [[nodiscard]] bool has_budget() const { return runs_.events_run < stage_end_; }
 
   bool all_of(const std::vector<path>& paths) { return std::all_of(paths.begin(), paths.end(), agrees_); }

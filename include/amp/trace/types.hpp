@@ -48,6 +48,7 @@ struct kernel_call {
   source_position where{};  // Of the launch.
   bool checked = false;
   bool sub_groups = false;  // The device can exchange values within a sub-group.
+  bool is_fixed = false;    // The kernel keeps the promises of `fixed_kernel`.
 };
 
 }  // namespace amp::detail::trace
