@@ -35,7 +35,7 @@ case $job in
     "$build/examples/matrix_product"
     ;;
   test)
-    peers="libboost-dev libclblast-dev libopenblas-dev"
+    peers="libboost-dev libclblast-dev libfftw3-dev libopenblas-dev"
     optional="libegl-dev libgl1-mesa-dri libopengl-dev libopenmpi-dev libx11-dev"
     build "catch2 clang git libbenchmark-dev libcxxopts-dev libstb-dev oclgrind pkg-config $peers $optional" all \
       -DAMP_BUILD_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON

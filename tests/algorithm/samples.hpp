@@ -2,14 +2,12 @@
 #pragma once
 
 #include <amp/algorithm.hpp>
-#include <amp/trace/runner.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
-// Checking loops for hidden plain state would take most of these tests' time, and has tests of its own.
-inline const std::size_t tracer_thrift = amp::detail::trace::runner::thrift = 64;
+#include "support/thrift.hpp"
 
 // The map x -> scale * x + offset. Composing two is associative and not commutative.
 struct affine_map {

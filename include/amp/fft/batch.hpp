@@ -1,13 +1,26 @@
 // The rows or the columns of a matrix, as a batch of signals. Every transform is of such a batch.
 #pragma once
 
+#include <algorithm>
 #include <complex>
+#include <cstddef>
 
 #include "amp/algorithm/arguments.hpp"
 
 namespace amp::detail::fourier {
 
 enum class direction { forward, inverse };
+
+// In a kernel, the factor for imaginary parts that conjugates them in the inverse transform.
+template <class T>
+val<T> sign_of(direction way) {
+  return as_argument<T>(way == direction::forward ? 1 : -1);
+}
+
+template <class T>
+T scale_of(direction way, int length) {
+  return way == direction::forward ? 1 : static_cast<T>(1.0 / length);
+}
 
 template <class T>
 struct batch {
@@ -27,15 +40,26 @@ struct batch {
     const extent<2> shape = in_columns ? extent<2>(points, count()) : extent<2>(count(), points);
     return {algorithms::scratch<std::complex<T>>(place, shape), in_columns};
   }
+};
 
-  // In a kernel, which then serves rows and columns alike.
-  [[nodiscard]] val<std::complex<T>*> address(const val<int>& signal, const val<int>& point) const {
-    const val<bool> is_column = as_argument(in_columns);
-    return &matrix(amp::select(is_column, point, signal), amp::select(is_column, signal, point));
+// A batch as a kernel sees it, which is the same for rows and for columns.
+template <class T>
+struct device_batch {
+  explicit device_batch(const batch<T>& signals) : origin(&signals.matrix(val(0), 0)) {
+    const val<int> second_row = as_argument(std::min(signals.matrix.extent[0] - 1, 1));
+    const val<std::ptrdiff_t> pitch = &signals.matrix(second_row, 0) - origin;
+    const val<bool> in_columns = as_argument(signals.in_columns);
+    signal_step = amp::select(in_columns, 1, pitch);
+    point_step = amp::select(in_columns, pitch, 1);
   }
 
-  // In a kernel, the distance from one point of a signal to the next.
-  [[nodiscard]] val<std::ptrdiff_t> step() const { return address(0, 1) - address(0, 0); }
+  [[nodiscard]] val<std::ptrdiff_t> offset(const val<int>& signal, const val<int>& point) const {
+    return signal * signal_step + point * point_step;
+  }
+
+  val<std::complex<T>*> origin;
+  val<std::ptrdiff_t> signal_step;
+  val<std::ptrdiff_t> point_step;
 };
 
 }  // namespace amp::detail::fourier

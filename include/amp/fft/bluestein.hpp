@@ -53,9 +53,7 @@ struct chirp_tables {
     return {chirp, spectrum};
   }
 
-  [[nodiscard]] std::size_t bytes() const {
-    return (chirp.extent.size() + spectrum.extent.size()) * sizeof(std::complex<T>);
-  }
+  [[nodiscard]] std::size_t bytes() const { return bytes_in(chirp) + bytes_in(spectrum); }
 };
 
 // Holds the tables and the scratch memory for batches of up to the size of `largest`.
@@ -75,7 +73,7 @@ class bluestein {
     transform_(padded, direction::forward);
     multiply(padded, tables_->spectrum, way, 1, padded);
     transform_(padded, direction::inverse);
-    multiply(padded, tables_->chirp, way, way == direction::forward ? 1 : static_cast<T>(1.0 / data.length()), data);
+    multiply(padded, tables_->chirp, way, scale_of<T>(way, data.length()), data);
   }
 
  private:
@@ -95,8 +93,7 @@ class bluestein {
       complex_val<T> product;
       if (at < as_argument(factors.extent[0])) {
         const complex_val<T> factor = factors[at];
-        const val<T> sign = as_argument<T>(way == direction::forward ? 1 : -1);
-        product = fused_product<T>(from.matrix[point], {factor.real(), factor.imag() * sign});
+        product = fused_product<T>(from.matrix[point], {factor.real(), factor.imag() * sign_of<T>(way)});
       }
       to.matrix[point] = product * as_argument(scale);
     });

@@ -8,6 +8,8 @@
 #include <memory>
 #include <mutex>
 
+#include "amp/support/process.hpp"
+
 namespace amp::detail::fourier {
 
 // A Value has `bytes()`. Any number of threads may share one cache.

@@ -8,10 +8,25 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "amp/amp.hpp"
 #include "amp/fft/roots.hpp"
+
+namespace amp::detail::fourier {
+
+// Some of the butterflies that join `radix` transforms of `span` points into one.
+struct stage {
+  int radix;
+  int span;
+  int first;
+  int end;
+};
+
+}  // namespace amp::detail::fourier
+
+AMP_STRUCT(amp::detail::fourier::stage, radix, span, first, end)
 
 namespace amp::detail::fourier {
 
@@ -59,37 +74,60 @@ array_view<const T> table_of(std::size_t size, const Make& make) {
   return table;
 }
 
-// A pass transforms many short sequences of `length` points, each in place by decimation in time.
 template <class T>
-struct pass_plan {
+std::size_t bytes_in(const array_view<const T>& table) {
+  return table.extent.size() * sizeof(T);
+}
+
+// Adds the stages for `points` points from `origin`. Blocks of up to `cached` points are each finished before the next.
+inline void schedule(std::vector<stage>& stages, std::span<const int> radices, int origin, int points, int cached) {
+  if (points > cached) {
+    const int span = points / radices.back();
+    for (int part = origin; part < origin + points; part += span)
+      schedule(stages, radices.first(radices.size() - 1), part, span, cached);
+    stages.push_back({radices.back(), span, origin / radices.back(), (origin + points) / radices.back()});
+    return;
+  }
+  for (int span = 1; const int radix : radices) {
+    stages.push_back({radix, span, origin / radix, (origin + points) / radix});
+    span *= radix;
+  }
+}
+
+// A transform that fits in fast memory, in place by decimation in time.
+template <class T>
+struct short_plan {
   int length;
-  int done;  // The product of the lengths of the passes before it.
-  int stages;
-  array_view<const int> schedule;  // Where each point goes before the first stage, and then the radix of each stage.
+  array_view<const int> places;  // Where each point goes before the first stage.
+  array_view<const stage> stages;
   array_view<const std::complex<T>> roots;  // Of the order `length`.
 
-  static pass_plan of(int length, int done) {
+  static short_plan of(int length, int cached) {
     const std::vector<int> radices = radices_of(length);
-    const auto size = static_cast<std::size_t>(length);
-    const auto entry = [&](std::size_t at) {
-      if (at >= size) return radices[at - size];
+    const auto place = [&](std::size_t at) {
       int reversed = 0;
       auto rest = static_cast<int>(at);
       for (auto radix = radices.rbegin(); radix != radices.rend(); rest /= *radix++)
         reversed = reversed * *radix + rest % *radix;
       return reversed;
     };
+    std::vector<stage> stages;
+    schedule(stages, radices, 0, length, cached);
     const auto root = [&](std::size_t power) { return root_of_unity(static_cast<std::int64_t>(power), length); };
-    return {length, done, static_cast<int>(radices.size()), table_of<int>(size + radices.size(), entry),
+    const auto size = static_cast<std::size_t>(length);
+    return {length, table_of<int>(size, place),
+            table_of<stage>(stages.size(), [&](std::size_t at) { return stages[at]; }),
             table_of<std::complex<T>>(size, root)};
   }
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_in(places) + bytes_in(stages) + bytes_in(roots); }
 };
 
 // For a smooth length of two or more.
 template <class T>
 struct plan {
   int length;
-  std::vector<pass_plan<T>> passes;
+  std::vector<short_plan<T>> passes;
 
   // The root of the order `length` to the power p is c + c * f, for c = coarse[p >> fine_bits] and f = fine[the rest].
   // Leaving the 1 out of the fine roots keeps their digits.
@@ -97,12 +135,9 @@ struct plan {
   array_view<const std::complex<T>> coarse;
   array_view<const std::complex<T>> fine;
 
-  static plan of(int length, int longest_pass) {
-    std::vector<pass_plan<T>> passes;
-    for (int done = 1; const int each : pass_lengths(length, longest_pass)) {
-      passes.push_back(pass_plan<T>::of(each, done));
-      done *= each;
-    }
+  static plan of(int length, int longest_pass, int cached) {
+    std::vector<short_plan<T>> passes;
+    for (const int each : pass_lengths(length, longest_pass)) passes.push_back(short_plan<T>::of(each, cached));
     const factored_roots roots(length);
     return {length, passes, roots.fine_bits,
             table_of<std::complex<T>>(roots.coarse.size(), [&](std::size_t at) { return roots.coarse[at]; }),
@@ -110,9 +145,9 @@ struct plan {
   }
 
   [[nodiscard]] std::size_t bytes() const {
-    std::size_t entries = coarse.extent.size() + fine.extent.size();
-    for (const pass_plan<T>& each : passes) entries += 2 * each.roots.extent.size();
-    return entries * sizeof(std::complex<T>);
+    std::size_t total = bytes_in(coarse) + bytes_in(fine);
+    for (const short_plan<T>& each : passes) total += each.bytes();
+    return total;
   }
 };
 

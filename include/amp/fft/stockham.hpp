@@ -1,12 +1,14 @@
 // Transforms signals whose length has no prime factor above 7, in as few passes over memory as the form allows.
 #pragma once
 
+#include <array>
+#include <memory>
 #include <optional>
 #include <utility>
 
 #include "amp/fft/cache.hpp"
+#include "amp/fft/short_rows.hpp"
 #include "amp/fft/teams.hpp"
-#include "amp/support/process.hpp"
 
 namespace amp::detail::fourier {
 
@@ -15,37 +17,35 @@ template <class T>
 class stockham {
  public:
   stockham(const accelerator_view& place, const batch<T>& largest)
-      : place_(place), for_cpu_(algorithms::takes_cpu_form(place)), plan_(plan_for(largest)) {
+      : place_(place), for_cpu_(algorithms::takes_cpu_form(place)) {
+    if (for_cpu_ && row_team<T>::suits(largest)) return;
+    plan_ = plan_for(largest);
     if (plan_->passes.size() > 1) spare_.emplace(largest.scratch(place, largest.length()));
   }
 
   // Only the last pass can work in place, since it alone writes each sequence where it read it.
   void operator()(const batch<T>& data, direction way) const {
+    if (!plan_) return row_team<T>::launch(place_, data.matrix, way);
     batch<T> from = data;
     batch<T> to = spare_ ? spare_->part(0, data.count()) : data;
-    for (const pass_plan<T>& each : plan_->passes) {
-      const pass<T> work{*plan_, each, from, &each == &plan_->passes.back() ? data : to, way};
+    for (int done = 1; const short_plan<T>& each : plan_->passes) {
+      const pass<T> work{*plan_, each, done, from, &each == &plan_->passes.back() ? data : to, way};
       if (for_cpu_) {
         lane_team<T>::launch(place_, work);
       } else {
         tile_team<T>::launch(place_, work);
       }
       std::swap(from, to);
+      done *= each.length;
     }
   }
 
  private:
-  [[nodiscard]] int longest_pass(const batch<T>& data) const {
-    if (for_cpu_) return lane_team<T>::capacity;
-    // Unless a sequence is a whole row, a tile needs several side by side for its accesses to coalesce.
-    constexpr int capacity = tile_team<T>::capacity;
-    return !data.in_columns && data.length() <= capacity ? capacity : 256;
-  }
-
   [[nodiscard]] std::shared_ptr<const plan<T>> plan_for(const batch<T>& data) const {
-    const std::pair key(data.length(), longest_pass(data));
-    return immortal<recent_values<std::pair<int, int>, plan<T>>>().get(
-        key, [&] { return plan<T>::of(key.first, key.second); });
+    const int longest = for_cpu_ ? lane_team<T>::capacity : tile_team<T>::longest_pass(data);
+    const int cached = for_cpu_ ? lane_team<T>::cached : longest;
+    return immortal<recent_values<std::array<int, 3>, plan<T>>>().get(
+        {data.length(), longest, cached}, [&] { return plan<T>::of(data.length(), longest, cached); });
   }
 
   accelerator_view place_;
