@@ -4,7 +4,7 @@ find_package(benchmark REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 find_program(AMP_ISPC ispc)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp harness/*.cpp kernels/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp harness/*.cpp kernels/*.cpp measures/*.cpp)
 add_executable(bench ${sources})
 target_include_directories(bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(bench PRIVATE ampcl::compiled benchmark::benchmark ${CMAKE_DL_LIBS})

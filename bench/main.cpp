@@ -4,12 +4,14 @@
 #include <cmath>
 #include <cstdio>
 #include <limits>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
 
 #include "harness/contenders.hpp"
 #include "harness/table.hpp"
+#include "measures/measures.hpp"
 
 namespace bench {
 namespace {
@@ -17,8 +19,8 @@ namespace {
 variants variants_of(const std::string& contender, const std::string& kernel, workload& work) {
   if (contender == "opencl") return opencl_variants(kernel, work);
   if (contender != "ampcl" && contender != "scalar") return module_variants(contender, kernel, work);
-  amp::set_vectorize(contender == "ampcl");
-  return {{"", [&work] {
+  return {{"", [&work, vectorize = contender == "ampcl"] {
+             amp::set_vectorize(vectorize);
              work.launch();
              amp::accelerator().default_view.wait();
            }}};
@@ -61,8 +63,9 @@ class contest {
     if (!work_ || rows_.back().kernel != of.name || rows_.back().size != size) begin_row(of, size);
     if (!rows_.back().seconds.contains(contender)) enter(contender);
     double& best = rows_.back().seconds.try_emplace(contender, std::numeric_limits<double>::infinity()).first->second;
-    while (state.KeepRunning()) best = std::min(best, seconds_for(chosen_.run));
-    state.SetLabel(chosen_.label);
+    const variant& chosen = chosen_.at(contender);
+    while (state.KeepRunning()) best = std::min(best, seconds_for(chosen.run));
+    state.SetLabel(chosen.label);
     state.counters["best_ms"] = best * 1e3;
   } catch (const std::exception& error) {
     failed_ = true;
@@ -71,15 +74,36 @@ class contest {
 
   // Returns whether all went well.
   bool finish() {
-    chosen_ = {};
-    work_.reset();
+    end_row();
     if (!rows_.empty() && !quick_) print_table(rows_);
     return !failed_;
   }
 
  private:
+  // A machine's speed drifts, so the contenders also take turns. Each turn outlasts the spinning of the last one's
+  // threads.
+  void take_turns() {
+    constexpr int rounds = 8;
+    constexpr double turn_seconds = 0.025, longest_seconds = 0.7;
+    for (int round = 0; round < rounds; ++round)
+      for (const auto& [contender, chosen] : chosen_) {
+        double& best = rows_.back().seconds.at(contender);
+        for (double spent = 0; spent < turn_seconds && best * (round + 1) < longest_seconds;) {
+          const double seconds = seconds_for(chosen.run);
+          spent += seconds;
+          best = std::min(best, seconds);
+        }
+      }
+  }
+
+  void end_row() {
+    if (!quick_) take_turns();
+    chosen_.clear();
+    work_.reset();
+  }
+
   void begin_row(const kernel& of, int size) {
-    chosen_ = {};
+    end_row();
     rows_.push_back({of.name, size, of.core && size == of.round_size});
     of.set_up(work_.emplace(size));
     rows_.back().bytes = work_->bytes;
@@ -97,10 +121,9 @@ class contest {
   }
 
   void enter(const std::string& contender) {
-    chosen_ = {};
     if (contender != "opencl") compare(result_of(contender), expected_, *work_);
     const variants all = variants_of(contender, rows_.back().kernel, *work_);
-    chosen_ = quick_ ? all.at(0) : fastest(all);
+    chosen_[contender] = quick_ ? all.at(0) : fastest(all);
   }
 
   bool quick_;
@@ -108,7 +131,7 @@ class contest {
   std::vector<row> rows_;
   std::optional<workload> work_;
   std::vector<float> expected_;
-  variant chosen_;
+  std::map<std::string, variant> chosen_;  // By contender, for the latest row.
 };
 
 void register_kernel(contest& all, const kernel& each, bool quick) {
@@ -135,11 +158,19 @@ int main(int count, char** arguments) {
   const bool quick = count == 2 && std::string_view(arguments[1]) == "--small";
   if (!quick && benchmark::ReportUnrecognizedArguments(count, arguments)) return 2;
 
+  bench::findings found;
+  bench::register_launch_costs(found, quick);
+  bench::register_scaling(found, quick);
   bench::contest all(quick);
   for (const auto kernels : {bench::streaming_kernels, bench::arithmetic_kernels, bench::tiled_kernels,
                              bench::irregular_kernels, bench::path_tracer_kernels})
     for (const bench::kernel& each : kernels()) bench::register_kernel(all, each, quick);
   const bool ran = benchmark::RunSpecifiedBenchmarks() > 0;
   benchmark::Shutdown();
-  return all.finish() && ran ? 0 : 1;
+  const bool agreed = all.finish();
+  if (!quick) {
+    std::printf("\n");
+    for (const std::string& line : found) std::printf("%s\n", line.c_str());
+  }
+  return agreed && ran ? 0 : 1;
 }
