@@ -129,6 +129,21 @@ TEST_CASE("parameters beyond the device's limit go in a buffer") {
   CHECK_THAT(generated.source, mentions("as_float((uint)buffer1[199])"));
 }
 
+TEST_CASE("only a launch that outruns the cache writes past it") {
+  const auto generated = codegen::generate(storing(1, unchanged), cpu, 0);
+  const auto streams = [&](int length, std::uint64_t cache_bytes) {
+    codegen::target device = cpu;
+    device.cache_bytes = cache_bytes;
+    return codegen::geometry_for(generated, std::array{length}, device, 1, {1, 1, 1}).arguments().back() == 1;
+  };
+  CHECK(streams(1 << 24, 1 << 25));
+  CHECK_FALSE(streams(1 << 22, 1 << 25));
+  CHECK_FALSE(streams(1 << 24, 1 << 28));
+
+  const auto updated = [](builder& build, ir::value index) { return build.load(0, {scalar::int32}, index); };
+  CHECK_THAT(codegen::generate(storing(1, updated), cpu, 0).source, !mentions("nontemporal"));
+}
+
 TEST_CASE("the geometry covers extreme extents, with nothing to spare") {
   const std::vector<int> extent = GENERATE(std::vector{1}, std::vector{INT_MAX}, std::vector{65535, 65537},
                                            std::vector{INT_MAX, 1}, std::vector{3, 1000, 2}, std::vector(128, 1));

@@ -1,6 +1,10 @@
 // Kernels without tiles, each aimed at one part of the vectoriser. Sizes leave a tail.
+#include <cstddef>
 #include <cstdint>
+#include <numeric>
+#include <vector>
 
+#include "amp/codegen/generate.hpp"
 #include "backend/against_host.hpp"
 
 namespace {
@@ -144,6 +148,66 @@ TEST_CASE("atomic updates to a thread's own table from some lanes of a vector") 
     for (int round = 0; round < 12; ++round) mixed = ((mixed * 5) ^ (mixed >> 3)) & 1023;
     if (in[idx] > 3) amp::atomic_fetch_xor(&out[in[idx]], mixed);
   });
+}
+
+TEST_CASE("all lanes update one element") {
+  check_against_host<int>(extent<1>(203), 203, [](auto idx, auto in, auto out) {
+    if (in[idx] > 2) amp::atomic_fetch_add(&out[val(0)], in[idx]);
+    amp::atomic_fetch_min(&out[val(1)], in[idx] * idx[0]);
+    if (in[idx] < 5) amp::atomic_fetch_xor(&out[val(2)], idx[0]);
+  });
+}
+
+TEMPLATE_TEST_CASE("lanes that count on one element get different tickets", "", int, float) {
+  const std::vector<int> input = backend::noise<int>(203, 0, 3);
+  const int total = std::accumulate(input.begin(), input.end(), 0);
+  const amp::array_view<const int> wanted(203, input);
+  std::vector<TestType> counter(1);
+  const amp::array_view<TestType> next(1, counter);
+  const amp::array_view<int> tickets(203);
+  amp::parallel_for_each(wanted.extent, [=](amp::index<1> idx) {
+    if (wanted[idx] > 0) tickets[idx] = val<int>(amp::atomic_fetch_add(&next[val(0)], val<TestType>(wanted[idx])));
+  });
+  std::vector<int> uses(static_cast<std::size_t>(total));
+  for (int at = 0; at < 203; ++at) {
+    for (int k = 0; k < wanted[at]; ++k) ++uses.at(static_cast<std::size_t>(tickets[at] + k));
+  }
+  CHECK(next[0] == static_cast<TestType>(total));
+  CHECK(uses == std::vector<int>(uses.size(), 1));
+}
+
+TEST_CASE("windows written as loops") {
+  constexpr int width = 101;
+  check_against_host<int>(extent<2>(2, width), 2 * width, [](auto idx, auto in, auto out) {
+    val<int> sum = 0;
+    for (val<int> dx = -2; dx <= 2; ++dx) {
+      if (idx[1] + dx == 50) break;
+      if (idx[1] + dx >= 0 && idx[1] + dx < width) sum = 3 * sum + in[idx[0] * width + idx[1] + dx];
+    }
+    for (val<int> x = idx[1] + 3; x > idx[1] - 3; x -= 2) sum = 2 * sum + in[amp::clamp(x, 0, width - 1)];
+    out[idx[0] * width + idx[1]] = sum;
+  });
+}
+
+TEMPLATE_TEST_CASE("stores that fill a struct for each lane", "", std::uint8_t, float) {
+  check_against_host<TestType>(extent<1>(101), 909, [](auto idx, auto in, auto out) {
+    const val<int> i = idx[0];
+    for (const int field : {2, 0, 1}) out[3 * i + field] = val<TestType>(in[i + field] + out[3 * i + 1]);
+    if (in[i / 32] > 5) {
+      for (const int field : {0, 1, 3, 2}) out[303 + 4 * i + field] = in[2 * i + field];
+    }
+    out[707 + 2 * i] = in[i];
+    out[707 + 2 * i] = in[i + 1];
+    out[708 + 2 * i] = val<TestType>(out[707 + 2 * i] + 1);
+  });
+}
+
+TEMPLATE_TEST_CASE("stores past the cache, aligned or not", "", std::uint8_t, double) {
+  amp::detail::codegen::always_stream = true;
+  check_against_host<TestType>(extent<2>(17, 67), 17 * 67, [](auto idx, auto in, auto out) {
+    if (idx[1] > 3) out[idx[0] * 67 + idx[1]] = val<TestType>(in[idx[1]] + in[idx[0]]);
+  });
+  amp::detail::codegen::always_stream = false;
 }
 
 TEST_CASE("a lock taken by every work-item", "[opencl]") {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "amp/codegen/generate.hpp"
 #include "amp/launch/known_kernel.hpp"
 #include "interpreter.hpp"
 #include "recovery.hpp"
@@ -222,6 +223,7 @@ class program_runner {
 
 std::vector<memories> actual_results(const program& run, route by) {
   amp::detail::launch::forget_forms();
+  amp::detail::codegen::always_stream = run.launches.size() % 2 == 1;
   program_runner runner(run, by);
   std::vector<memories> results;
   results.reserve(run.launches.size());

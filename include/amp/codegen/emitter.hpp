@@ -22,20 +22,29 @@ namespace amp::detail::codegen {
 
 struct emitter_options {
   bool source_lines = false;
-  bool body_apart = false;       // The kernel only calls a function, which is never inlined, with its global ids.
-  bool volatile_memory = false;  // Of the memory that the kernel writes.
+  bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
+  bool volatile_memory = false;        // Of the memory that the kernel writes.
+  std::set<std::uint64_t> streamed{};  // The memories whose vector stores go past the cache, if the launch says so.
+  std::set<std::uint64_t> prefetched{};  // The memories whose vector loads also ask for what lies ahead.
 };
 
 class emitter {
  public:
   emitter(const ir::kernel& kernel, std::vector<std::string> launch_arguments, prelude& helpers,
           emitter_options options)
-      : kernel_(kernel), launch_arguments_(std::move(launch_arguments)), helpers_(helpers), options_(options) {}
+      : kernel_(kernel),
+        launch_arguments_(std::move(launch_arguments)),
+        helpers_(helpers),
+        options_(std::move(options)) {}
 
   // The kernel function. What it needs before it is added to the prelude.
   std::string function(const std::string& attributes) {
-    destinations_[ir::kernel_label] = {place::end_of_kernel};
-    write(kernel_.body, {place::end_of_kernel});
+    const bool streams = !options_.streamed.empty();
+    const place end{streams ? place::after_construct : place::end_of_kernel, ir::kernel_label};
+    destinations_[ir::kernel_label] = end;
+    write(kernel_.body, end);
+    write_label(label_name(ir::kernel_label));
+    if (streams) line(helpers_.finish_streams() + "();");
 
     std::vector<std::string> arguments = memories_.arguments();
     for (std::size_t which = 0; which < kernel_.parameters.size(); ++which) {
@@ -120,6 +129,8 @@ class emitter {
   void write_value(const ir::statement& each) {
     const ir::type of = kernel_.values[each.result];
     if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
+    if (each.op == operation::load && of.lanes > 1 && options_.prefetched.contains(each.immediate))
+      line(helpers_.prefetch_ahead() + '(' + values_.address_of(each) + ");");
     expression written = each.op == operation::read ? expression{variable_name(each.immediate)} : values_.write(each);
     if (!inlining_.is_used(each.result)) return line(written.text + ';', each.where);
     const bool own_line = !ir::is_pure(each.op) && needs_directive(each.where);
@@ -132,7 +143,9 @@ class emitter {
   }
 
   std::string effect(const ir::statement& each) {
-    if (each.op == operation::store) return values_.write(each).text;
+    if (each.op == operation::store) {
+      return options_.streamed.contains(each.immediate) ? values_.streamed_store(each) : values_.write(each).text;
+    }
     if (each.op == operation::assign) return variable_name(each.immediate) + " = " + values_[each.operands[0]].text;
     if (each.op == operation::print) {
       return "printf(" + string_literal(kernel_.formats[each.immediate]) + (each.operands.empty() ? "" : ", ") +

@@ -37,6 +37,8 @@ inline std::string joined(const std::vector<std::string>& parts, const char* sep
 
 inline std::string parameter_name(std::size_t parameter) { return "p" + std::to_string(parameter); }
 
+inline constexpr const char* streaming_argument = "past_cache";
+
 class expression_writer {
  public:
   expression_writer(const ir::kernel& kernel, const std::vector<std::string>& launch_arguments, prelude& helpers,
@@ -75,6 +77,20 @@ class expression_writer {
       default:
         return special(each, of);
     }
+  }
+
+  std::string address_of(const ir::statement& each) {
+    const scalar element = in_memory(ir::accessed_type(kernel_, each)).element;
+    return memories_.array(each.immediate, element) + " + " + at_least(binding::product, operand(each, 0));
+  }
+
+  // Only whole pieces of 16 bytes can go past the cache.
+  std::string streamed_store(const ir::statement& each) {
+    const ir::type of = ir::accessed_type(kernel_, each);
+    const ir::type stored = in_memory(of);
+    if (each.operands.size() > 2 || stored.lanes * ir::size_of(stored.element) < 16) return access(each).text;
+    const std::string data = convert(operand(each, 1), of, stored).text;
+    return helpers_.streamed_store(stored) + '(' + joined({address_of(each), data, streaming_argument}) + ')';
   }
 
   [[nodiscard]] std::string operands_from(const ir::statement& each, std::size_t first) const {
@@ -229,7 +245,7 @@ class expression_writer {
     const ir::type of = ir::accessed_type(kernel_, each);
     const ir::type stored = in_memory(of);
     const std::string array = memories_.array(each.immediate, stored.element);
-    const std::string address = array + " + " + at_least(binding::product, operand(each, 0));
+    const std::string address = address_of(each);
     std::string place = array + '[' + operand(each, 0).text + ']';
     if (ir::is_atomic(each)) {
       const std::string function = helpers_.atomic(each.op, of.element, memories_.qualifier(each.immediate));

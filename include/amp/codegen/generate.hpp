@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -23,7 +24,12 @@ struct target {
   bool source_lines = false;  // Whether to write `#line` directives.
   bool has_double = false;
   driver_quirks quirks{};
+  std::uint64_t cache_bytes = 0;
+  bool is_cpu = false;
 };
+
+// For tests, whose launches are too small to write past the cache otherwise.
+AMP_DETAIL_PROCESS_WIDE inline std::atomic<bool> always_stream{false};
 
 // The kernel's arguments are, in order: every global and constant memory; every parameter (a boolean as a uchar), or
 // one buffer that holds each parameter's bits in eight bytes; and launch_geometry::arguments().
@@ -43,10 +49,12 @@ struct generated_kernel {
   std::size_t item_bytes = 0;  // Of a work-item's private arrays.
   bool prefers_blocks = false;
   bool prefers_large_chunks = false;
+  std::size_t least_chunk = 1;
+  std::size_t streamed_item_bytes = 0;  // If it can write past the cache: the memory that a work-item goes through.
 };
 
 struct launch_geometry {
-  static constexpr std::size_t most_arguments = 130;
+  static constexpr std::size_t most_arguments = 131;
 
   unsigned dimensions = 1;
   std::array<std::size_t, 3> global{1, 1, 1};

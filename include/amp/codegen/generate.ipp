@@ -21,11 +21,13 @@ namespace amp::detail::codegen {
 inline std::size_t divide_up(std::size_t amount, std::size_t unit) { return (amount + unit - 1) / unit; }
 inline std::size_t round_up(std::size_t amount, std::size_t unit) { return divide_up(amount, unit) * unit; }
 
-inline std::vector<std::string> launch_argument_names(const ir::kernel& kernel, bool in_chunks) {
+inline std::vector<std::string> launch_argument_names(const ir::kernel& kernel, const generated_kernel& generated) {
   std::vector<std::string> names;
   if (!kernel.tile.empty()) return names;
   for (int dimension = 0; dimension < kernel.rank; ++dimension) names.push_back("extent" + std::to_string(dimension));
-  if (in_chunks) names.insert(names.end(), {"chunk_columns", "chunk_rows"});
+  if (generated.lanes > 0) names.emplace_back("chunk_columns");
+  if (generated.lanes > 0 && kernel.rank > 1) names.emplace_back("chunk_rows");
+  if (generated.streamed_item_bytes > 0) names.emplace_back(streaming_argument);
   return names;
 }
 
@@ -64,22 +66,27 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
 
   ir::verify(kernel);
   const std::optional<passes::thread_plan> plan =
-      device.vectorize
-          ? passes::lower_to_threads(kernel, generated.column_dimension, {device.native_float_lanes, device.has_double})
-          : std::nullopt;
+      device.vectorize ? passes::lower_to_threads(kernel, generated.column_dimension,
+                                                  {device.native_float_lanes, device.has_double, always_stream})
+                       : std::nullopt;
   if (plan) {
     generated.lanes = plan->lanes;
     generated.rows_at_once = plan->rows_at_once;
     generated.prefers_blocks = plan->prefers_blocks;
     generated.prefers_large_chunks = plan->has_tables;
+    generated.least_chunk = plan->least_chunk;
+    if (!plan->streaming.outputs.empty()) generated.streamed_item_bytes = plan->streaming.item_bytes;
     // A CPU has no constant memory to speak of, and vector accesses are written for global memory.
     for (ir::memory& each : kernel.memories) {
       if (each.space == ir::address_space::constant) each.space = ir::address_space::global;
     }
   } else {
+    generated.prefers_blocks =
+        kernel.tile.empty() &&
+        passes::has_transposed_access(kernel, passes::axes::along(generated.column_dimension, kernel.rank));
     passes::lower_to_work_items(kernel, generated.column_dimension);
   }
-  const std::vector<std::string> launch_arguments = launch_argument_names(kernel, plan.has_value());
+  const std::vector<std::string> launch_arguments = launch_argument_names(kernel, generated);
   generated.parameters_in_buffer = exceeds_argument_limit(kernel, launch_arguments.size(), device);
   if (generated.parameters_in_buffer) passes::move_parameters_to_buffer(kernel);
   ir::verify(kernel);
@@ -90,9 +97,12 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
   if (ir::contains_operation(kernel.body, ir::operation::lane_exchange))
     attributes += "__attribute__((intel_reqd_sub_group_size(" + std::to_string(ir::sub_group_lanes) + ")))\n";
   const bool needs_drivers_tiles = !plan && !kernel.tile.empty();
+  const passes::streaming_plan streaming = plan ? plan->streaming : passes::streaming_plan{};
   const emitter_options options{.source_lines = device.source_lines,
                                 .body_apart = device.quirks.mangles_regions && !needs_drivers_tiles,
-                                .volatile_memory = device.quirks.mangles_regions && needs_drivers_tiles};
+                                .volatile_memory = device.quirks.mangles_regions && needs_drivers_tiles,
+                                .streamed = streaming.outputs,
+                                .prefetched = streaming.inputs};
   const std::string function = emitter(kernel, launch_arguments, helpers, options).function(attributes);
   generated.source = helpers.text() + '\n' + function;
   generated.uses_double = helpers.enables("cl_khr_fp64");
@@ -101,11 +111,11 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
 }
 
 // Work-groups have sides that are powers of two, so rounding up never takes an index past the largest int.
-inline void choose_groups(launch_geometry& geometry, std::size_t max_group_size,
+inline void choose_groups(launch_geometry& geometry, std::size_t widest, std::size_t max_group_size,
                           std::array<std::size_t, 3> max_item_sizes) {
   std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
   for (std::size_t axis = 0; axis < 2; ++axis) {
-    const std::size_t longest = axis == 0 && geometry.global[1] >= 4 ? 64 : room;
+    const std::size_t longest = axis == 0 && geometry.global[1] >= 4 ? widest : room;
     const std::size_t side =
         std::min({room, longest, std::bit_ceil(geometry.global[axis]), std::bit_floor(max_item_sizes[axis])});
     geometry.local[axis] = side;
@@ -114,13 +124,23 @@ inline void choose_groups(launch_geometry& geometry, std::size_t max_group_size,
   }
 }
 
+// Whether a launch's outputs would have left the cache by its end anyway, and its rows are mostly whole lines.
+inline bool outruns_cache(const launch_geometry& geometry, const generated_kernel& kernel, const target& device) {
+  constexpr std::uint64_t usual_cache_bytes = 32 << 20;  // Some drivers report only a core's own cache.
+  constexpr std::size_t least_columns = 1024;
+  const auto& [columns, rows, planes] = geometry.global;
+  const std::uint64_t cached_items = std::max(device.cache_bytes, usual_cache_bytes) / kernel.streamed_item_bytes;
+  return columns >= least_columns && columns * rows * planes > cached_items + cached_items / 2;
+}
+
 // Each thread gets a rectangle of work-items. There are enough for the driver to balance uneven work among the cores.
 inline void choose_chunks(launch_geometry& geometry, const generated_kernel& kernel, const target& device) {
   auto& [columns, rows, planes] = geometry.global;
   const auto cores = static_cast<std::size_t>(std::max(device.compute_units, 1));
   const std::size_t items = columns * rows * planes;
   const std::size_t worthwhile = kernel.prefers_large_chunks ? std::size_t{1} << 18 : 1024;
-  const std::size_t share = std::max<std::size_t>(std::min(worthwhile, items / (4 * cores)), items / (256 * cores)) + 1;
+  const std::size_t share =
+      std::max({std::min(worthwhile, items / (4 * cores)), items / (256 * cores), kernel.least_chunk}) + 1;
 
   // A transposed access has a cache line in use for each column, and those lines may all compete for one set.
   const std::size_t block_columns = kernel.rows_at_once > 1 ? 64 : 16;
@@ -131,7 +151,8 @@ inline void choose_chunks(launch_geometry& geometry, const generated_kernel& ker
   const std::size_t wanted_rows = std::clamp<std::size_t>(share / chunk_columns, 1, std::min(rows, most_columns));
   const std::size_t chunk_rows = round_up(wanted_rows, static_cast<std::size_t>(kernel.rows_at_once));
   geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_columns);
-  geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_rows);
+  if (geometry.dimensions > 1)
+    geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_rows);
   columns = divide_up(columns, chunk_columns);
   rows = divide_up(rows, chunk_rows);
 }
@@ -158,10 +179,16 @@ AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<c
     ++dimension;
   }
   if (kernel.lanes > 0) {
+    const bool can_stream = kernel.streamed_item_bytes > 0;
+    const bool streams = can_stream && (always_stream || outruns_cache(geometry, kernel, device));
     choose_chunks(geometry, kernel, device);
+    if (can_stream) geometry.argument_values[geometry.argument_count++] = streams ? 1 : 0;
   } else {
     const std::size_t items_that_fit = passes::most_private_bytes / (kernel.item_bytes + 1) + 1;
-    choose_groups(geometry, std::min(max_group_size, items_that_fit), max_item_sizes);
+    // A transposed access touches a cache line for each column of a group, and on a CPU those may compete for one set.
+    const bool is_transposed = kernel.prefers_blocks && geometry.global[1] >= 64;
+    const std::size_t widest = !is_transposed ? 64 : device.is_cpu ? 4 : 8;
+    choose_groups(geometry, widest, std::min(max_group_size, items_that_fit), max_item_sizes);
   }
   return geometry;
 }

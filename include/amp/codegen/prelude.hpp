@@ -76,8 +76,8 @@ class prelude {
 #else
   const float$lanes estimate = native_rsqrt(x);
 #endif
-  const float$lanes one = x * estimate * estimate;
-  return estimate * $multiply_add(one < 2.0f ? one : 2.0f, (float$lanes)(-0.5f), (float$lanes)(1.5f));
+  const float$lanes minus_two = $multiply_add(x * estimate, estimate, (float$lanes)(-3.0f));
+  return -0.5f * estimate * (minus_two < -1.0f ? minus_two : -1.0f);
 }
 )";
     const char* estimate = lanes == 16  ? "(float16)(__builtin_ia32_rsqrtps256(x.lo), __builtin_ia32_rsqrtps256(x.hi))"
@@ -104,12 +104,28 @@ class prelude {
     return define("mask_bits" + count, "static uint $name(int" + count + " mask) {\n" + body + "}\n");
   }
 
-  // Functions (pointer, mask) and (pointer, vector, mask) that touch only the global memory of the lanes that are set.
+  // Functions (pointer, mask) and (pointer, vector, mask) that move the global memory of the lanes that are set.
   std::string masked_load(ir::type of) {
-    return masked_access("load_some_", of, "static $vector $name(global const $element* at, int$lanes mask) {\n",
-                         "  return ($vector)($half(at, mask.lo), $half(at + $lanes / 2, mask.hi));\n",
-                         "  return as_$vector(__builtin_ia32_maskload$kind((const $words*)(size_t)at, $mask));\n",
-                         "  return mask ? *at : 0;\n");
+    std::string exact =
+        masked_access("load_some_", of, "static $vector $name(global const $element* at, int$lanes mask) {\n",
+                      "  return ($vector)($half(at, mask.lo), $half(at + $lanes / 2, mask.hi));\n",
+                      "  return as_$vector(__builtin_ia32_maskload$kind((const $words*)(size_t)at, $mask));\n",
+                      "  return mask ? *at : 0;\n");
+    if (ir::size_of(of.element) >= 4) return exact;
+
+    // No instruction does this for narrow elements. Some lane is always set, so a load within one page cannot fault.
+    const std::string text = R"(static $vector $name(global const $element* at, int$lanes mask) {
+#ifdef __AVX2__
+  if ((size_t)at % 4096 <= 4096 - sizeof($vector)) return *(global const $any*)at;
+#endif
+  return $exact(at, mask);
+}
+)";
+    return define("load_at_least_" + type_name(of), fill_in(text, {{"$exact", exact},
+                                                                   {"$vector", type_name(of)},
+                                                                   {"$lanes", std::to_string(of.lanes)},
+                                                                   {"$element", aliasing_type({of.element})},
+                                                                   {"$any", aliasing_type(of)}}));
   }
 
   std::string masked_store(ir::type of) {
@@ -117,6 +133,48 @@ class prelude {
                          "  $half(at, data.lo, mask.lo);\n  $half(at + $lanes / 2, data.hi, mask.hi);\n",
                          "  __builtin_ia32_maskstore$kind(($words*)(size_t)at, $mask, as_$words(data));\n",
                          "  if (mask) *at = data;\n");
+  }
+
+  // A function (pointer, vector, whether to go past the cache). Allocators align to 16 bytes, and no further.
+  std::string streamed_store(ir::type of) {
+    const std::string text = R"(static void $name(global $element* at, $vector data, int past_cache) {
+#ifdef __AVX2__
+  if (past_cache && (size_t)at % 16 == 0) {
+$pieces    return;
+  }
+#endif
+  *(global $any*)at = data;
+}
+)";
+    const std::size_t piece_lanes = 16 / ir::size_of(of.element);
+    std::string pieces;
+    for (std::size_t piece = 0; piece < of.lanes / piece_lanes; ++piece) {
+      std::string lanes;
+      for (std::size_t lane = 0; lane < piece_lanes; ++lane) lanes += hexadecimal(piece * piece_lanes + lane, 1);
+      pieces += "    __builtin_nontemporal_store(as_float4(data.s" + lanes + "), (global aligned_piece*)at + " +
+                std::to_string(piece) + ");\n";
+    }
+    define("aligned_piece", "typedef float4 __attribute__((may_alias)) $name;\n");
+    return define("stream_" + type_name(of), fill_in(text, {{"$pieces", pieces},
+                                                            {"$vector", type_name(of)},
+                                                            {"$element", aliasing_type({of.element})},
+                                                            {"$any", aliasing_type(of)}}));
+  }
+
+  // A function (pointer), which need not be in bounds, since the request never faults.
+  std::string prefetch_ahead() {
+    return define("prefetch_ahead", R"(static void $name(global const void* at) {
+#ifdef __AVX2__
+  __builtin_prefetch((const void*)((size_t)at + 2048));
+#endif
+}
+)");
+  }
+
+  // Until this, other cores need not see stores that went past the cache.
+  std::string finish_streams() {
+    return define("finish_streams",
+                  "static void $name(void) {\n#ifdef __AVX2__\n  __builtin_ia32_sfence();\n#endif\n}\n");
   }
 
   // A function (pointer, operands...) that returns the old value.

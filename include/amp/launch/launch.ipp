@@ -31,6 +31,8 @@ inline codegen::target target_for(const runtime::device_info& device) {
   target.compute_units = static_cast<int>(device.compute_units);
   target.has_double = device.has_double;
   target.quirks = device.quirks;
+  target.is_cpu = device.is_cpu;
+  target.cache_bytes = device.cache_bytes;
   return target;
 }
 

@@ -23,6 +23,19 @@ inline std::vector<const statement*> definitions_in(const ir::kernel& kernel) {
   return definitions;
 }
 
+// Gives new numbers to the values that a region defines, so that it can stand beside another copy.
+inline void rename_values(ir::kernel& kernel, region& statements) {
+  std::unordered_map<value, value> renamed;
+  ir::for_each_statement(statements, [&](statement& each) {
+    for (value& operand : each.operands) {
+      if (const auto found = renamed.find(operand); found != renamed.end()) operand = found->second;
+    }
+    if (each.result == no_value) return;
+    const value fresh = kernel.add_value(kernel.values[each.result]);
+    renamed[std::exchange(each.result, fresh)] = fresh;
+  });
+}
+
 class copier {
  public:
   copier(const ir::kernel& from, builder& build) : from_(from), build_(build) {}

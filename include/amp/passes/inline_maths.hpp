@@ -22,8 +22,9 @@ class maths_expander {
   value exponential(value x) {
     x = build_.select(build_.with(operation::less, x, -104), like(x, -104), x);
     x = build_.select(build_.with(operation::greater, x, 89), like(x, 89), x);
-    const value shifted = multiply_add(x, like(x, 1.4426950408889634), like(x, float_rounder));
-    const value whole = build_.with(operation::subtract, shifted, float_rounder);
+    constexpr double rounder = float_rounder + 2 * 127;  // With the biases of two exponents.
+    const value shifted = multiply_add(x, like(x, 1.4426950408889634), like(x, rounder));
+    const value whole = build_.with(operation::subtract, shifted, rounder);
     for (const double part : {0x1.62e4p-1, 0x1.7f7d1cp-20}) x = multiply_add(whole, like(x, -part), x);  // log(2)
     const value series =
         multiply_add(product(x, x), polynomial(x, {0.5, 0.166665763, 0.0416665524, 0.00836317893, 0.00139262329}), x);
@@ -33,27 +34,24 @@ class maths_expander {
     const value half =
         build_.with(operation::bit_and, build_.with(operation::shift_left, bits(shifted), 22), 0xff800000U);
     const value rest = build_.binary(operation::subtract, build_.with(operation::shift_left, bits(shifted), 23), half);
-    const auto power_of_two = [&](value exponent) {
-      return build_.reinterpret(scalar::float32, build_.with(operation::add, exponent, 0x3f800000U));
-    };
-    return product(product(fraction, power_of_two(half)), power_of_two(rest));
+    const value scaled = product(fraction, build_.reinterpret(scalar::float32, half));
+    return product(scaled, build_.reinterpret(scalar::float32, rest));
   }
 
-  value logarithm(value x, bool base_two) {
-    const value is_denormal = build_.with(operation::less, x, std::numeric_limits<float>::min());
-    const auto [exponent, mantissa] = split(build_.select(is_denormal, times(x, 0x1p23), x));
-    const value bias = build_.select(is_denormal, build_.int32(-23), build_.int32(0));
-    const value whole = build_.convert(scalar::float32, build_.add(exponent, bias));
+  // log or log2.
+  value logarithm(const statement& call) {
+    const value x = call.operands[0];
+    const auto [exponent, mantissa] = split(x);
+    const value whole = build_.convert(scalar::float32, exponent);
     const value f = build_.with(operation::subtract, mantissa, 1);
     const value series = polynomial(f, {-0.49999997, 0.333333313, -0.250007808, 0.200012341, -0.166266456, 0.142048553,
                                         -0.13127555, 0.127226725, -0.0767364129});
     const value fraction = multiply_add(product(f, f), series, f);
-    const value result = base_two ? multiply_add(fraction, like(x, 1.4426950408889634), whole)
-                                  : multiply_add(whole, like(x, 0.6931471805599453), fraction);
-    const value outside = build_.select(build_.with(operation::equal, x, 0), like(x, -infinity),
-                                        like(x, std::numeric_limits<float>::quiet_NaN()));
-    const value inside = build_.select(build_.with(operation::less, x, infinity), result, x);
-    return build_.select(build_.with(operation::greater, x, 0), inside, outside);
+    const value result = call.op == operation::log2 ? multiply_add(fraction, like(x, 1.4426950408889634), whole)
+                                                    : multiply_add(whole, like(x, 0.6931471805599453), fraction);
+    const value is_usual = build_.both(build_.with(operation::greater_equal, x, std::numeric_limits<float>::min()),
+                                       build_.with(operation::less, x, infinity));
+    return unless(build_.invert(is_usual), call, result);
   }
 
   // sin, cos or tan.
@@ -147,7 +145,6 @@ class maths_expander {
   }
 
   value product(value left, value right) { return build_.binary(operation::multiply, left, right); }
-  value times(value left, double right) { return build_.with(operation::multiply, left, right); }
 
   value multiply_add(value left, value right, value added) {
     return build_.emit(operation::multiply_add, build_.type_of(left), {left, right, added});
@@ -208,7 +205,7 @@ inline void inline_maths(ir::kernel& kernel, bool has_double) {
     } else if (is_single && each.op == operation::exp) {
       result = expand.exponential(each.operands[0]);
     } else if (is_single && (each.op == operation::log || each.op == operation::log2)) {
-      result = expand.logarithm(each.operands[0], each.op == operation::log2);
+      result = expand.logarithm(each);
     } else if (is_single && (each.op == operation::sin || each.op == operation::cos || each.op == operation::tan)) {
       result = expand.circular(each);
     }

@@ -51,6 +51,12 @@ class lane_builder : public builder {
   value any(value mask) { return with(operation::not_equal, bits_of(mask), 0); }
   value all(value mask) { return with(operation::equal, bits_of(mask), (1U << lanes_) - 1); }
 
+  // Requires an active lane.
+  value first_active(value mask, value vector) {
+    store(scratch(0, vector), int32(0), vector);
+    return load(scratch(0, vector), {type_of(vector).element}, lowest_set(bits_of(mask)));
+  }
+
   // Builds a loop over the active lanes in order. `action(lane, scalars)` gets that lane of each operand, and returns
   // that lane of the result, or no_value. Vectors pass through memory, since OpenCL C cannot subscript them.
   template <class Action>
@@ -66,22 +72,25 @@ class lane_builder : public builder {
     construct(operation::loop, loop, [&] {
       const value bits = read(remaining);
       exit_if(with(operation::equal, bits, 0), loop);
-      const value below = with(operation::subtract, bits, 1);
-      const value lane =
-          convert(scalar::int32, unary(operation::count_ones, both(unary(operation::bit_not, bits), below)));
+      const value lane = lowest_set(bits);
       for (std::size_t which = 0; which < operands.size(); ++which) {
         value& operand = operands[which];
         if (is_vector(operand)) operand = load(scratch(which, operand), {type_of(operand).element}, lane);
       }
       result = action(lane, operands);
       if (result != no_value) store(scratch(operands.size(), result), lane, result);
-      assign(remaining, both(bits, below));
+      assign(remaining, both(bits, with(operation::subtract, bits, 1)));
     });
     return result == no_value ? no_value
                               : load(scratch(operands.size(), result), vector_of(type_of(result).element), int32(0));
   }
 
  private:
+  value lowest_set(value bits) {
+    const value below = with(operation::subtract, bits, 1);
+    return convert(scalar::int32, unary(operation::count_ones, both(unary(operation::bit_not, bits), below)));
+  }
+
   std::uint64_t scratch(std::size_t role, value held) {
     const scalar element = type_of(held).element;
     const auto [entry, is_new] = scratch_.try_emplace({role, element});

@@ -15,6 +15,7 @@
 #include "amp/passes/private_atomics.hpp"
 #include "amp/passes/share_variables.hpp"
 #include "amp/passes/simplify.hpp"
+#include "amp/passes/streaming.hpp"
 #include "amp/passes/thread_memory.hpp"
 #include "amp/passes/threads.hpp"
 #include "amp/passes/vectorize.hpp"
@@ -38,6 +39,7 @@ inline void lower_to_work_items(ir::kernel& kernel, int column_dimension) {
 struct processor {
   int native_float_lanes = 1;
   bool has_double = false;
+  bool always_streams = false;  // Wherever that is safe, even at a loss.
 };
 
 // How a kernel that was lowered to threads likes its launch to be divided.
@@ -46,6 +48,8 @@ struct thread_plan {
   int rows_at_once = 1;
   bool prefers_blocks = false;  // Whether nearby rows use the same cache lines.
   bool has_tables = false;      // Whether each thread has a high fixed cost.
+  std::size_t least_chunk = 1;  // Fewer work-items are done before another core could wake.
+  streaming_plan streaming{};
 };
 
 // Drivers keep private memory on a thread's stack.
@@ -56,13 +60,22 @@ inline int lanes_that_fit(const ir::kernel& kernel, int lanes) {
   return bytes * static_cast<std::size_t>(lanes) <= most_private_bytes / 4 ? lanes : 1;
 }
 
-inline thread_plan build_chunk_thread(ir::kernel& kernel, int column_dimension, int native_float_lanes) {
+inline thread_plan build_chunk_thread(ir::kernel& kernel, int column_dimension, processor cpu) {
   const axes layout = axes::along(column_dimension, kernel.rank);
   const cost_estimate costs(kernel, column_dimension);
-  thread_plan plan{.lanes = lanes_that_fit(kernel, choose_lanes(kernel, costs, native_float_lanes))};
+  thread_plan plan{.lanes = lanes_that_fit(kernel, choose_lanes(kernel, costs, cpu.native_float_lanes))};
   give_each_lane_memory(kernel, plan.lanes);
   if (plan.lanes > 1 && rows_share_loads(kernel, layout)) plan.rows_at_once = jammed_rows;
   plan.prefers_blocks = plan.rows_at_once > 1 || has_transposed_access(kernel, layout);
+  if (cpu.always_streams) {
+    plan.streaming = stream_where_safe(kernel);
+  } else if (plan.lanes > 1 && !plan.prefers_blocks) {
+    plan.streaming = plan_chunk_streaming(kernel, column_dimension);
+  }
+  if (!ir::contains_operation(kernel.body, operation::loop)) {
+    constexpr double waking_cycles = 4000;
+    plan.least_chunk = static_cast<std::size_t>(waking_cycles / (costs.cycles_per_item() + 0.5));
+  }
   kernel = run_in_chunks(kernel, layout, plan.lanes, plan.rows_at_once);
   return plan;
 }
@@ -77,8 +90,9 @@ inline thread_plan build_tile_thread(ir::kernel& kernel, int native_float_lanes)
   int lanes = lanes_that_fit(kernel, choose_lanes(kernel, cost_estimate(kernel, columns), native_float_lanes));
   lanes = width < fewest_lanes ? 1 : std::min(lanes, static_cast<int>(std::bit_ceil(static_cast<unsigned>(width))));
   if (lanes == most_lanes && width % most_lanes == most_lanes / 2) lanes /= 2;
+  thread_plan plan{.lanes = lanes, .streaming = plan_tile_streaming(kernel)};
   kernel = tile_runner(kernel, axes::along(columns, kernel.rank), lanes).run();
-  return {.lanes = lanes};
+  return plan;
 }
 
 // Many work-items of the launch for each of OpenCL's, in vectors. Changes nothing if a tile needs too much memory.
@@ -89,19 +103,19 @@ inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int colum
   simplify(thread);
   hoist_loop_invariants(thread);
   const private_tables tables = is_tiled ? private_tables{} : choose_private_tables(thread);
-  thread_plan plan = is_tiled ? build_tile_thread(thread, cpu.native_float_lanes)
-                              : build_chunk_thread(thread, column_dimension, cpu.native_float_lanes);
+  thread_plan plan =
+      is_tiled ? build_tile_thread(thread, cpu.native_float_lanes) : build_chunk_thread(thread, column_dimension, cpu);
   simplify(thread);
   if (is_tiled && bytes_used(thread, ir::address_space::thread) > 2 * most_private_bytes) return std::nullopt;
 
   inline_maths(thread, cpu.has_double);
   if (plan.lanes > 1) vectorize(thread, plan.lanes);
   if (cpu.has_double) divide_vectors_as_doubles(thread);
+  simplify(thread);
+  widen_indices(thread);
   privatise_atomics(thread, tables);
   plan.has_tables = !tables.empty();
   make_thread_atomics_plain(thread);
-  simplify(thread);
-  widen_indices(thread);
   simplify(thread);
   kernel = std::move(thread);
   return plan;

@@ -15,6 +15,7 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/lanes.hpp"
+#include "amp/passes/linear_forms.hpp"
 
 namespace amp::detail::passes {
 
@@ -27,10 +28,7 @@ struct pairing {
 
 class pair_finder {
  public:
-  pair_finder(const ir::kernel& kernel, const std::vector<const statement*>& definitions)
-      : kernel_(kernel), definitions_(definitions) {
-    visit(kernel.body);
-  }
+  explicit pair_finder(const ir::kernel& kernel) : kernel_(kernel) { visit(kernel.body); }
 
   [[nodiscard]] std::optional<pairing> find(const statement& access) const {
     const auto found = pairs_.find(&access);
@@ -38,12 +36,6 @@ class pair_finder {
   }
 
  private:
-  // An index as a constant and a multiple of each of some values, modulo 2^64.
-  struct linear_index {
-    std::map<value, std::uint64_t> terms;
-    std::uint64_t constant = 0;
-  };
-
   // The accesses to one memory that still lack a partner: any number of loads, or the latest store.
   using singles = std::map<std::tuple<scalar, std::map<value, std::uint64_t>, std::uint64_t>, const statement*>;
 
@@ -63,9 +55,7 @@ class pair_finder {
   void match(const statement& access, singles& waiting) {
     if (!waiting.empty() && waiting.begin()->second->op != access.op) waiting.clear();
     const scalar element = ir::accessed_type(kernel_, access).element;
-    linear_index index;
-    int budget = 32;  // Expressions share operands, so a walk without a bound could take exponential time.
-    add_terms(access.operands[0], 1, index, budget);
+    linear_form index = forms_[access.operands[0]];
     for (const bool is_lower : {false, true}) {
       const auto found = waiting.find({element, index.terms, is_lower ? index.constant + 1 : index.constant - 1});
       if (found == waiting.end()) continue;
@@ -78,28 +68,8 @@ class pair_finder {
     if (ir::size_of(element) >= 4) waiting[{element, std::move(index.terms), index.constant}] = &access;
   }
 
-  // Signed arithmetic does not overflow, so it agrees with that of the terms.
-  void add_terms(value of, std::uint64_t factor, linear_index& sum, int& budget) const {
-    const statement& each = *definitions_[of];
-    const scalar type = kernel_.values[of].element;
-    const bool is_exact = (type == scalar::int32 || type == scalar::int64) && --budget >= 0;
-    const auto operand = [&](std::size_t which) -> const statement& { return *definitions_[each.operands[which]]; };
-    if (is_exact && each.op == operation::constant) {
-      sum.constant += factor * each.immediate;
-    } else if (is_exact && (each.op == operation::add || each.op == operation::subtract)) {
-      add_terms(each.operands[0], factor, sum, budget);
-      add_terms(each.operands[1], each.op == operation::add ? factor : 0 - factor, sum, budget);
-    } else if (is_exact && each.op == operation::multiply && operand(1).op == operation::constant) {
-      add_terms(each.operands[0], factor * operand(1).immediate, sum, budget);
-    } else if (is_exact && each.op == operation::convert && kernel_.values[each.operands[0]].element == scalar::int32) {
-      add_terms(each.operands[0], factor, sum, budget);
-    } else {
-      sum.terms[of] += factor;
-    }
-  }
-
   const ir::kernel& kernel_;
-  const std::vector<const statement*>& definitions_;
+  linear_forms forms_{kernel_};
   std::unordered_map<const statement*, pairing> pairs_;
 };
 

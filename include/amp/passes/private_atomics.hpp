@@ -66,8 +66,9 @@ inline value neutral_operand(builder& build, const private_table& table) {
   return build.emit(operation::constant, {table.element}, {}, bits);
 }
 
-// The kernel is one thread's work, already vectorised, and has no exit to its end.
+// The kernel is one thread's work, already vectorised.
 inline void privatise_atomics(ir::kernel& kernel, private_tables tables) {
+  if (tables.empty()) return;
   region work = std::exchange(kernel.body, {});
   builder build(kernel, kernel.body);
   const auto for_each_entry = [&](auto action) {
@@ -87,11 +88,15 @@ inline void privatise_atomics(ir::kernel& kernel, private_tables tables) {
     inner.branch(
         inner.with(operation::less, inner.convert(scalar::uint64, each.operands[0]), private_table_size),
         [&] { update(table->second.memory); }, [&] { update(each.immediate); });
-    // Nothing reads the old value, but a loop over the lanes still sets it aside.
+    // Nothing reads the old value, but a loop over the lanes may still set it aside.
     inner.append({.op = operation::constant, .result = each.result});
     return true;
   });
-  build.append(std::move(work));
+  const ir::label end = kernel.add_label();
+  ir::for_each_statement(work, [end](statement& each) {
+    if (each.op == operation::exit && each.immediate == ir::kernel_label) each.immediate = end;
+  });
+  build.append({.op = operation::block, .immediate = end, .body = std::move(work)});
   for (const auto& entry : tables) {
     const private_table& table = entry.second;
     for_each_entry([&](value index) {

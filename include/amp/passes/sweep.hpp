@@ -14,6 +14,8 @@
 #include "amp/passes/interior.hpp"
 #include "amp/passes/invariants.hpp"
 #include "amp/passes/jam.hpp"
+#include "amp/passes/simplify.hpp"
+#include "amp/passes/unroll.hpp"
 #include "amp/passes/work_items.hpp"
 
 namespace amp::detail::passes {
@@ -35,7 +37,11 @@ class sweeper {
  public:
   sweeper(builder& build, const ir::kernel& body, const rectangle& area, int lanes)
       : build_(build), body_(body), area_(area), lanes_(lanes) {
-    if (area.rows_at_once > 1) jammed_ = jam_rows(body, area.layout.rows);
+    if (is_jammed()) {
+      for_interior_ = jam_rows(body, area.layout.rows);
+    } else if (has_interior() && (for_interior_ = unroll_windows(body, area.layout.columns))) {
+      simplify(*for_interior_, scope::phase);
+    }
   }
 
   void run() {
@@ -46,6 +52,19 @@ class sweeper {
  private:
   // Beyond this many statements, a second copy costs more in build time than it saves.
   static constexpr std::size_t largest_copied = 600;
+
+  // With so few columns, a vector would mostly wait for the parts of earlier stores that it overlaps.
+  static constexpr int most_single_columns = 4;
+
+  [[nodiscard]] bool is_jammed() const { return area_.rows_at_once > 1; }
+  [[nodiscard]] bool has_interior() const { return lanes_ > 1 && ir::count_statements(body_.body) <= largest_copied; }
+
+  // Whether a copy with no lane_index stays scalar: the vectoriser repeats atomics and prints for each lane.
+  [[nodiscard]] bool can_run_singly() const {
+    return !ir::contains(body_.body, [](const statement& each) {
+      return ir::is_atomic(each) || each.op == operation::print || each.op == operation::lane_index;
+    });
+  }
 
   std::vector<value> index_at(value row, value column) {
     std::vector<value> index = area_.index;
@@ -58,9 +77,17 @@ class sweeper {
   value lane() { return lanes_ == 1 ? build_.int32(0) : build_.emit(operation::lane_index, {scalar::int32}); }
 
   void run_row(value row) {
-    const bool may_stop_early = area_.busy_columns && !jammed_;
+    const bool may_stop_early = area_.busy_columns && !is_jammed();
     const value end = may_stop_early ? area_.busy_columns(index_at(row, build_.int32(0))) : area_.end_column;
-    build_.count(area_.first_column, end, lanes_, [&](value column) { run_group(row, column); });
+    const auto in_groups = [&] {
+      build_.count(area_.first_column, end, lanes_, [&](value column) { run_group(row, column); });
+    };
+    if (end == area_.end_column || !has_interior() || !can_run_singly()) return in_groups();
+    const auto singly = [&] {
+      build_.count(area_.first_column, end, 1,
+                   [&](value column) { item_copier(body_, build_, index_at(row, narrow(column))).copy_kernel(); });
+    };
+    build_.branch(build_.with(operation::less_equal, end, most_single_columns), singly, in_groups);
   }
 
   void run_general(value row, value column) {
@@ -72,23 +99,24 @@ class sweeper {
   }
 
   void run_group(value row, value column) {
-    if (lanes_ == 1 || ir::count_statements(body_.body) > largest_copied) return run_general(row, column);
+    if (!has_interior()) return run_general(row, column);
 
     const auto fits = [&](value from, int count, value end) {
       return build_.binary(operation::less_equal, build_.with(operation::add, from, count), end);
     };
     const value first = narrow(column);
     const value last = narrow(build_.with(operation::add, column, lanes_ - 1));
-    interior fast(jammed_ ? *jammed_ : body_, build_, area_.layout.columns, index_at(row, first), index_at(row, last));
+    interior fast(for_interior_ ? *for_interior_ : body_, build_, area_.layout.columns, index_at(row, first),
+                  index_at(row, last));
     value is_fast = fast.condition();
     if (!area_.has_whole_groups) is_fast = build_.both(fits(column, lanes_, area_.end_column), is_fast);
-    if (jammed_ && !has_whole_rows()) {
+    if (is_jammed() && !has_whole_rows()) {
       is_fast = build_.both(fits(row, area_.rows_at_once, area_.end_row), is_fast);
     }
     build_.branch(
         is_fast, [&] { fast.copy(index_at(row, build_.add(first, lane()))); },
         [&] {
-          if (!jammed_) return run_general(row, column);
+          if (!is_jammed()) return run_general(row, column);
           const value next = build_.with(operation::add, row, area_.rows_at_once);
           build_.count(row, build_.binary(operation::minimum, next, area_.end_row), 1,
                        [&](value single) { run_general(single, column); });
@@ -103,7 +131,7 @@ class sweeper {
   const ir::kernel& body_;
   const rectangle& area_;
   int lanes_;
-  std::optional<ir::kernel> jammed_;
+  std::optional<ir::kernel> for_interior_;  // Where that differs from the body.
 };
 
 inline void sweep(builder& build, const ir::kernel& body, const rectangle& area, int lanes) {

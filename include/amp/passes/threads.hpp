@@ -27,7 +27,7 @@ inline void give_each_lane_memory(ir::kernel& kernel, int lanes) {
   });
 }
 
-// The trailing arguments are the extent, and then the columns and the rows of a chunk.
+// The trailing arguments are the extent, and then a chunk's columns and, if the launch has rows, its rows.
 inline ir::kernel run_in_chunks(const ir::kernel& body, axes layout, int lanes, int rows_at_once) {
   ir::kernel thread = empty_like(body);
   builder build(thread, thread.body);

@@ -9,10 +9,12 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/passes/interleaving.hpp"
 #include "amp/passes/lanes.hpp"
 #include "amp/passes/paired_accesses.hpp"
 #include "amp/passes/patterns.hpp"
 #include "amp/passes/vector_addresses.hpp"
+#include "amp/passes/vector_atomics.hpp"
 
 namespace amp::detail::passes {
 
@@ -23,7 +25,8 @@ class memory_vectorizer {
       : build_(build),
         addresses_(build, analysis, definitions),
         patterns_(guess_patterns(original, analysis)),
-        pairs_(original, definitions),
+        pairs_(original),
+        interleaving_(original, analysis),
         is_written_(original.memories.size()) {
     ir::for_each_statement(original.body, [&](const statement& each) {
       if (ir::writes_memory(each)) is_written_[each.immediate] = true;
@@ -33,7 +36,15 @@ class memory_vectorizer {
   // Returns the result as a vector, if the statement has one.
   value vectorize(const statement& access, value mask) {
     const vector_address address = addresses_.split(access.operands[0]);
-    if (ir::is_atomic(access)) return lane_by_lane(access, address, mask);
+    if (ir::is_atomic(access)) {
+      if (!address.has_stride(0) || !lanes_can_combine(build_.kernel(), access))
+        return lane_by_lane(access, address, mask);
+      return combine_lanes(build_, access, addresses_.materialise(address.offset), mask);
+    }
+    if (const interleaved_stores* group = group_of(access, mask)) {
+      if (group->last == &access) store_interleaved(group->fields);
+      return no_value;
+    }
     if (const auto begun = begun_.extract(&access))
       return access.op == operation::load ? begun.mapped() : store_pair(access, address, mask);
     if (address.has_stride(1)) return contiguous(access, addresses_.materialise(address.offset), mask);
@@ -43,14 +54,25 @@ class memory_vectorizer {
       if (mask == no_value && address.has_stride(stride) && may_read_gaps(access))
         return strided_load(access, address, stride);
     }
-    if (const auto own = pairs_.find(access); own && own->is_earlier && !address.has_stride(0))
+    if (const auto own = pairs_.find(access);
+        own && own->is_earlier && !address.has_stride(0) && group_of(*own->partner, mask) == nullptr)
       return access.op == operation::load ? load_pair(access, address, mask) : begun_[own->partner] = no_value;
-    return mask == no_value ? unrolled(access, address) : lane_by_lane(access, address, mask);
+    return mask == no_value ? unrolled(access, address) : for_some(access, address, mask);
+  }
+
+  // Whether an access is much slower under a mask, even one with every lane set.
+  [[nodiscard]] bool suffers_from_mask(const statement& each) const {
+    return (each.op == operation::load || each.op == operation::store) &&
+           patterns_[each.operands[0]] == pattern::strided;
   }
 
  private:
   [[nodiscard]] scalar element_of(const statement& access) const {
     return ir::accessed_type(build_.kernel(), access).element;
+  }
+
+  [[nodiscard]] const interleaved_stores* group_of(const statement& access, value mask) const {
+    return mask == no_value ? interleaving_.group_of(access) : nullptr;
   }
 
   [[nodiscard]] bool is_private(const statement& access) const {
@@ -139,6 +161,34 @@ class memory_vectorizer {
     return result;
   }
 
+  void store_interleaved(const std::vector<const statement*>& fields) {
+    const int stride = static_cast<int>(fields.size());
+    const vector_address address = addresses_.split(fields[0]->operands[0]);
+    const value first_spread = build_.lane_of(address.spread, 0);
+    const value first = addresses_.in_lane(address, build_.int32(0), first_spread);
+    for (int start = 0; start < stride * build_.lanes(); start += build_.lanes()) {
+      const value places = build_.with(operation::add, build_.lane_numbers(), start);
+      const value field_numbers = build_.with(operation::modulo, places, stride);
+      value mixed = no_value;
+      for (int number = 0; const statement* field : fields) {
+        const value spaced =
+            build_.shuffle(build_.as_vector(field->operands[1]), [&](int lane) { return (start + lane) / stride; });
+        const value is_own = build_.with(operation::equal, field_numbers, number++);
+        mixed = mixed == no_value ? spaced : build_.select(is_own, spaced, mixed);
+      }
+      build_.store(fields[0]->immediate, build_.with(operation::add, first, start), mixed);
+    }
+  }
+
+  // In a gather, idle lanes repeat the first active one's load: that is quicker than a loop of unpredictable length.
+  value for_some(const statement& access, vector_address address, value mask) {
+    const bool gathers = access.op == operation::load && address.spread != no_value && address.stride.known == 0;
+    if (!gathers) return lane_by_lane(access, address, mask);
+    const value active = build_.as_vector(build_.first_active(mask, address.spread));
+    address.spread = build_.select(mask, address.spread, active);
+    return unrolled(access, address);
+  }
+
   value unrolled(const statement& access, const vector_address& address) {
     std::vector<value> results;
     for (int lane = 0; lane < build_.lanes(); ++lane) {
@@ -178,8 +228,8 @@ class memory_vectorizer {
       build_.assign(second, own.is_lower ? upper : lower);
     };
     by_mask(mask, load_all, [&] {
-      build_.assign(first, lane_by_lane(earlier, address, mask));
-      build_.assign(second, lane_by_lane(earlier, addresses_.moved(address, own.is_lower ? 1 : -1), mask));
+      build_.assign(first, for_some(earlier, address, mask));
+      build_.assign(second, for_some(earlier, addresses_.moved(address, own.is_lower ? 1 : -1), mask));
     });
     begun_[own.partner] = build_.read(second);
     return build_.read(first);
@@ -216,6 +266,7 @@ class memory_vectorizer {
   std::vector<pattern> patterns_;
   pair_finder pairs_;
   std::unordered_map<const statement*, value> begun_;  // The later of a pair, and its result if it is a load.
+  interleaving interleaving_;
   std::vector<bool> is_written_;
 };
 

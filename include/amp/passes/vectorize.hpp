@@ -57,6 +57,7 @@ class vectorizer {
     std::optional<std::uint32_t> arrived{};  // If lanes leak: a variable for those that reach the end.
     std::optional<value>
         mask_before{};  // In the first arm of a varying branch that lanes leave together: the branch's mask.
+    std::set<std::uint64_t> fresh{};  // The variables that hold nothing yet when the construct begins.
   };
 
   frame& frame_of(std::uint64_t label) {
@@ -127,9 +128,10 @@ class vectorizer {
   void assign(const statement& each) {
     value assigned = each.operands[0];
     if (analysis_.variable_varies(each.immediate)) assigned = build_.as_vector(assigned);
-    if (analysis_.facts(each).blends) {
+    const frame& within = frames_.back();
+    if (analysis_.facts(each).blends && !(within.mask_before && within.fresh.contains(each.immediate))) {
       // Lanes that have yet to run the other arm will assign the variable again, so they need not be spared.
-      const value written = frames_.back().mask_before.value_or(mask_);
+      const value written = within.mask_before.value_or(mask_);
       assigned = build_.select(build_.as_mask(written), assigned, build_.read(each.immediate));
     }
     build_.assign(each.immediate, assigned);
@@ -137,7 +139,8 @@ class vectorizer {
   }
 
   // Blending reads a variable, which would otherwise keep its value alive from the last time round an outer loop.
-  void initialise_results(const statement& construct) {
+  // Returns the variables that it has initialised.
+  std::set<std::uint64_t> initialise_results(const statement& construct) {
     std::set<std::uint64_t> results;
     const auto note = [&](const statement& each) {
       if (each.op == operation::read) results.erase(each.immediate);
@@ -145,11 +148,12 @@ class vectorizer {
     };
     ir::for_each_statement(construct.body, note);
     ir::for_each_statement(construct.otherwise, note);
+    std::erase_if(results, [&](std::uint64_t variable) -> bool { return is_initialised_[variable]; });
     for (const std::uint64_t variable : results) {
-      if (is_initialised_[variable]) continue;
       build_.assign(variable, build_.constant(build_.kernel().variables[variable].of, 0));
       is_initialised_[variable] = true;
     }
+    return results;
   }
 
   region walk_to_end(const region& statements, value mask) {
@@ -168,14 +172,24 @@ class vectorizer {
     return cost <= speculation_budget;
   }
 
-  void run_arm(const region& arm, value mask) {
+  statement arm_under(const region& arm, value mask) {
     const std::uint64_t end = frames_.back().end = build_.kernel().add_label();
-    const auto run = [&] { build_.append({.op = operation::block, .immediate = end, .body = walk_to_end(arm, mask)}); };
-    if (is_harmless(arm)) {
-      run();
-    } else {
-      build_.branch(build_.any(mask), run);
-    }
+    return {.op = operation::block, .immediate = end, .body = walk_to_end(arm, mask)};
+  }
+
+  // An arm that lanes tend to take together gets a second copy with no mask, if that is much quicker.
+  void run_arm(const region& arm, value mask, bool may_be_coherent) {
+    const auto run = [&] { build_.append(arm_under(arm, mask)); };
+    if (is_harmless(arm)) return run();
+    const auto run_if_any = [&] { build_.branch(build_.any(mask), run); };
+    const auto suffers = [&](const statement& each) { return memory_.suffers_from_mask(each); };
+    if (!may_be_coherent || ir::contains(arm, ir::is_construct) || !ir::contains(arm, suffers)) return run_if_any();
+    const auto run_unmasked = [&] {
+      statement copy = arm_under(arm, no_value);
+      rename_values(build_.kernel(), copy.body);
+      build_.append(std::move(copy));
+    };
+    build_.branch(build_.all(mask), run_unmasked, run_if_any);
   }
 
   void run_loop(const statement& loop, bool narrows) {
@@ -190,23 +204,27 @@ class vectorizer {
   bool enter(const statement& construct) {
     const lockstep_facts facts = analysis_.facts(construct);
     const value entering = mask_;
-    initialise_results(construct);
+    std::set<std::uint64_t> fresh = initialise_results(construct);
     std::optional<std::uint32_t> arrived;
     if (facts.leaks) {
       arrived = build_.kernel().add_variable({build_.vector_of(scalar::boolean)});
       build_.assign(*arrived, build_.constant(build_.vector_of(scalar::boolean), false));
     }
 
-    frames_.push_back({construct.immediate, construct.immediate, arrived});
+    frames_.push_back({construct.immediate, construct.immediate, arrived, std::nullopt, std::move(fresh)});
     if (construct.op == operation::loop) {
       run_loop(construct, facts.narrows);
     } else if (construct.op == operation::branch && analysis_.varies(construct.operands[0])) {
       const value condition = construct.operands[0];
       if (std::none_of(construct.body.begin(), construct.body.end(), ir::is_construct))
         frames_.back().mask_before = entering;
-      run_arm(construct.body, build_.both(build_.as_mask(entering), condition));
+      // A test of the lane itself is the sweep's, for a row's tail.
+      const auto is_lane = [&](value operand) { return definitions_[operand]->op == operation::lane_index; };
+      const std::vector<value>& tested = definitions_[condition]->operands;
+      const bool may_be_coherent = entering == no_value && std::none_of(tested.begin(), tested.end(), is_lane);
+      run_arm(construct.body, build_.both(build_.as_mask(entering), condition), may_be_coherent);
       frames_.back().mask_before.reset();
-      run_arm(construct.otherwise, build_.both(build_.as_mask(entering), build_.invert(condition)));
+      run_arm(construct.otherwise, build_.both(build_.as_mask(entering), build_.invert(condition)), may_be_coherent);
     } else {
       build_.append(
           {.op = construct.op,

@@ -13,6 +13,7 @@
 #include "amp/passes/lanes.hpp"
 #include "amp/passes/patterns.hpp"
 #include "amp/passes/private_atomics.hpp"
+#include "amp/passes/vector_atomics.hpp"
 
 namespace amp::detail::passes {
 
@@ -25,6 +26,7 @@ class cost_estimate {
 
   [[nodiscard]] bool favours_vectors() const { return vector_ < scalar_; }
   [[nodiscard]] bool is_mostly_double() const { return doubles_ > singles_; }
+  [[nodiscard]] double cycles_per_item() const { return std::min(vector_, scalar_) / most_lanes; }
 
  private:
   // `runs` is how often a work-item is taken to run the region, and `waste` how much more often a group of lanes does.
@@ -65,10 +67,10 @@ class cost_estimate {
   // For a group of the most lanes.
   [[nodiscard]] double vector_cycles(const statement& each) const {
     constexpr double lane_loop = 4.0 * most_lanes;
+    if (ir::is_atomic(each) && !analysis_.varies(each.operands[0]) && lanes_can_combine(kernel_, each)) return 4;
     if (ir::is_atomic(each) || each.op == operation::print) return lane_loop;
     if (ir::accesses_memory(each)) {
       const pattern index = patterns_[each.operands[0]];
-
       return index == pattern::scattered ? 2.5 * most_lanes : index == pattern::strided ? 1.0 * most_lanes : 1;
     }
     if (each.result == no_value || !analysis_.varies(each.result)) return scalar_cycles(each);

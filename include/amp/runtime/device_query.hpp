@@ -85,6 +85,7 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   info.constant_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
   info.local_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE);
   info.global_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.cache_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   info.max_allocation_bytes = device_property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   info.quirks = quirks_of(platform_version(id), info.is_cpu);
   return info;

@@ -37,6 +37,7 @@ struct device_info {
   std::uint64_t constant_memory_bytes = 0;
   std::uint64_t local_memory_bytes = 0;
   std::uint64_t global_memory_bytes = 0;
+  std::uint64_t cache_bytes = 0;
   std::uint64_t max_allocation_bytes = 0;
   driver_quirks quirks;
 };

@@ -1,0 +1,73 @@
+// Sees an integer as a constant plus multiples of other values, so that two of them can be compared before they are
+// known.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "amp/ir/kernel.hpp"
+#include "amp/passes/builder.hpp"
+#include "amp/passes/copier.hpp"
+
+namespace amp::detail::passes {
+
+// The numbers wrap round in 64 bits.
+struct linear_form {
+  std::map<value, std::uint64_t> terms;
+  std::uint64_t constant = 0;
+
+  [[nodiscard]] std::optional<std::int64_t> minus(const linear_form& other) const {
+    if (terms != other.terms) return std::nullopt;
+    return static_cast<std::int64_t>(constant - other.constant);
+  }
+};
+
+class linear_forms {
+ public:
+  explicit linear_forms(const ir::kernel& kernel) : kernel_(kernel), definitions_(definitions_in(kernel)) {}
+
+  [[nodiscard]] const statement& definition(value of) const { return *definitions_[of]; }
+
+  // Arithmetic in these types agrees with arithmetic in int64, because signed overflow does not happen.
+  [[nodiscard]] bool is_exact(value number) const {
+    const scalar of = kernel_.values[number].element;
+    return of == scalar::int32 || of == scalar::int64;
+  }
+
+  [[nodiscard]] linear_form operator[](value number) const {
+    linear_form form;
+    int budget = 64;  // Expressions share operands, so a walk without a bound could take exponential time.
+    add(number, 1, form, budget);
+    std::erase_if(form.terms, [](const auto& term) { return term.second == 0; });
+    return form;
+  }
+
+ private:
+  void add(value number, std::uint64_t factor, linear_form& form, int& budget) const {
+    const statement& each = definition(number);
+    const bool opens = is_exact(number) && --budget > 0;
+    const auto is_constant = [&](value operand) { return definition(operand).op == operation::constant; };
+    if (opens && each.op == operation::constant) {
+      form.constant += factor * each.immediate;
+    } else if (opens && (each.op == operation::add || each.op == operation::subtract)) {
+      add(each.operands[0], factor, form, budget);
+      add(each.operands[1], each.op == operation::add ? factor : 0 - factor, form, budget);
+    } else if (opens && each.op == operation::multiply &&
+               (is_constant(each.operands[0]) || is_constant(each.operands[1]))) {
+      const bool is_first = is_constant(each.operands[0]);
+      add(each.operands[is_first ? 1 : 0], factor * definition(each.operands[is_first ? 0 : 1]).immediate, form,
+          budget);
+    } else if (opens && each.op == operation::convert && kernel_.values[each.operands[0]].element == scalar::int32) {
+      add(each.operands[0], factor, form, budget);
+    } else {
+      form.terms[number] += factor;
+    }
+  }
+
+  const ir::kernel& kernel_;
+  std::vector<const statement*> definitions_;
+};
+
+}  // namespace amp::detail::passes
