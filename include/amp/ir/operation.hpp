@@ -130,6 +130,10 @@ constexpr const operation_facts& facts(operation op) { return operation_table[st
 constexpr family family_of(operation op) { return facts(op).kind; }
 constexpr bool is_pure(operation op) { return family_of(op) <= family::special; }
 
+constexpr bool accesses_memory(operation op) {
+  return op == operation::load || op == operation::store || family_of(op) == family::atomic;
+}
+
 // The comparison that holds exactly when `op` does not, given operands that are ordered.
 constexpr operation opposite(operation op) {
   // clang-format off

@@ -38,7 +38,7 @@ inline std::size_t count_statements(const region& statements) {
 inline bool is_construct(const statement& each) { return family_of(each.op) == family::construct; }
 inline bool is_atomic(const statement& each) { return family_of(each.op) == family::atomic; }
 inline bool writes_memory(const statement& each) { return each.op == operation::store || is_atomic(each); }
-inline bool accesses_memory(const statement& each) { return each.op == operation::load || writes_memory(each); }
+inline bool accesses_memory(const statement& each) { return accesses_memory(each.op); }
 
 // The type of what a load, store or atomic operation moves.
 inline type accessed_type(const kernel& owner, const statement& access) {

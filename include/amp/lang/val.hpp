@@ -159,7 +159,7 @@ class val<T> {
  private:
   static constexpr detail::ir::scalar type = detail::ir::scalar_of<T>();
 
-  void poke(T plain) { std::memcpy(bytes_, &plain, sizeof plain); }
+  void poke(T plain) { std::memcpy(static_cast<void*>(this), &plain, sizeof plain); }
 
   void start_as(T plain, detail::source_position where) {
     poke(plain);
@@ -177,7 +177,7 @@ class val<T> {
     }
   }
 
-  alignas(T) unsigned char bytes_[sizeof(T)]{};
+  [[maybe_unused]] T value_{};  // Typed for a debugger to print. Code reaches it only through memcpy.
 };
 
 template <scalar_type T>
@@ -201,8 +201,14 @@ val<As> consume(Operand& operand) {
 // plain values or the caller's own by-value parameters.
 template <scalar_type Result, scalar_type Operand = Result, class Compute, class... Operands>
 val<Result> evaluate(ir::operation op, Compute compute, Operands&... operands) {
-  if (trace::is_tracing())
-    return val<Result>(trace::apply(op, ir::scalar_of<Result>(), {detail::take_as<Operand>(operands)...}));
+  if (trace::is_tracing()) {
+    if constexpr (sizeof...(Operands) == 2 && (std::same_as<Operands, val<Operand>> && ...)) {
+      return val<Result>(
+          trace::combine(op, ir::scalar_of<Result>(), ir::scalar_of<Operand>(), std::addressof(operands)...));
+    } else {
+      return val<Result>(trace::apply(op, ir::scalar_of<Result>(), {detail::take_as<Operand>(operands)...}));
+    }
+  }
   return {unrecorded{}, static_cast<Result>(compute(static_cast<Operand>(detail::peek(operands))...))};
 }
 

@@ -76,13 +76,9 @@ inline source_position position_of(const event& of) {
 // Whether `bits` is a host value, which may differ from launch to launch.
 inline bool is_host_value(const event& of) { return of.kind == event_kind::constant || of.kind == event_kind::layout; }
 
-inline bool accesses_memory(ir::operation op) {
-  return op == ir::operation::load || op == ir::operation::store || ir::family_of(op) == ir::family::atomic;
-}
-
 // Whether `immediate` is the number of a memory.
 inline bool names_memory(const event& of) {
-  return of.kind == event_kind::operation ? accesses_memory(of.op)
+  return of.kind == event_kind::operation ? ir::accesses_memory(of.op)
                                           : of.kind == event_kind::layout || of.kind == event_kind::initialise;
 }
 

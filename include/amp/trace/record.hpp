@@ -34,6 +34,8 @@ AMP_API temporary take(const void* owned, ir::scalar type, ir::scalar as);
 AMP_API void drop(const void* owned);  // The same, for a value that is needed no more.
 AMP_API temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
                         std::uint16_t immediate = 0);
+// The same as applying `op` to what `take` gives for two parameters, but quicker.
+AMP_API temporary combine(ir::operation op, ir::scalar result, ir::scalar type, const void* left, const void* right);
 AMP_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as, source_position where);
 AMP_API void bind(const void* address, temporary source);
 AMP_API void copy(const void* address, const void* source, ir::scalar type);  // Binds what it reads.

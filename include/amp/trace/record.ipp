@@ -42,6 +42,12 @@ AMP_API temporary apply(ir::operation op, ir::scalar result, std::initializer_li
   return active_recorder->apply(op, result, operands, immediate);
 }
 
+AMP_API temporary combine(ir::operation op, ir::scalar result, ir::scalar type, const void* left, const void* right) {
+  recorder& run = *active_recorder;
+  if (run.combine_newest(op, result, address_number(left), address_number(right))) return run.push(result);
+  return run.apply(op, result, {take(left, type, type), take(right, type, type)});
+}
+
 AMP_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as, source_position where) {
   recorder& run = *active_recorder;
   run.pass(where);

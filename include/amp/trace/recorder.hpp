@@ -168,6 +168,24 @@ class recorder : public event_writer {
     return name;
   }
 
+  // Releases two vals and records `op` on them, if they are the newest values. Most operands are.
+  bool combine_newest(ir::operation op, ir::scalar result, std::uintptr_t left, std::uintptr_t right) {
+    if (live.size < 2) return false;
+    const std::size_t newest = live.size - 1;
+    const std::size_t of_left = live.items[newest].name == left ? newest : newest - 1;
+    const std::size_t of_right = of_left == newest ? newest - 1 : newest;
+    if (live.items[of_left].name != left || live.items[of_right].name != right) return false;
+    released_.push(live.items[newest - 1].name);
+    released_.push(live.items[newest].name);
+    event& made = record(event_kind::operation, result);
+    made.op = op;
+    made.operand_type = live.items[of_left].type;
+    made.ranks[0] = static_cast<rank>(of_left);
+    made.ranks[1] = static_cast<rank>(of_right);
+    live.size -= 2;
+    return true;
+  }
+
   AMP_DETAIL_NOINLINE temporary take_converted(const void* owned, rank found, ir::scalar type, ir::scalar as) {
     const temporary taken = found != no_rank ? release(found) : read(owned, type);
     return type == as ? taken : convert(taken, as);
