@@ -54,7 +54,7 @@ class known_kernel {
     if (find(call, into)) return;
     const std::lock_guard only_learner(learning_);
     if (find(call, into)) return;  // Another thread may have been learning the same.
-    const source_position changed_near = into.replay.mismatch;
+    const source_position changed_near = into.replay.mismatch.file != nullptr ? into.replay.mismatch : call.where;
     const profile_scope timed("trace", to_string(call.where));
     const auto [learned, outcome] = trace::learn(into.runs, call);
     if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
@@ -82,8 +82,9 @@ class known_kernel {
   }
 
   void forget_forms() {
-    const std::lock_guard guard(listing_);
+    const std::scoped_lock guard(learning_, listing_);
     forms_.clear();
+    times_learned_ = 0;
   }
 
  private:

@@ -62,6 +62,7 @@ class replayer {
 
   bool follows(runner& runs, const kernel_call& call, const graph& known, const replay_plan& plan) {
     runs.start(call, known.names);
+    mismatch = {};
     arguments.resize(known.parameters.size());
     seen_.assign(known.parameters.size(), 0);
     memories.reset(known.memories.size());
