@@ -49,6 +49,9 @@ add_executable(first_launch EXCLUDE_FROM_ALL startup/first_launch.cpp)
 target_include_directories(first_launch PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(first_launch PRIVATE ampcl::compiled)
 
+add_executable(limits EXCLUDE_FROM_ALL startup/limits.cpp)
+target_link_libraries(limits PRIVATE ampcl::compiled)
+
 if(TARGET ampcl::mpi)
   add_executable(bench_ranks EXCLUDE_FROM_ALL ranks/ranks.cpp)
   target_link_libraries(bench_ranks PRIVATE ampcl::compiled ampcl::mpi)

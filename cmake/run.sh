@@ -43,12 +43,12 @@ case $job in
     ;;
   bench)
     peers="libboost-dev libclblast-dev libclfft-dev libfftw3-dev libopenblas-dev"
-    build "libbenchmark-dev libopenmpi-dev $peers" "bench first_launch bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
+    build "libbenchmark-dev libopenmpi-dev $peers" "bench first_launch limits bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
     # A filter may match in only one of the two programs. If it matches in neither, the first says so.
     has_match() { "$build/bench/$1" "${@:2}" --benchmark_list_tests &>/dev/null; }
     if has_match bench "${@:2}" || ! has_match bench_algorithms "${@:2}"; then "$build/bench/bench" "${@:2}"; fi
     if has_match bench_algorithms "${@:2}"; then "$build/bench/bench_algorithms" "${@:2}"; fi
-    if (($# == 1)); then "$root/bench/startup/measure.sh" "$build/bench/first_launch"; fi
+    if (($# == 1)); then "$build/bench/limits" && "$root/bench/startup/measure.sh" "$build/bench/first_launch"; fi
     if (($# == 1)) && command -v mpirun >/dev/null; then
       cmake --build "$build" --target bench_ranks
       bash "$root/cmake/on_ranks.sh" 2 --bind-to core:overload-allowed "$build/bench/bench_ranks"

@@ -31,6 +31,11 @@ val<int> factorial(const val<int>& n) { return n <= 1 ? 1 : n * factorial(n - 1)
 val<int> fibonacci(const val<int>& n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 
 val<int> bottomless(const val<int>& n, int depth) { return depth < 0 ? n : bottomless(n + 1, depth + 1) * 2; }
+
+void nest_loops(val<int>& total, int depth) {
+  total += depth;
+  for (val<int> turn = 0; depth > 0 && turn < total; ++turn) nest_loops(total, depth - 1);
+}
 // NOLINTEND(misc-no-recursion)
 
 }  // namespace
@@ -100,6 +105,7 @@ TEST_CASE("a kernel past the limits on size is refused", "[lowering]") {
                data[idx] = val<int>(huge[idx[0]]);
              }),
              mentions("refusals.cpp:") && mentions("private arrays"));
+  CHECK_THAT(refusal([=](amp::index<1> idx) { nest_loops(data[idx], 300); }), mentions("refusals.cpp:"));
 }
 
 TEST_CASE("effects on the host are refused", "[lowering]") {

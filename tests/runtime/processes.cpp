@@ -89,6 +89,7 @@ TEST_CASE("processes share the disk cache, and a bad one only means a rebuild", 
   CHECK(run(environment, "launch") == built);
   CHECK(run(environment, "launch") == cached);
 
+  CHECK(run(environment + "EDITED=1", "launch") == "result 2 built 1 hits 0");
   CHECK(run(set("AMP_CACHE_DIR", entry / "below-a-file"), "launch") == built);
   CHECK(run("AMP_CACHE_DIR=", "launch") == built);
 }

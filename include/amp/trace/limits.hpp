@@ -20,7 +20,7 @@ inline constexpr std::size_t copies_of_a_branch = 1'024;  // How far a plain loo
 inline constexpr std::size_t nesting = 256;
 
 // Recorded over all the runs that learn one kernel.
-inline constexpr std::size_t learning_events = 250'000'000;
+inline constexpr std::size_t learning_events = 150'000'000;
 
 // Host stack, not counting private arrays. Windows gives a thread 1 MB.
 #ifdef __linux__

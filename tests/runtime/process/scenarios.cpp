@@ -9,8 +9,10 @@
 
 namespace {
 
+// A changed step stands for a program that was rebuilt with another body on the same line.
 void add_one(const amp::array_view<int>& data) {
-  amp::parallel_for_each(data.extent, [=](amp::index<1> idx) { data[idx] += 1; });
+  const int step = std::getenv("EDITED") != nullptr ? 2 : 1;
+  amp::parallel_for_each(data.extent, [=](amp::index<1> idx) { data[idx] += step; });
 }
 
 // Destroyed after the view below, and after anything that a driver makes.

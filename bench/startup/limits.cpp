@@ -1,0 +1,111 @@
+// Measures the time and the memory that lowering takes, for kernels below the limits on size and past them.
+#include <amp/amp.hpp>
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+using amp::val;
+using view = amp::array_view<int>;
+using body = void (*)(const view& data, val<int>& x, int size);
+
+// The steps follow no pattern, so that the plain loop cannot be rolled.
+void operations(const view& /*data*/, val<int>& x, int size) {
+  for (unsigned step = 0, noise = 1; step < static_cast<unsigned>(size) / 2; ++step) {
+    noise = noise * 1664525U + 1013904223U;
+    x = noise >> 31U != 0 ? (x ^ 5) + 3 : x * 3 / 7;
+  }
+}
+
+template <int Sites>
+void branches(const view& data, val<int>& x, int size) {
+  for (int step = 0; step < size / Sites; ++step) {
+    if (x > step) x = data[x & 7];
+    if constexpr (Sites == 5) {
+      if (x < step) x += 1;
+      if (x == step) x += 2;
+      if (x != step) x += 3;
+      if (x >= step) x += 4;
+    }
+  }
+}
+
+// NOLINTBEGIN(misc-no-recursion)
+void nested_branches(const view& data, val<int>& x, int depth) {
+  if (depth > 0 && x > depth) {
+    x = data[x & 7];
+    nested_branches(data, x, depth - 1);
+    x += depth;
+  }
+}
+
+void nested_loops(const view& data, val<int>& x, int depth) {
+  x += depth;
+  for (val<int> turn = 0; depth > 0 && turn < x; ++turn) nested_loops(data, x, depth - 1);
+}
+
+void recursion(const view& data, val<int>& x, int size) {
+  if (--x > 0) recursion(data, x, size);
+  x *= 2;
+}
+// NOLINTEND(misc-no-recursion)
+
+template <int Kilobytes>
+void private_array(const view& /*data*/, val<int>& x, int /*size*/) {
+  val<int[256 * Kilobytes]> numbers;
+  numbers[x] = 1;
+  x = numbers[x / 2];
+}
+
+void endless(const view& data, val<int>& x, int /*size*/) {
+  while (true) data[x] = 1;
+}
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+// In a process of its own, whose peak of memory is then this kernel's.
+void measure(const char* name, body kernel, int size) {
+  if (fork() != 0) return static_cast<void>(wait(nullptr));
+  const view data(8);
+  static_cast<void>(amp::accelerator());
+  const double megabytes_before = peak_megabytes();
+  const auto start = std::chrono::steady_clock::now();
+  const char* outcome = "lowered";
+  try {
+    static_cast<void>(amp::opencl_source(data.extent, [=](amp::index<1> idx) {
+      val<int> x = data[idx];
+      kernel(data, x, size);
+      data[idx] = x;
+    }));
+  } catch (const amp::kernel_error&) {
+    outcome = "refused";
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  std::printf("%-24s %8d  %s in %5.2f s and %4.0f MB\n", name, size, outcome, taken.count(),
+              peak_megabytes() - megabytes_before);
+  std::exit(0);
+}
+
+}  // namespace
+
+int main() {
+  for (const int size : {6'000, 60'000, 1'000'000}) measure("Operations", operations, size);
+  for (const int size : {100, 1'000, 1'000'000}) measure("Copies of one branch", branches<1>, size);
+  for (const int size : {150, 1'500, 5'000}) measure("Branches", branches<5>, size);
+  for (const int size : {25, 250, 5'000}) measure("Nested branches", nested_branches, size);
+  for (const int size : {4, 40, 1'000}) measure("Nested loops", nested_loops, size);
+  measure("Private array, KB", private_array<100>, 100);
+  measure("Private array, KB", private_array<1'000>, 1'000);
+  measure("Private array, KB", private_array<2'000>, 2'000);
+  measure("Unbounded recursion", recursion, 0);
+  measure("Endless plain loop", endless, 0);
+}
