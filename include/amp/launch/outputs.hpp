@@ -77,7 +77,7 @@ class outputs {
   static ir::scalar stored_type(const ir::kernel& code, std::size_t memory) {
     std::optional<ir::scalar> found;
     ir::for_each_statement(code.body, [&](const ir::statement& each) {
-      if (!trace::accesses_memory(each.op) || each.op == ir::operation::load || each.immediate != memory) return;
+      if (!ir::accesses_memory(each.op) || each.op == ir::operation::load || each.immediate != memory) return;
       const ir::scalar type = code.values[each.operands[1]].element;
       found = found.value_or(type) == type ? type : ir::scalar::uint8;
     });

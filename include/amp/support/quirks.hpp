@@ -13,7 +13,8 @@ struct driver_quirks {
   // operations finish before they return.
   bool needs_one_thread = false;
 
-  // Oclgrind computes wrong results from some vector code once it has optimised it, so that is built unoptimised.
+  // Oclgrind widens a true lane of a comparison to 255 and not 1. Only its optimiser asks for that, so vector code is
+  // built unoptimised.
   bool misoptimises_vectors = false;
 
   // PoCL cuts a kernel into regions, at barriers and also around loops. Since version 7 it may repeat a load in a later
