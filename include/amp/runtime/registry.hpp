@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "amp/runtime/home.hpp"
+#include "amp/runtime/huge_pages.hpp"
 #include "amp/runtime/shutdown.hpp"
 #include "amp/support/config.hpp"
 #include "amp/support/process.hpp"
@@ -79,6 +80,7 @@ class registry {
     void* start = storage.get();
     first.host = static_cast<std::byte*>(std::align(alignment, bytes, start, space));
     first.bytes = bytes;
+    prefer_huge_pages(first.host, bytes);
     const auto made = std::make_shared<home>(first.host, bytes, std::move(storage));
     const std::lock_guard lock(mutex_);
     move_in(first, made);
