@@ -74,7 +74,11 @@ class with_clfft {
     check(clfftBakePlan(plan_, 1, &queue_, nullptr, nullptr));
   }
 
-  ~with_clfft() { clfftDestroyPlan(&plan_); }
+  ~with_clfft() {
+    clfftDestroyPlan(&plan_);
+    clfftTeardown();
+  }
+
   with_clfft(const with_clfft&) = delete;
   with_clfft& operator=(const with_clfft&) = delete;
 
