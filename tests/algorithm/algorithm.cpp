@@ -67,6 +67,18 @@ TEST_CASE("a floating-point sum over a section is close, and repeats exactly") {
   }
 }
 
+TEST_CASE("reduce of structs, by an operation that branches") {
+  const auto op = []<class Map>(const Map& a, const Map& b) {
+    return a.scale < b.scale ? Map{b.scale, a.offset + b.offset} : Map{a.scale, a.offset + b.offset};
+  };
+  for (const int size : awkward_sizes) {
+    CAPTURE(size);
+    const auto maps = sample_of(size, [](unsigned bits) { return affine_map{bits, bits >> 9}; });
+    CHECK(amp::reduce(array_of(maps), affine_map{3, 4}, op) ==
+          std::reduce(maps.begin(), maps.end(), affine_map{3, 4}, op));
+  }
+}
+
 TEST_CASE("reductions along an axis") {
   for (const amp::extent<2> shape : {amp::extent<2>(0, 9), {9, 0}, {1, 1}, {17, 16}, {263, 1031}}) {
     CAPTURE(shape[0], shape[1]);
@@ -194,6 +206,17 @@ TEST_CASE("sort of integers") {
     std::sort(expected.begin(), expected.end());
     CHECK(has_elements(keys, expected));
   }
+  // With every key under one digit, or two, queues fill at every place in a group.
+  for (const unsigned kinds : {1U, 2U})
+    for (const int size : {128, 129, 131, 132, 135, 267, 2003}) {
+      CAPTURE(kinds, size);
+      auto expected =
+          sample_of(size, [&](unsigned bits) { return static_cast<int>(bits % kinds + (bits >> 24 << 16)); });
+      amp::array<int> keys = array_of(expected);
+      amp::sort(keys);
+      std::sort(expected.begin(), expected.end());
+      CHECK(has_elements(keys, expected));
+    }
 }
 
 TEST_CASE("sort_by_key of floating-point keys treats the zeros as equal, and puts NaNs last") {
@@ -257,6 +280,61 @@ TEST_CASE("reduce, scan and sort past 2^24 elements", "[large]") {
   numbers = data.data();
   for (int at = 0; at < size; ++at) wrong += numbers[at] != 3 * at ? 1 : 0;
   CHECK(wrong == 0);
+}
+
+TEST_CASE("the other algorithms past 2^24 elements", "[.][large]") {
+  constexpr int size = (1 << 24) + 43;  // A prime.
+  const std::vector<int> numbers = small_ints(size);
+  const amp::array<int> data = array_of(numbers);
+  amp::array<int> out(size);
+  std::vector<int> expected(numbers.size());
+
+  amp::iota(out, -5);
+  std::iota(expected.begin(), expected.end(), -5);
+  CHECK(has_elements(out, expected));
+  CHECK(amp::max_element(out) == size - 1);
+  amp::transform(out, out, std::negate<>{});
+  CHECK(amp::min_element(out) == size - 1);
+
+  amp::inclusive_scan(data, out);
+  std::partial_sum(numbers.begin(), numbers.end(), expected.begin());
+  CHECK(has_elements(out, expected));
+
+  const auto wanted = [](auto x) { return x != 7; };
+  const auto end = std::copy_if(numbers.begin(), numbers.end(), expected.begin(), wanted);
+  CHECK(amp::copy_if(data, out, wanted) == end - expected.begin());
+  CHECK(has_elements(out, expected));
+
+  amp::array<std::int64_t> counts(2);
+  amp::histogram(data, counts, [](val<int> x) { return x > 100; });
+  CHECK(has_elements<std::int64_t>(counts, {size, 0}));
+
+  const int total = std::reduce(numbers.begin(), numbers.end());
+  amp::array<int> line(1);
+  amp::reduce_rows(data.view_as(amp::extent<2>(1, size)), line, 0);
+  CHECK(line[0] == total);
+  amp::reduce_columns(data.view_as(amp::extent<2>(size, 1)), line, 1);
+  CHECK(line[0] == total + 1);
+
+  // A running float sum would be out by several percent.
+  const auto tenth = [](val<int> x) { return amp::abs(x) * 0.1F; };
+  const float sum = amp::transform_reduce(data, 0.0F, std::plus<>{}, tenth);
+  const double exact = std::transform_reduce(numbers.begin(), numbers.end(), 0.0, std::plus<>{},
+                                             [](int x) { return std::abs(x) * 0.1; });
+  CHECK(sum == Approx(exact).epsilon(1e-5));
+  for (int run = 0; run < 5; ++run) CHECK(amp::transform_reduce(data, 0.0F, std::plus<>{}, tenth) == sum);
+
+  check_sort_by_key(numbers, std::less<>{}, std::less<>{});
+  const auto by_size = [](const auto& a, const auto& b) { return a * a < b * b; };
+  check_sort_by_key(numbers, by_size, by_size);
+}
+
+TEMPLATE_TEST_CASE("sort of keys of each width", "[.][large]", std::int8_t, std::uint16_t, float, std::int64_t) {
+  for (const int size : awkward_sizes) {
+    const auto keys = sample_of(
+        size, [](unsigned bits) { return static_cast<TestType>(static_cast<int>(bits) * std::int64_t{1001}); });
+    check_sort_by_key(keys, std::less<>{}, std::less<>{});
+  }
 }
 
 TEST_CASE("mismatched shapes throw, name both, and write nothing") {

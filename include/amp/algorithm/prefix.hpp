@@ -4,7 +4,9 @@
 // are never swapped, so the operation need only be associative.
 #pragma once
 
+#include <array>
 #include <concepts>
+#include <cstddef>
 #include <functional>
 #include <type_traits>
 
@@ -18,8 +20,9 @@ template <class T, class Op, class Load>
 struct serial_prefix {
   static constexpr int width = 1;
 
-  // Adding a few elements up apart from the running total hides the latency of floating-point addition.
-  static constexpr int group = std::floating_point<T> && std::same_as<Op, std::plus<>> ? 4 : 1;
+  // Adding a few elements up apart from the running total hides the latency of addition, and loading them all first
+  // lets them be stored as one vector.
+  static constexpr int group = std::is_arithmetic_v<T> && std::same_as<Op, std::plus<>> ? 4 : 1;
 
   const Op& op;
   const Load& load;
@@ -41,9 +44,11 @@ struct serial_prefix {
   void walk(val<int>& at, const val<int>& end, val<T>& sum, const Store& store) const {
     for (; at <= end - Group; at += Group) {
       const val<T> start = sum;
+      std::array<val<T>, Group> loaded;
+      for (int each = 0; val<T> & next : loaded) next = call<T>(load, at + each++);
       val<T> part;
       for (int each = 0; each < Group; ++each) {
-        const val<T> next = call<T>(load, at + each);
+        const val<T>& next = loaded[static_cast<std::size_t>(each)];
         part = each == 0 ? next : call<T>(op, part, next);
         const val<T> through = call<T>(op, start, part);
         store(at + each, sum, through);

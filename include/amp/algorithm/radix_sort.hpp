@@ -10,13 +10,12 @@
 #include <limits>
 #include <type_traits>
 
+#include "amp/algorithm/radix_queues.hpp"
 #include "amp/algorithm/records.hpp"
 #include "amp/algorithm/scan.hpp"
 #include "amp/algorithm/tally.hpp"
 
 namespace amp::detail::algorithms {
-
-inline constexpr int radix = 256;
 
 template <class Key>
 using key_bits = std::conditional_t<sizeof(Key) <= 4, std::uint32_t, std::uint64_t>;
@@ -44,14 +43,7 @@ template <class Records, class DigitOf>
 void scatter_serially(const accelerator_view& place, const blocks& split, const array_view<int, 2>& starts,
                       const Records& from, const Records& to, const DigitOf& digit_of) {
   parallel_for_each(place, split.tiles<1>(), [&](const tiled_index<1>& item) {
-    const val<int> block = item.tile[0];
-    tile_static<int[radix]> next;
-    for (val<int> digit = 0; digit < radix; ++digit) next[digit] = starts(digit, block);
-    const val<int> end = split.end(block);
-    for (val<int> at = split.first(block); at < end; ++at) {
-      const auto key = from.keys[at];
-      to.put(next[digit_of(key)]++, key, from, at);
-    }
+    radix_queues(from, to, digit_of, starts, item.tile[0]).move(split.first(item.tile[0]), split.end(item.tile[0]));
   });
 }
 
@@ -90,7 +82,7 @@ void scatter_in_tiles(const accelerator_view& place, const blocks& split, const 
 template <bool Descending, class Key, class Values>
 void radix_sort(const accelerator_view& place, const records<Key, Values>& data) {
   const bool for_cpu = takes_cpu_form(place);
-  const blocks split = for_cpu ? blocks::over(data.size(), 32768, 128) : blocks::over(data.size(), 2048, 1024);
+  const blocks split = for_cpu ? blocks::over(data.size(), 32768, 64) : blocks::over(data.size(), 2048, 1024);
   const array_view<int> table = scratch<int>(place, extent<1>(radix * split.count()));
   const array_view<int, 2> starts = table.view_as(extent<2>(radix, split.count()));
   data.run_passes(place, sizeof(Key), [&](int byte, const auto& from, const auto& to) {

@@ -1,6 +1,8 @@
 // Counts how many positions of each block fall in each bin, in tile memory: the core of `histogram` and radix sort.
 #pragma once
 
+#include <array>
+
 #include "amp/algorithm/blocks.hpp"
 
 namespace amp::detail::algorithms {
@@ -16,7 +18,17 @@ void tally(const accelerator_view& place, const blocks& split, int bins, const B
     const val<int> length = split.end(item.tile[0]) - first;
     for (val<int> bin = local; bin < used; bin += Width) counts[bin] = 0;
     item.barrier.wait_with_tile_static_memory_fence();
-    for (val<int> at = local; at < length; at += Width) atomic_fetch_inc(&counts[bin_of(first + at)]);
+    val<int> at = local;
+    if constexpr (Width == 1) {
+      // Finding several bins before counting any keeps the loads from waiting on the stores.
+      constexpr int group = 4;
+      std::array<val<int>, group> bins_ahead;
+      for (; length - at >= group; at += group) {
+        for (int each = 0; val<int> & bin : bins_ahead) bin = bin_of(first + at + each++);
+        for (const val<int>& bin : bins_ahead) ++counts[bin];
+      }
+    }
+    for (; at < length; at += Width) atomic_fetch_inc(&counts[bin_of(first + at)]);
     item.barrier.wait_with_tile_static_memory_fence();
     for (val<int> bin = local; bin < used; bin += Width) report(item.tile[0], bin, counts[bin]);
   });
