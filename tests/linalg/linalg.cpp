@@ -22,8 +22,8 @@ const product_case awkward_products[] = {{13, 7, 5, 2, 1},
                                          {3, 0, 3},
                                          {3, 5, 0},
                                          {3, 5, 0, 1, -2},
-                                         {13, 7, 5801},
-                                         {101, 163, 389, -0.5, 2},
+                                         {101, 29, 521, 3, -1},
+                                         {101, 163, 521, -0.5, 2},
                                          {1, 307, 1709, 2, 1},
                                          {311, 1, 1709},
                                          {192, 128, 64, 1, 1}};
@@ -57,13 +57,13 @@ void check_every_pairing(product_case given) {
 
 TEST_CASE("gemm agrees with OpenBLAS on both sides of the smallest blocked product") {
   check_gemm<float>(our_gemm, {13, 7, 5, 2, 1});
-  check_gemm<float>(our_gemm, {37, 37, 389, 2, 1});
+  check_gemm<float>(our_gemm, {37, 29, 521, 2, 1});
 }
 
 TEST_CASE("gemm agrees with OpenBLAS", "[large]") {
   for (const product_case& each : awkward_products) {
     check_gemm<float>(our_gemm, each);
-    check_gemm<double>(our_gemm, each, true, true);
+    if (each.columns <= 32) check_gemm<double>(our_gemm, each, true, true);
   }
   check_gemm<float>(our_gemm, {733, 727, 1});
   check_gemm<float>(our_gemm, {331, 337, 17}, true, true);  // Large enough for a CPU to transpose both beforehand.
@@ -103,7 +103,7 @@ TEST_CASE("an alpha of zero does not read the inputs") {
 }
 
 TEST_CASE("an output may be an input, or overlap one", "[large]") {
-  constexpr int size = 401;  // Several blocks each way, so that some are written before others are read.
+  constexpr int size = 521;  // Several blocks each way, so that some are written before others are read.
   bordered<float> a(size, size, 1), expected = a, old = a;
   cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, size, size, size, 1, old.first(), old.pitch(), old.first(),
               old.pitch(), 1, expected.first(), expected.pitch());

@@ -108,7 +108,7 @@ TEST_CASE("compound assignment, on complex numbers") {
   amp::array<complex> z = array_of<complex>({{1, 2}, {3, 4}, {5, 6}});
   z.section(0, 2) += amp::take(amp::shift(z * complex(0, 1), -1), 2) * 2.0F;
   CHECK(has_elements<complex>(z, {{1, 2}, {-1, 6}, {5, 6}}));
-  const amp::program square([](std::complex<val<float>> x) { return x * x; });
+  const amp::program square([](const std::complex<val<float>>& x) { return x * x; });
   CHECK(square(complex(0, 2)) == complex(-4, 0));
 }
 
@@ -116,7 +116,7 @@ TEST_CASE("distinct expressions do not look like one kernel that keeps changing"
   const amp::array<int> a(3), b(5);
   const amp::array_view<int> view(3);
   std::set<std::uint64_t> structures;
-  for (const amp::expression<int>& each : {a + a, a % a, a + 1, 1 + a, -a, add(a, a), a * (a + a), a * a + a,
+  for (const amp::expression<int>& each : {a + a, a % view, a + 1, 1 + a, -a, add(a, a), a * (a + a), a * a + a,
                                            amp::shift(a, 1), amp::shift(a, -1), amp::shift(a, 1, border::wrap)})
     CHECK(structures.insert(sources_of(each).structure).second);
   CHECK(sources_of(add(view, a) * 2).structure == sources_of(add(b, b) * 3).structure);

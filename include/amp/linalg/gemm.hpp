@@ -20,11 +20,10 @@ void multiply_directly(const product<T>& work) {
   });
 }
 
-// A CPU is slow to read a matrix across its rows, so one that many tiles would read is transposed once beforehand.
+// The same matrix, stored by rows.
 template <class T>
-matrix<T> straightened(const accelerator_view& place, const matrix<T>& given, int uses_of_each_element) {
-  constexpr int most_uses_in_place = 320;
-  if (!given.is_transposed || uses_of_each_element <= most_uses_in_place) return given;
+matrix<T> straightened(const accelerator_view& place, const matrix<T>& given) {
+  if (!given.is_transposed) return given;
   const auto copied = scratch<T>(place, extent<2>(given.rows(), given.columns()));
   transpose_apart(place, given.stored, copied);
   return copied;
@@ -42,8 +41,10 @@ void gemm(const matrix<T>& a, const matrix<T>& b, const array_view<T, 2>& c, T a
   if (c.extent.size() <= static_cast<unsigned>(most_direct_multiplications / a.columns()))
     return multiply_directly(*work);
   if (!for_cpu) return gpu_multiplier<T>(*work).launch();
-  work->a = straightened(work->place, work->a, b.columns());
-  work->b = straightened(work->place, work->b, a.rows());
+  // Reading across the stored rows is slow, so a copy pays if they would be read often. Panels absorb much of it for
+  // `b`.
+  if (b.columns() > 32) work->a = straightened(work->place, work->a);
+  if (a.rows() > 320) work->b = straightened(work->place, work->b);
   cpu_multiplier<T>(*work).launch();
 }
 

@@ -1,13 +1,11 @@
 // The matrix product on a CPU, blocked for its registers and caches.
 //
 // A tile is two vectors wide, and owns a rectangle of `c`. It copies a block of `b` into panels of that width, which
-// stay in the second-level cache. It then copies `a` six rows at a time, a strip that stays in the first, and
-// multiplies the strip by each panel with the sums in twelve registers. The copies lie on the thread's stack, so
-// nothing is allocated, and they absorb transposition and the gaps between rows.
+// stay in the second-level cache, and multiplies each by a strip of six rows of `a`, which stays in the first. The sums
+// take twelve registers. The panels lie on the thread's stack, so nothing is allocated.
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <thread>
 
@@ -22,10 +20,11 @@ class cpu_multiplier {
   static constexpr int strip_rows = 6;
   // The depth is odd so that the panels start in different cache sets. Together they must stay under the 256 KB beyond
   // which private arrays stop a kernel from being vectorised.
-  static constexpr int most_depth = 385;
-  static constexpr int most_panels = 10;
+  static constexpr int most_depth = 513;
+  static constexpr int most_panels = 7;
+  static constexpr int most_columns = most_panels * lanes;
+  static constexpr int terms_at_once = 4;
 
-  using strip = tile_static<T[strip_rows][most_depth + lanes - 1]>;
   using panels = val<T[most_panels][most_depth]>;  // Each work-item has one column of each panel.
   using column_of_sums = val<T[strip_rows]>;
 
@@ -38,21 +37,19 @@ class cpu_multiplier {
     const val<int> lane = item.local[1];
     const range rows(rows_, item.tile[0]);
     const range columns(columns_, item.tile[1]);
-    strip left;
-    panels right;
+    panels from_b;
     for (val<int> step = 0; step < as_argument(terms_.count()); ++step) {
       const range terms(terms_, step);
       const val<T> beta = amp::select(step == 0, as_argument(work_.beta), T{1});
-      copy_panels(right, terms, columns, lane);
+      copy_panels(from_b, terms, columns, lane);
       for (val<int> done = 0; done < rows.count; done += strip_rows) {
-        item.barrier.wait_with_tile_static_memory_fence();
         const val<int> first_row = rows.first + done;
         const val<int> height = amp::min(strip_rows, rows.count - done);
-        copy_strip(left, first_row, height, terms, lane);
-        item.barrier.wait_with_tile_static_memory_fence();
+        val<int> strip[strip_rows];  // The last row stands in for any that are missing.
+        for (int row = 0; row < strip_rows; ++row) strip[row] = first_row + amp::min(row, height - 1);
         for (val<int> panel = 0; panel * lanes < columns.count; ++panel) {
           column_of_sums sums;
-          multiply(sums, left, right[panel], terms.count);
+          multiply(sums, strip, from_b[panel], terms);
           if (const val<int> column = panel * lanes + lane; column < columns.count)
             for (val<int> row = 0; row < height; ++row)
               update<T>(work_.c(first_row + row, columns.first + column), as_argument(work_.alpha), sums[row], beta);
@@ -62,8 +59,7 @@ class cpu_multiplier {
   }
 
  private:
-  // Tall blocks copy `b` less often, but a few tiles must divide evenly among the cores. The result is the same for
-  // any.
+  // Tall blocks copy `b` less often, but a few tiles must divide evenly among the cores. No result depends on this.
   [[nodiscard]] blocks divide_rows() const {
     static const std::int64_t cores = std::max(std::thread::hardware_concurrency(), 1U);
     const int rows = work_.a.rows();
@@ -72,10 +68,10 @@ class cpu_multiplier {
     return even_blocks(rows, std::max<std::int64_t>(divide_up(rows, count), 48), strip_rows);
   }
 
-  void copy_panels(panels& right, const range& terms, const range& columns, const val<int>& lane) const {
+  void copy_panels(panels& from_b, const range& terms, const range& columns, const val<int>& lane) const {
     const auto copy = [&](const val<int>& panel, const val<int>& term) {
       if (const val<int> column = panel * lanes + lane; column < columns.count)
-        right[panel][term] = work_.b(terms.first + term, columns.first + column);
+        from_b[panel][term] = work_.b(terms.first + term, columns.first + column);
     };
     // In the order in which `b` is stored.
     if (work_.b.is_transposed) {
@@ -87,28 +83,25 @@ class cpu_multiplier {
     }
   }
 
-  // The last row stands in for any that are missing.
-  void copy_strip(strip& left, const val<int>& first_row, const val<int>& height, const range& terms,
-                  const val<int>& lane) const {
-    for (val<int> done = 0; done < terms.count; done += lanes)
-      if (const val<int> term = done + lane; term < terms.count)
-        for (int row = 0; row < strip_rows; ++row)
-          left[row][term] = work_.a(first_row + amp::min(row, height - 1), terms.first + term);
-  }
-
-  static void multiply(column_of_sums& sums, const strip& left, const val<T[most_depth]>& panel,
-                       const val<int>& depth) {
-    std::array<val<T>, strip_rows> in_registers;
-    for (val<int> term = 0; term < depth; ++term) {
+  void multiply(column_of_sums& sums, const val<int> (&strip)[strip_rows], const val<T[most_depth]>& panel,
+                const range& terms) const {
+    val<T> in_registers[strip_rows];
+    const auto add = [&](const val<int>& term) {
       const val<T> factor = panel[term];
-      for (int row = 0; val<T> & sum : in_registers) sum = fma(left[row++][term], factor, sum);
-    }
-    for (int row = 0; const val<T>& sum : in_registers) sums[row++] = sum;
+      const val<int> column = terms.first + term;
+      for (int row = 0; row < strip_rows; ++row)
+        in_registers[row] = fma(work_.a(strip[row], column), factor, in_registers[row]);
+    };
+    val<int> done = 0;
+    for (; done + terms_at_once <= terms.count; done += terms_at_once)
+      for (int ahead = 0; ahead < terms_at_once; ++ahead) add(done + ahead);
+    for (; done < terms.count; ++done) add(done);
+    for (int row = 0; row < strip_rows; ++row) sums[row] = in_registers[row];
   }
 
   const product<T>& work_;
   blocks terms_ = even_blocks(work_.a.columns(), most_depth);
-  blocks columns_ = even_blocks(work_.b.columns(), most_panels* lanes, lanes);
+  blocks columns_ = even_blocks(work_.b.columns(), most_columns, lanes);
   blocks rows_ = divide_rows();
 };
 
