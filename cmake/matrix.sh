@@ -36,9 +36,9 @@ build_sanitized() {
   cmake --build "$root/build-$1" --parallel "$processors" --target $(areas "$root/build-$1" | sed 's/^/test_/')
 }
 
-# The Catch2 programs of a build, by folder.
+# The Catch2 programs of a build, by folder. That of mpi needs mpirun, so only ctest runs it.
 areas() {
-  ninja -C "$1" -t targets all | sed -n 's/^test_\([a-z_]*\): .*/\1/p' | grep -vE '^(main|precompiled)$'
+  ninja -C "$1" -t targets all | sed -n 's/^test_\([a-z_]*\): .*/\1/p' | grep -vE '^(main|mpi|precompiled)$'
 }
 
 # Usage: run_cases BUILD SKIPPED_AREAS FILTER [WRAPPER...]

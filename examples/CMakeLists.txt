@@ -32,9 +32,13 @@ add_example(filter "${CMAKE_CURRENT_SOURCE_DIR}/support/grey_and_alpha.png")
 add_example(spectrum --rate 8192)
 add_example(path_tracer --width 160 --height 90 --samples 4)
 
+# These two take far longer to optimise than their tests take to run.
+set(quick_to_test $<$<AND:$<BOOL:${AMP_BUILD_TESTS}>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O0>)
+
 if(TARGET ampcl::mpi)
   add_executable(heat heat.cpp)
   target_link_libraries(heat PRIVATE example_support ampcl::mpi)
+  target_compile_options(heat PRIVATE ${quick_to_test})
   add_test(NAME example.heat COMMAND bash "${PROJECT_SOURCE_DIR}/tests/mpi/same_bits.sh" $<TARGET_FILE:heat>)
   set_tests_properties(example.heat PROPERTIES TIMEOUT 600 ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 endif()

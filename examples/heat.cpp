@@ -19,9 +19,8 @@ using plate = amp::mpi::distributed_array<float, 2>;
 // One explicit step of the heat equation at a point. No heat crosses the plate's edges.
 template <class Temperatures, class Int>
 auto warmed(const Temperatures& at, const Int& row, const Int& column, int last) {
-  using std::max, std::min;
-  const auto around = at(max(row - 1, Int(0)), column) + at(min(row + 1, Int(last)), column) +
-                      at(row, max(column - 1, Int(0))) + at(row, min(column + 1, Int(last)));
+  const auto around = at(amp::max(row - 1, 0), column) + at(amp::min(row + 1, last), column) +
+                      at(row, amp::max(column - 1, 0)) + at(row, amp::min(column + 1, last));
   return at(row, column) + 0.2f * (around - 4.0f * at(row, column));
 }
 

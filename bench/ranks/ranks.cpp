@@ -13,15 +13,14 @@ namespace {
 
 class plate {
  public:
-  plate(const amp::mpi::communicator& group, int size, const amp::accelerator_view& core)
-      : group_(group), now_(group, {size, size}, {.halo = 1}, core), next_(group, {size, size}, {.halo = 1}, core) {
+  plate(const amp::mpi::communicator& group, const amp::extent<2>& shape, const amp::accelerator_view& core)
+      : now_(group, shape, {.halo = 1}, core), next_(group, shape, {.halo = 1}, core) {
     amp::mpi::for_each_owned(now_, [&](amp::index<2> idx) { now_[idx] = 1 + ((idx[0] ^ idx[1]) & 63); });
   }
 
-  // The slowest rank's seconds for a step. With `radiates`, each point also loses heat by a power of its temperature.
+  // The seconds for a step. With `radiates`, each point also loses heat by a power of its temperature.
   double time(int steps, bool radiates) {
-    const int last = now_.extent[0] - 1;
-    group_.barrier();
+    const int last = now_.extent[1] - 1;
     const double start = MPI_Wtime();
     for (int step = 0; step < steps; ++step) {
       amp::mpi::stencil(now_, [&](amp::index<2> idx) {
@@ -35,13 +34,12 @@ class plate {
       std::swap(now_, next_);
     }
     now_.owned().source_accelerator_view.wait();
-    return group_.all_reduce(MPI_Wtime() - start, [](double a, double b) { return std::max(a, b); }) / steps;
+    return (MPI_Wtime() - start) / steps;
   }
 
   [[nodiscard]] std::vector<float> result() const { return now_.gather(); }
 
  private:
-  amp::mpi::communicator group_;
   amp::mpi::distributed_array<float, 2> now_, next_;
 };
 
@@ -49,17 +47,26 @@ void race(const amp::mpi::communicator& world, int size, int steps, bool radiate
   const bool leads = world.rank() == 0;
   const amp::accelerator device;
   const amp::accelerator_view core = (device.is_cpu ? device.sub_devices(1, 1)[0] : device).default_view;
-  plate shared(world, size, core), alone(amp::mpi::communicator(MPI_COMM_SELF), leads ? size : 0, core);
-  double together = std::numeric_limits<double>::infinity(), apart = together;
+  const amp::mpi::communicator self(MPI_COMM_SELF);
+  plate shared(world, {size, size}, core), alone(self, {leads ? size : 0, size}, core);
+  plate unconnected(self, {size / world.size(), size}, core);  // The most that the machine's cores and memory allow.
+  double best_shared = std::numeric_limits<double>::infinity(), best_alone = best_shared,
+         best_unconnected = best_shared;
+  const auto time = [&](plate& timed, double& best) {
+    world.barrier();
+    const double own = timed.time(steps, radiates);
+    best = std::min(best, world.all_reduce(own, [](double a, double b) { return std::max(a, b); }));
+  };
   for (int round = 0; round < 12; ++round) {
-    together = std::min(together, shared.time(steps, radiates));
-    if (leads) apart = std::min(apart, alone.time(steps, radiates));
-    world.barrier();  // The others sleep here.
+    time(shared, best_shared);
+    time(alone, best_alone);
+    time(unconnected, best_unconnected);
   }
   if (shared.result() != alone.result()) throw std::runtime_error("the ranks' result differs from that of one alone");
   if (!leads) return;
-  std::printf("ranks/%-9s %4d x %-4d %8.3f ms a step on %d ranks   %5.2fx one rank (%.3f ms)\n",
-              radiates ? "radiating" : "heat", size, size, together * 1e3, world.size(), apart / together, apart * 1e3);
+  std::printf("ranks/%-9s %4d x %-4d %7.3f ms a step on %d ranks   %.2fx one rank (%.3f ms)   %.2fx with no messages\n",
+              radiates ? "radiating" : "heat", size, size, best_shared * 1e3, world.size(), best_alone / best_shared,
+              best_alone * 1e3, best_alone / best_unconnected);
 }
 
 }  // namespace
@@ -68,6 +75,7 @@ int main() {
   amp::mpi::run([](const amp::mpi::communicator& world) {
     race(world, 2048, 5, true);
     race(world, 4096, 10, false);
+    race(world, 2048, 20, false);
     race(world, 1024, 50, false);
   });
 }

@@ -7,6 +7,7 @@ endif()
 
 add_executable(triangle triangle.cpp canvas.cpp)
 target_link_libraries(triangle PRIVATE example_support OpenGL::OpenGL OpenGL::EGL X11::X11)
+target_compile_options(triangle PRIVATE ${quick_to_test})
 set_target_properties(triangle PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")
 
 if(AMP_BUILD_TESTS)

@@ -9,11 +9,15 @@
 
 #include "amp/amp.hpp"
 #include "amp/launch/split_part.hpp"
+#include "amp/support/kernel_family.hpp"
 #include "support/catch.hpp"
 
 using amp::val;
 
 namespace {
+
+// The tracer's checks of itself would take most of the time, and are not what this program tests.
+const std::size_t tracer_thrift = amp::detail::trace::runner::thrift = 64;
 
 // Makes its choices again from the seed each time that it runs, in a kernel or on plain numbers.
 class random_code {
@@ -114,13 +118,13 @@ TEST_CASE("bounds hold every subscript of random code", "[lowering]") {
   const amp::array_view<std::uint8_t> out(2 * middle);
   const amp::extent<2> items(12, 5);
   const char* const asked = std::getenv("AMP_TEST_SEEDS");
-  const auto seeds = static_cast<unsigned>(asked != nullptr ? std::atoi(asked) : 12);
+  const auto seeds = static_cast<unsigned>(asked != nullptr ? std::atoi(asked) : 50);
   unsigned tight = 0;
   for (unsigned seed = 1; seed <= seeds; ++seed) {
     const auto kernel = [&](const amp::index<2>& at) {
       random_code(seed, at, [&](const val<int>& position) { out[position + middle] = 1; }).run();
     };
-    launch::forget_forms();
+    const amp::detail::kernel_family apart(static_cast<std::uint16_t>(seed));
     launch::split_part part(amp::detail::queue_of(amp::accelerator("host").default_view),
                             amp::detail::domain_traits<amp::extent<2>>::erased(items), 0, items[0]);
     part.bind(amp::detail::erase_kernel<amp::extent<2>>(kernel, amp::detail::source_position::here()));

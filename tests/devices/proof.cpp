@@ -7,11 +7,6 @@
 using amp::array_view;
 using amp::val;
 
-struct pair_of_ints {
-  int first, second;
-};
-AMP_STRUCT(pair_of_ints, first, second)
-
 namespace {
 
 constexpr int rows = 11, columns = 70, size = rows * columns;
@@ -57,8 +52,8 @@ TEST_CASE_METHOD(matrices, "writes that stay in their rows may be split") {
   CHECK(splits(out.extent, [&](point at) { amp::atomic_fetch_add(&out(at[0], in[at] & 15), 1); }));
   CHECK(splits(out.extent, [&](point at) { out(at[0], amp::clamp(in[at], 0, columns - 1)) = 1; }));
   CHECK(splits(out.extent, [&](point at) { out(at[0], std::min(at[1] + 5, val(columns - 1))) = 1; }));
-  const array_view<pair_of_ints> pairs = flat.reinterpret_as<pair_of_ints>();
-  CHECK(splits(pairs.extent, [&](row at) { pairs[at].second = pairs[at].first + at[0]; }));
+  const auto pairs = flat.reinterpret_as<amp::graphics::int_2>();
+  CHECK(splits(pairs.extent, [&](row at) { pairs[at].y = pairs[at].x + at[0]; }));
   CHECK(splits(amp::extent<2>(5, columns), [&](point at) { out(at[0] + 5, at[1]) = out(4 - at[0], at[1]) + 1; }));
 }
 

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr int rows = 13, columns = 37;
+constexpr int grid_rows = 13, grid_columns = 37;
 
 template <class Accelerators>
 ints numbered_on(const Accelerators& accelerators, int height, int width) {
@@ -25,7 +25,7 @@ ints numbered_on(const Accelerators& accelerators, int height, int width) {
 
 void blur(const array_view<const int, 2>& in, const array_view<int, 2>& out) {
   amp::parallel_for_each(two_views(), out.extent, [=](amp::index<2> idx) {
-    out[idx] = in(amp::max(idx[0] - 1, 0), idx[1]) + in(amp::min(idx[0] + 1, rows - 1), idx[1]);
+    out[idx] = in(amp::max(idx[0] - 1, 0), idx[1]) + in(amp::min(idx[0] + 1, grid_rows - 1), idx[1]);
   });
 }
 
@@ -36,19 +36,19 @@ TEST_CASE("every row runs once, with its own index, on any list", "[opencl]") {
   const std::vector<std::vector<amp::accelerator_view>> lists{
       {first}, {first, second}, {first, first, second}, {host, second, first, host}};
   for (const auto& list : lists) {
-    for (const int height : {1, 2, rows}) {
+    for (const int height : {1, 2, grid_rows}) {
       CAPTURE(list.size(), height);
-      CHECK(numbered_on(list, height, columns) == counting(static_cast<std::size_t>(height * columns)));
+      CHECK(numbered_on(list, height, grid_columns) == counting(static_cast<std::size_t>(height * grid_columns)));
     }
   }
-  const ints out = numbered_on(std::vector<amp::accelerator>{opencl_device(), host.accelerator}, 3, columns);
-  CHECK(out == counting(3 * columns));
+  const ints out = numbered_on(std::vector<amp::accelerator>{opencl_device(), host.accelerator}, 3, grid_columns);
+  CHECK(out == counting(3 * grid_columns));
 }
 
 TEST_CASE("a tiled launch is split between tiles", "[opencl]") {
   const memory_mode mode(GENERATE(true, false));
-  const ints numbers = counting(rows * columns);
-  const array_view<const int, 2> in(rows, columns, numbers);
+  const ints numbers = counting(grid_rows * grid_columns);
+  const array_view<const int, 2> in(grid_rows, grid_columns, numbers);
   const auto tiles = in.extent.tile<4, 8>().pad();
   const auto results = [&](auto launch) {
     const array_view<int, 2> out(in.extent), corners(tiles[0] / 4, tiles[1] / 8);
@@ -70,21 +70,22 @@ TEST_CASE("a tiled launch is split between tiles", "[opencl]") {
 
 TEST_CASE("each step of a split stencil moves the halos alone", "[opencl]") {
   const memory_mode lazy(false);
-  ints expected = counting(rows * columns), numbers = expected;
-  array_view<int, 2> now(rows, columns, numbers), next(rows, columns);
-  constexpr std::uint64_t row_bytes = columns * sizeof(int);
+  ints expected = counting(grid_rows * grid_columns), numbers = expected;
+  array_view<int, 2> now(grid_rows, grid_columns, numbers), next(grid_rows, grid_columns);
+  constexpr std::uint64_t row_bytes = grid_columns * sizeof(int);
   for (int step = 0; step < 4; ++step) {
     const traffic moved;
     blur(now, next);
     std::swap(now, next);
     // At first each part gets its own rows and one of the other's.
-    CHECK(moved.to_device() == (step == 0 ? rows + 2 : 2) * row_bytes);
+    CHECK(moved.to_device() == (step == 0 ? grid_rows + 2 : 2) * row_bytes);
     CHECK(moved.to_host() == (step == 0 ? 0 : 2) * row_bytes);
 
     const ints before = expected;
     const auto at = [&](int i) { return before[static_cast<std::size_t>(i)]; };
     for (int i = 0; int& each : expected) {
-      each = at(i < columns ? i : i - columns) + at(i >= (rows - 1) * columns ? i : i + columns);
+      each =
+          at(i < grid_columns ? i : i - grid_columns) + at(i >= (grid_rows - 1) * grid_columns ? i : i + grid_columns);
       ++i;
     }
   }
@@ -117,17 +118,17 @@ TEST_CASE("disjoint rows of one view run on two devices at once", "[opencl][larg
 
 TEST_CASE("a split launch on the caller's memory starts every part before it waits", "[opencl][large]") {
   const memory_mode in_place(true);
-  numbered_on(two_views(), 2, columns);
+  numbered_on(two_views(), 2, grid_columns);
   const std::uint64_t before = amp::stats().launches;
   std::future<ints> result;
   {
     const gate closed(two_views()[0]);
-    result = std::async(std::launch::async, [] { return numbered_on(two_views(), 2, columns); });
+    result = std::async(std::launch::async, [] { return numbered_on(two_views(), 2, grid_columns); });
     for (int tries = 0; tries < 10000 && amp::stats().launches < before + 2; ++tries) std::this_thread::sleep_for(1ms);
     CHECK(amp::stats().launches == before + 2);
     CHECK(result.wait_for(0s) == std::future_status::timeout);
   }
-  CHECK(result.get() == counting(2 * columns));
+  CHECK(result.get() == counting(2 * grid_columns));
 }
 
 TEST_CASE("with checks on, a fault in a later part names its row of the whole launch", "[opencl]") {

@@ -3,10 +3,8 @@ if(NOT TARGET ampcl::mpi OR NOT UNIX)
   return()
 endif()
 
-# MPI's flags would not suit the precompiled header.
-add_executable(test_mpi distributed.cpp)
-target_link_libraries(test_mpi PRIVATE test_main ampcl::compiled ampcl::mpi)
-set_target_properties(test_mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+add_catch_program(mpi)
+target_link_libraries(test_mpi PRIVATE ampcl::mpi)
 
 set(on_ranks bash "${PROJECT_SOURCE_DIR}/cmake/on_ranks.sh")
 add_test(NAME mpi.arrays COMMAND ${on_ranks} 3 $<TARGET_FILE:test_mpi>)

@@ -67,7 +67,7 @@ inline std::optional<clash> find_clash(split_part& writer, split_part& other, bo
                      rows + "write the same or interleaved elements here" +
                          (one_line ? "" : " and at " + to_string(line_of(found.other))) +
                          ". Launch over the output's extent and subscript its first dimension with the work-item's "
-                         "row. Keep the other subscripts in bounds with an if or amp::clamp.");
+                         "row. Keep the other subscripts in bounds with an if, amp::clamp, or a loop that tests <.");
 }
 
 // Halves the bands that clash until none does, or until that cannot help.

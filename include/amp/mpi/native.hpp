@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <exception>
@@ -30,10 +31,11 @@ inline void wait_for(std::span<MPI_Request> requests, const char* action) {
   for (int done = 0;;) {
     check(MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE), action);
     if (done != 0) return;
-    if (std::chrono::steady_clock::now() - start < 2ms) {
+    const std::chrono::nanoseconds waited = std::chrono::steady_clock::now() - start;
+    if (waited < 2ms) {
       std::this_thread::yield();
     } else {
-      std::this_thread::sleep_for(50us);
+      std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(waited / 64, 1ms));
     }
   }
 }
