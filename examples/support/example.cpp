@@ -13,9 +13,7 @@
 #define CXXOPTS_NO_REGEX  // Halves the time that this file takes to compile.
 #include <cxxopts.hpp>
 
-#ifdef _WIN32
-#include <io.h>
-#else
+#if __has_include(<unistd.h>)
 #include <unistd.h>
 #endif
 
@@ -144,7 +142,11 @@ void compare_times(const std::function<void()>& on_device, const std::function<v
 }
 
 void show_progress(long long done, long long total) {
-  static const bool is_terminal = isatty(fileno(stderr)) != 0;
+#if __has_include(<unistd.h>)
+  static const bool is_terminal = isatty(STDERR_FILENO) != 0;
+#else
+  constexpr bool is_terminal = false;
+#endif
   static long long shown = 0;
   const long long percent = is_terminal ? 100 * done / total : 10 * done / total * 10;
   const bool is_only_step = shown == 0 && done == total;
