@@ -46,7 +46,7 @@ inline std::vector<int> pass_lengths(int length, int longest) {
   for (int rest = length; rest > 1; rest /= lengths.back()) {
     int passes = 1;
     for (std::int64_t reach = longest; reach < rest; reach *= longest) ++passes;
-    int factor = static_cast<int>(std::pow(rest, 1.0 / passes) + 0.5);
+    auto factor = static_cast<int>(std::lround(std::pow(rest, 1.0 / passes)));
     while (factor < longest && rest % factor != 0) ++factor;
     while (rest % factor != 0) --factor;
     lengths.push_back(factor);
