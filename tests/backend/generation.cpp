@@ -129,6 +129,26 @@ TEST_CASE("parameters beyond the device's limit go in a buffer") {
   CHECK_THAT(generated.source, mentions("as_float((uint)buffer1[199])"));
 }
 
+TEST_CASE("lanes that each walk a row are fewer") {
+  const auto lanes_for = [](int between_lanes, int between_turns) {
+    const ir::kernel kernel = storing(1, [&](builder& build, ir::value index) {
+      const std::uint64_t matrix = build.add_memory({});
+      const std::uint32_t sum = build.kernel().add_variable({{scalar::int32}});
+      const ir::value start = build.with(operation::multiply, index, between_lanes);
+      build.assign(sum, index);
+      build.count(build.int32(0), build.int32(1024), 1, [&](ir::value turn) {
+        const ir::value at = build.add(start, build.with(operation::multiply, turn, between_turns));
+        const ir::value element = build.load(matrix, {scalar::int32}, at);
+        build.assign(sum, build.add(build.read(sum), build.binary(operation::multiply, element, element)));
+      });
+      return build.read(sum);
+    });
+    return codegen::generate(kernel, cpu, 0).lanes;
+  };
+  CHECK(lanes_for(1024, 1) == 8);
+  CHECK(lanes_for(1, 1024) == 16);
+}
+
 TEST_CASE("only a launch that outruns the cache writes past it") {
   const auto generated = codegen::generate(storing(1, unchanged), cpu, 0);
   const auto streams = [&](int length, std::uint64_t cache_bytes) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,7 +23,8 @@ enum class binding : std::uint8_t { choice, logical, bitwise, comparison, sum, p
 struct expression {
   std::string text;
   binding strength = binding::primary;
-  ir::operation op = ir::operation::constant;  // Of a binary operator.
+  ir::operation op =
+      ir::operation::constant;  // Of a binary operator, an id or a mask's bits, unless it has been named.
 };
 
 inline std::string at_least(binding needed, const expression& operand) {
@@ -156,6 +158,14 @@ class expression_writer {
 
   expression comparison(const ir::statement& each) {
     const ir::type compared = kernel_.values[each.operands[0]];
+    const bool is_equality = each.op == operation::equal || each.op == operation::not_equal;
+    if (const auto mask = masks_.find(each.operands[0]); mask != masks_.end() && is_equality &&
+                                                         operand(each, 1).text == "0U" &&
+                                                         operand(each, 0).op == operation::mask_bits) {
+      const std::string any =
+          helpers_.any_lane(kernel_.values[mask->second].lanes) + '(' + values_[mask->second].text + ')';
+      return each.op == operation::equal ? expression{'!' + any, binding::prefix} : expression{any};
+    }
     const bool of_masks = compared.lanes > 1 && compared.element == scalar::boolean;
     // True is -1 in a mask, which reverses the order.
     const expression result{at_least(binding::sum, operand(each, of_masks ? 1 : 0)) + ' ' +
@@ -221,7 +231,8 @@ class expression_writer {
       case operation::multiply_add:
         return {helpers_.multiply_add() + '(' + operands_from(each, 0) + ')'};
       case operation::mask_bits:
-        return {helpers_.mask_bits(from.lanes) + '(' + first.text + ')'};
+        masks_[each.result] = each.operands[0];
+        return {helpers_.mask_bits(from.lanes) + '(' + first.text + ')', binding::primary, each.op};
       case operation::shuffle: {
         std::string text = at_least(binding::primary, first) + ".s";
         for (unsigned lane = 0; lane < of.lanes; ++lane) text += hexadecimal(each.immediate >> (4 * lane), 1);
@@ -269,6 +280,7 @@ class expression_writer {
   memory_table& memories_;
   bool ids_are_arguments_;
   std::vector<expression> values_;
+  std::map<ir::value, ir::value> masks_;  // By the value that holds a mask's bits.
 };
 
 }  // namespace amp::detail::codegen

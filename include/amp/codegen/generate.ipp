@@ -187,7 +187,7 @@ AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<c
     const std::size_t items_that_fit = passes::most_private_bytes / (kernel.item_bytes + 1) + 1;
     // A transposed access touches a cache line for each column of a group, and on a CPU those may compete for one set.
     const bool is_transposed = kernel.prefers_blocks && geometry.global[1] >= 64;
-    const std::size_t widest = !is_transposed ? 64 : device.is_cpu ? 4 : 8;
+    const std::size_t widest = device.is_cpu ? (is_transposed ? 4 : 256) : (is_transposed ? 8 : 64);
     choose_groups(geometry, widest, std::min(max_group_size, items_that_fit), max_item_sizes);
   }
   return geometry;

@@ -104,6 +104,20 @@ class prelude {
     return define("mask_bits" + count, "static uint $name(int" + count + " mask) {\n" + body + "}\n");
   }
 
+  // A function from a mask to whether any lane is set.
+  std::string any_lane(int lanes) {
+    const std::string text = R"(static bool $name(int$lanes mask) {
+#ifdef __AVX2__
+  return $bits(mask) != 0;
+#else
+  return any(mask);
+#endif
+}
+)";
+    const std::string count = std::to_string(lanes);
+    return define("any_lane" + count, fill_in(text, {{"$lanes", count}, {"$bits", mask_bits(lanes)}}));
+  }
+
   // Functions (pointer, mask) and (pointer, vector, mask) that move the global memory of the lanes that are set.
   std::string masked_load(ir::type of) {
     std::string exact =

@@ -26,6 +26,7 @@ class cost_estimate {
 
   [[nodiscard]] bool favours_vectors() const { return vector_ < scalar_; }
   [[nodiscard]] bool is_mostly_double() const { return doubles_ > singles_; }
+  [[nodiscard]] bool mostly_walks_rows() const { return 2 * strided_in_loops_ > vector_; }
   [[nodiscard]] double cycles_per_item() const { return std::min(vector_, scalar_) / most_lanes; }
 
  private:
@@ -40,6 +41,8 @@ class cost_estimate {
         continue;
       scalar_ += runs * most_lanes * scalar_cycles(each);
       vector_ += runs * waste * vector_cycles(each);
+      if (runs > 1 && each.op == operation::load && patterns_[each.operands[0]] == pattern::strided)
+        strided_in_loops_ += runs * waste * vector_cycles(each);
       if (each.result == no_value || !analysis_.varies(each.result)) continue;
       if (kernel_.values[each.result].element == scalar::float64) doubles_ += runs;
       if (kernel_.values[each.result].element == scalar::float32) singles_ += runs;
@@ -84,6 +87,7 @@ class cost_estimate {
   std::vector<const statement*> definitions_ = definitions_in(kernel_);
   double scalar_ = 0;
   double vector_ = 0;
+  double strided_in_loops_ = 0;  // A part of `vector_`.
   double doubles_ = 0;
   double singles_ = 0;
 };
@@ -111,6 +115,8 @@ inline bool may_wait_for_others(const ir::kernel& kernel) {
 // Two of the device's vectors, so that one's latency hides the other's.
 inline int choose_lanes(const ir::kernel& kernel, const cost_estimate& costs, int native_float_lanes) {
   if (may_wait_for_others(kernel) || !costs.favours_vectors()) return 1;
+  // Where each lane walks a row of its own, the rows' cache lines may all compete for one set, which has eight places.
+  if (kernel.tile.empty() && costs.mostly_walks_rows()) return most_lanes / 2;
   const int native = costs.is_mostly_double() ? native_float_lanes / 2 : native_float_lanes;
   return native >= most_lanes / 2 ? most_lanes : most_lanes / 2;
 }
