@@ -97,7 +97,10 @@ class contest {
   }
 
   void end_row() {
-    if (!quick_) take_turns();
+    if (!quick_ && !chosen_.empty()) {
+      take_turns();
+      note_peak(rows_.back());
+    }
     chosen_.clear();
     work_.reset();
   }

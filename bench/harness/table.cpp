@@ -53,27 +53,28 @@ void print_summary(const char* title, const std::vector<row>& rows, double (*sum
       if (const auto found = ratio(line, each)) ratios.push_back(*found);
     print_cell(ratios.size() == rows.size() ? std::optional(summarise(ratios)) : std::nullopt);
   }
-  std::printf(" %14s |\n", "");
+  std::printf(" %19s |\n", "");
 }
 
 }  // namespace
 
-void print_table(const std::vector<row>& rows) {
+void note_peak(row& timed) {
   // The peaks are the host's, which says nothing about a device with memory of its own.
-  const bool has_peaks = has_module("openmp") && amp::accelerator().supports_cpu_shared_memory;
-  const double bandwidth = has_peaks ? measure_peak("peak_bandwidth") : 0;
-  const double flops = has_peaks ? measure_peak("peak_flops") : 0;
+  if (!has_module("openmp") || !amp::accelerator().supports_cpu_shared_memory) return;
+  if (!timed.seconds.contains("ampcl") || timed.bytes + timed.flops == 0) return;
+  timed.peak = measure_peak(timed.bytes > 0 ? "peak_bandwidth" : "peak_flops");
+}
 
+void print_table(const std::vector<row>& rows) {
   std::printf(
       "\nHow many times as fast ampcl is as each baseline, by best times. Scalar is the output that a GPU gets,\n"
       "against hand-written OpenCL C. Device: %s\n",
       std::string(amp::accelerator().description).c_str());
-  if (has_peaks) std::printf("Host's peaks in this run: %.1f GB/s, %.0f GFLOP/s\n", bandwidth / 1e9, flops / 1e9);
   std::printf("\n| %-14s | %8s | %9s |", "Kernel", "Size", "ampcl, ms");
   for (const column& each : columns) std::printf(" %9s |", each.heading);
-  std::printf(" %14s |\n| -------------- | -------: | --------: |", "Share of peak");
+  std::printf(" %19s |\n| -------------- | -------: | --------: |", "Share of peak");
   for (std::size_t i = 0; i < std::size(columns); ++i) std::printf(" --------: |");
-  std::printf(" -------------: |\n");
+  std::printf(" ------------------: |\n");
 
   std::vector<row> core;
   for (const row& line : rows) {
@@ -83,12 +84,12 @@ void print_table(const std::vector<row>& rows) {
     std::printf("| %-14s | %8d |", line.kernel.c_str(), line.size);
     print_cell(timed ? std::optional(seconds * 1e3) : std::nullopt);
     for (const column& each : columns) print_cell(ratio(line, each));
-    if (timed && has_peaks && line.bytes > 0) {
-      std::printf(" %3.0f%% bandwidth |\n", 100 * line.bytes / seconds / bandwidth);
-    } else if (timed && has_peaks && line.flops > 0) {
-      std::printf(" %9.0f%% FMA |\n", 100 * line.flops / seconds / flops);
+    if (line.peak > 0) {
+      const bool moves = line.bytes > 0;
+      std::printf(" %3.0f%% of %3.0f %-7s |\n", 100 * (moves ? line.bytes : line.flops) / seconds / line.peak,
+                  line.peak / 1e9, moves ? "GB/s" : "GFLOP/s");
     } else {
-      std::printf(" %14s |\n", "");
+      std::printf(" %19s |\n", "");
     }
   }
   print_summary("Core: geomean", core, geometric_mean);
