@@ -24,6 +24,7 @@ struct emitter_options {
   bool source_lines = false;
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
   bool volatile_memory = false;        // Of the memory that the kernel writes.
+  bool pairs_words = false;            // See generated_kernel.
   std::set<std::uint64_t> streamed{};  // The memories whose vector stores go past the cache, if the launch says so.
   std::set<std::uint64_t> prefetched{};  // The memories whose vector loads also ask for what lies ahead.
 };
@@ -47,12 +48,8 @@ class emitter {
     if (streams) line(helpers_.finish_streams() + "();");
 
     std::vector<std::string> arguments = memories_.arguments();
-    for (std::size_t which = 0; which < kernel_.parameters.size(); ++which) {
-      arguments.push_back(declared(in_memory({kernel_.parameters[which]}), parameter_name(which)));
-    }
-    for (const std::string& name : launch_arguments_) arguments.push_back("int " + name);
+    std::string body = declare_scalars(arguments);
     const std::string head = attributes + signature("kernel void " + kernel_.name, arguments);
-    std::string body;
     for (const std::string& declaration : memories_.declarations()) body += "  " + declaration + '\n';
     body += variable_declarations_ + body_ + "}\n";
     if (!options_.body_apart) return head + body;
@@ -95,6 +92,32 @@ class emitter {
   std::string declared(ir::type of, const std::string& name) {
     if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
     return type_name(of) + ' ' + name;
+  }
+
+  // Appends the arguments that are not memories. Returns the statements that take pairs apart.
+  std::string declare_scalars(std::vector<std::string>& arguments) {
+    std::vector<std::pair<ir::type, std::string>> scalars;
+    for (const ir::scalar of : kernel_.parameters)
+      scalars.emplace_back(in_memory({of}), parameter_name(scalars.size()));
+    for (const std::string& name : launch_arguments_) scalars.emplace_back(ir::type{ir::scalar::int32}, name);
+    const auto is_word = [&](std::size_t at) {
+      return at < scalars.size() && ir::size_of(scalars[at].first.element) == 4;
+    };
+    std::string unpacking;
+    for (std::size_t at = 0; at < scalars.size();) {
+      if (!options_.pairs_words || !is_word(at) || !is_word(at + 1)) {
+        arguments.push_back(declared(scalars[at].first, scalars[at].second));
+        ++at;
+        continue;
+      }
+      const std::string pair = scalars[at].second + "_and_" + scalars[at + 1].second;
+      arguments.push_back("int2 " + pair);
+      for (const char* half : {".x", ".y"}) {
+        const auto& [of, name] = scalars[at++];
+        unpacking += "  const " + declared(of, name) + " = as_" + type_name(of) + '(' + pair + half + ");\n";
+      }
+    }
+    return unpacking;
   }
 
   const std::string& variable_name(std::uint64_t variable) {

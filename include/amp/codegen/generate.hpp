@@ -51,6 +51,10 @@ struct generated_kernel {
   bool prefers_large_chunks = false;
   std::size_t least_chunk = 1;
   std::size_t streamed_item_bytes = 0;  // If it can write past the cache: the memory that a work-item goes through.
+
+  // Whether each two adjacent arguments of four bytes, from the left, go as one. A CPU driver allocates for every
+  // argument of every launch.
+  [[nodiscard]] bool pairs_words() const { return lanes > 0; }
 };
 
 struct launch_geometry {

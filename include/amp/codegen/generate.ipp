@@ -101,6 +101,7 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
   const emitter_options options{.source_lines = device.source_lines,
                                 .body_apart = device.quirks.mangles_regions && !needs_drivers_tiles,
                                 .volatile_memory = device.quirks.mangles_regions && needs_drivers_tiles,
+                                .pairs_words = generated.pairs_words(),
                                 .streamed = streaming.outputs,
                                 .prefetched = streaming.inputs};
   const std::string function = emitter(kernel, launch_arguments, helpers, options).function(attributes);

@@ -88,13 +88,20 @@ inline void gather_scalars(workspace& work, const codegen::generated_kernel& gen
                            const codegen::launch_geometry& geometry) {
   const std::vector<std::uint64_t>& arguments = work.bound.replay.arguments;
   work.scalars.clear();
+  const auto add = [&](std::uint64_t bits, std::size_t bytes) {
+    if (generated.pairs_words() && bytes == 4 && !work.scalars.empty() && work.scalars.back().bytes == 4) {
+      work.scalars.back() = {(work.scalars.back().bits & 0xffffffffU) | bits << 32U, 8};
+    } else {
+      work.scalars.push_back({bits, bytes});
+    }
+  };
   if (generated.parameters_in_buffer) {
     work.buffers.push_back({nullptr, {}, std::as_bytes(std::span(arguments))});
   } else {
     for (std::size_t each = 0; each < arguments.size(); ++each)
-      work.scalars.push_back({arguments[each], ir::size_of(work.bound.form->code.parameters[each])});
+      add(arguments[each], ir::size_of(work.bound.form->code.parameters[each]));
   }
-  for (const std::int32_t each : geometry.arguments()) work.scalars.push_back({ir::to_bits(each), sizeof each});
+  for (const std::int32_t each : geometry.arguments()) add(ir::to_bits(each), sizeof each);
 }
 
 }  // namespace amp::detail::launch
