@@ -71,7 +71,7 @@ run_row() {
     intel) build_suite && run_on_conda_runtime intel-opencl-rt ;;
     host) build_suite && AMP_DEVICE=host run_cases "$suite" "${on_host[@]}" ;;
     oclgrind)
-      build_suite && AMP_VECTORIZE=0 run_cases "$suite" 'algorithm|differential|peers|program|runtime' '~[large]~[lowering]~[racy]' \
+      build_suite && AMP_VECTORIZE=0 run_cases "$suite" 'algorithm|devices|differential|fft|linalg|peers|runtime' '~[large]~[lowering]~[real driver]' \
         bash "$root/tests/programs/oclgrind.sh"
       ;;
     address)

@@ -118,7 +118,7 @@ TEST_CASE("more changing captures than a device takes arguments all arrive") {
   }
 }
 
-TEST_CASE("eight threads launch one kernel with different arguments") {
+TEST_CASE("eight threads launch one kernel with different arguments", "[real driver]") {
   std::vector<int> wrong(8);
   std::vector<std::thread> threads;
   threads.reserve(8);

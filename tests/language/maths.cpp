@@ -260,13 +260,13 @@ static_assert(std::is_same_v<decltype(precise::sqrt(2.0F)), float>);
 
 }  // namespace
 
-TEST_CASE("maths on float is within OpenCL's bounds") {
+TEST_CASE("maths on float is within OpenCL's bounds", "[real driver]") {
   std::vector<function<float>> functions = all_functions<float>();
   for (const function<float>& each : fast_functions<float>()) functions.push_back(each);
   compare_with_host(functions);
 }
 
-TEST_CASE("maths on double is within OpenCL's bounds") { compare_with_host(all_functions<double>()); }
+TEST_CASE("maths on double is within OpenCL's bounds", "[real driver]") { compare_with_host(all_functions<double>()); }
 
 TEST_CASE("maths does not clash with the standard library under using-directives", "[lowering]") {
   using namespace std;

@@ -31,7 +31,8 @@ class program {
     const profile_scope scope("build", this->label);
     dump(source, name);
     if (owner.info.quirks.confuses_namesakes) rivals = &namesakes::of(source);
-    const std::string options = build_options(owner) + workarounds(owner, source);
+    const std::string options =
+        build_options(owner) + (owner.info.quirks.needs_optimiser_off ? " -cl-opt-disable" : "");
     if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + '\n' + source;
     const bool was_cached = !cache_folder_.empty() && load(owner, options, name);
     if (!was_cached) compile(owner, source, options, name);
@@ -131,11 +132,6 @@ class program {
   static std::string build_options(const context& owner) {
     const auto precision = device_property<cl_device_fp_config>(owner.device_id, CL_DEVICE_SINGLE_FP_CONFIG);
     return (precision & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0 ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
-  }
-
-  static const char* workarounds(const context& owner, const std::string& source) {
-    const bool is_vectorised = source.find("vec_type_hint") != std::string::npos;
-    return is_vectorised && owner.info.quirks.misoptimises_vectors ? " -cl-opt-disable" : "";
   }
 
   static std::string driver_identity(const context& owner) {

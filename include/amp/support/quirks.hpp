@@ -13,9 +13,8 @@ struct driver_quirks {
   // operations finish before they return.
   bool needs_one_thread = false;
 
-  // Oclgrind widens a true lane of a comparison to 255 and not 1. Only its optimiser asks for that, so vector code is
-  // built unoptimised.
-  bool misoptimises_vectors = false;
+  // Oclgrind cannot run all that its optimiser writes: it lacks rotations, and widens a true lane to 255 and not 1.
+  bool needs_optimiser_off = false;
 
   // PoCL cuts a kernel into regions, at barriers and also around loops. Since version 7 it may repeat a load in a later
   // region, after the memory has changed, and it mangles some loops. It leaves alone the functions that a kernel calls,
@@ -39,7 +38,7 @@ inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
   const bool is_oclgrind = major_version_of("Oclgrind ") > 0;
   const int pocl = std::max(major_version_of("PoCL "), major_version_of("pocl "));
   return {.needs_one_thread = is_oclgrind,
-          .misoptimises_vectors = is_oclgrind,
+          .needs_optimiser_off = is_oclgrind,
           .mangles_regions = is_cpu && pocl >= 7,
           .confuses_namesakes = is_cpu && pocl > 0 && pocl < 7};
 }
