@@ -193,7 +193,7 @@ bool is_close(T actual, wide expected, double ulps) {
 }
 
 template <class T>
-void compare_with_host(const std::vector<function<T>>& functions) {
+void compare_in_one_kernel(std::span<const function<T>> functions) {
   using limits = std::numeric_limits<T>;
   std::vector<T> values{limits::quiet_NaN()};
   for (const double each : {0.0,
@@ -243,6 +243,14 @@ void compare_with_host(const std::vector<function<T>>& functions) {
     INFO(each.name << '\n' << faults.str().substr(0, 600));
     CHECK(faults.str().empty());
   }
+}
+
+// Some drivers take minutes to build one kernel that has them all.
+template <class T>
+void compare_with_host(const std::vector<function<T>>& functions) {
+  constexpr std::size_t in_one_kernel = 20;
+  for (std::size_t first = 0; first < functions.size(); first += in_one_kernel)
+    compare_in_one_kernel<T>(std::span(functions).subspan(first, std::min(in_one_kernel, functions.size() - first)));
 }
 
 template <class T>
