@@ -113,7 +113,8 @@ inline std::optional<timeline::interval> timestamps(const command& timed, std::i
 }
 
 // A driver may still be compiling a queued kernel, and making static objects that are newer than any exit handler of
-// ours. `exit` destroys its own thread's objects before all of those, so a thread that ends waits for its last launch.
+// ours. `exit` destroys its own thread's objects before all of those, so a thread that ends waits for its last launch
+// on each queue.
 inline void await_when_thread_ends(const command_pointer& launched) {
   thread_local bool ended = false;
   struct last_launch {
@@ -122,14 +123,17 @@ inline void await_when_thread_ends(const command_pointer& launched) {
     last_launch& operator=(const last_launch&) = delete;
     ~last_launch() {
       ended = true;
-      if (const command_pointer pending = watched.lock()) static_cast<void>(pending->succeeds());
+      for (const auto& [stream_id, each] : watched)
+        if (const command_pointer pending = each.lock()) static_cast<void>(pending->succeeds());
     }
 
-    command_pointer::weak_type watched;
+    std::vector<std::pair<std::uint64_t, command_pointer::weak_type>> watched;
   };
   if (ended) return;
   thread_local last_launch last;
-  last.watched = launched;
+  std::erase_if(last.watched,
+                [&](const auto& each) { return each.first == launched->on->id || each.second.expired(); });
+  last.watched.emplace_back(launched->on->id, launched);
 }
 
 inline void add_to_timeline(const command_pointer& launched, const std::string& label, std::int64_t enqueued) {
@@ -157,11 +161,12 @@ AMP_API std::uint64_t context_id(queue& target) {
 }
 
 AMP_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
-                                               std::string_view label) {
+                                               std::string_view label, bool optimised) {
   context& owner = *target.connection()->owner;
   owner.throw_if_lost();
   return owner.find_program(
-      name + '\n' + source, [&] { return std::make_shared<program>(owner, source, name, label); }, program::unload);
+      name + '\n' + source, [&] { return std::make_shared<program>(owner, source, name, label, optimised); },
+      program::unload);
 }
 
 AMP_API std::size_t max_group_size(const program& built) { return built.max_group_size; }
