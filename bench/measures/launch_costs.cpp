@@ -10,10 +10,9 @@
 namespace bench {
 namespace {
 
-constexpr int size = 256;
-
 // Times `batch` launches and then a wait, so the driver's own threads count too.
 std::string compare_launches(benchmark::State& state, int batch) {
+  constexpr int size = 256;
   const std::vector<float> numbers = random_floats(size, -1, 1, 1);
   workload work(size);
   work.input(amp::extent<1>(size), numbers);

@@ -23,9 +23,9 @@ double peak_megabytes() {
   return unit * static_cast<double>(usage.ru_maxrss) / 1e6;
 }
 
-class triad {
+class vector_triad {
  public:
-  explicit triad(int size)
+  explicit vector_triad(int size)
       : size_(size), a_(static_cast<std::size_t>(size)), b_(a_.size(), 1.0f), c_(a_.size(), 2.0f) {}
 
   // From the user's vectors and back to them.
@@ -43,7 +43,7 @@ class triad {
 
 std::string compare_sizes(benchmark::State& state, int size) {
   amp::set_vectorize(true);
-  triad small(size), large(10 * size);
+  vector_triad small(size), large(10 * size);
   small();
   const double before = peak_megabytes();  // Nothing earlier in the run has had this much data.
   double small_seconds = std::numeric_limits<double>::infinity(), large_seconds = small_seconds;
