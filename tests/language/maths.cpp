@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <numbers>
+#include <span>
 #include <type_traits>
 
 #include "probe.hpp"
