@@ -8,6 +8,7 @@
 
 #include "amp/amp.hpp"
 #include "support/catch.hpp"
+#include "support/mdspan.hpp"
 #include "support/memory_mode.hpp"
 
 namespace {
@@ -75,6 +76,22 @@ TEST_CASE("a view is made from an mdspan with contiguous rows") {
   CHECK(contents(array_view<int, 2>(strided_matrix{&numbers[1], {3, 2}, {4, 1}})) == ints{1, 2, 5, 6, 9, 10});
   CHECK_THROWS_WITH((array_view<int, 2>(strided_matrix{numbers.data(), {3, 4}, {1, 3}})), mentions("layout_right"));
 }
+
+#ifdef __cpp_lib_mdspan
+TEST_CASE("a view is made from the standard library's own mdspan") {
+  using shape = std::dextents<int, 2>;
+  ints numbers = counting(12);
+  const array_view<int, 2> whole(std::mdspan(numbers.data(), 3, 4));
+  amp::parallel_for_each(whole.extent, [=](amp::index<2> idx) { whole[idx] += 100 * idx[0]; });
+  CHECK(whole(2, 1) == 209);
+
+  const std::layout_stride::mapping two_columns(shape(3, 2), std::array{4, 1});
+  CHECK(contents(array_view<int, 2>(std::mdspan(&numbers[1], two_columns))) == ints{1, 2, 105, 106, 209, 210});
+  CHECK(array_view<const int, 2>(std::mdspan<const int, std::extents<int, 2, 6>>(numbers.data()))(1, 0) == 106);
+  CHECK_THROWS_WITH((array_view<int, 2>(std::mdspan<int, shape, std::layout_left>(numbers.data(), 3, 4))),
+                    mentions("layout_right"));
+}
+#endif
 
 TEST_CASE("a view with no source starts as zeros") {
   CHECK(contents(array_view<int>(3)) == ints(3));

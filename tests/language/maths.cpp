@@ -269,13 +269,21 @@ static_assert(std::is_same_v<decltype(precise::sqrt(2.0F)), float>);
 
 }  // namespace
 
+<<<<<<< HEAD
 TEST_CASE("maths on float is within OpenCL's bounds", "[real driver]") {
+=======
+TEST_CASE("maths on float is within OpenCL's bounds", "[libm]") {
+>>>>>>> ad1af7d (Build with libc++ and for Windows, and say what has been run)
   std::vector<function<float>> functions = all_functions<float>();
   for (const function<float>& each : fast_functions<float>()) functions.push_back(each);
   compare_with_host(functions);
 }
 
+<<<<<<< HEAD
 TEST_CASE("maths on double is within OpenCL's bounds", "[real driver]") { compare_with_host(all_functions<double>()); }
+=======
+TEST_CASE("maths on double is within OpenCL's bounds", "[libm]") { compare_with_host(all_functions<double>()); }
+>>>>>>> ad1af7d (Build with libc++ and for Windows, and say what has been run)
 
 TEST_CASE("maths does not clash with the standard library under using-directives", "[lowering]") {
   using namespace std;
@@ -320,7 +328,7 @@ TEST_CASE("direct3d's functions") {
   });
 }
 
-TEST_CASE("std::complex of vals agrees with std::complex of floats") {
+TEST_CASE("std::complex of vals agrees with std::complex of floats", "[libm]") {
   using number = std::complex<float>;
   const auto results_for = []<class Complex>(const Complex& z, const Complex& w) {
     const auto x = w.real();

@@ -131,6 +131,7 @@ TEST_CASE("enums, selection and control flow") {
           amp::select(check.item < 3, 3, amp::select(check.item > 5, 5.5, check.item)));
     check(amp::select(check.item >= 0, 1000, check.hide<std::int8_t>(1)) == 1000);
     check(std::max(check.item, val(5)) == amp::max(check.item, 5));
+    check(val<int>(std::clamp(check.item, val(2), val(5))) == amp::clamp(check.item, 2, 5));
 
     val<int> sum;
     for (val<int> turn = 0; turn < check.hide(4); ++turn) {

@@ -8,6 +8,7 @@
 #include "amp/lang/complex_math.hpp"
 #include "amp/lang/direct3d.hpp"
 #include "amp/lang/half.hpp"
+#include "amp/lang/libcxx.hpp"
 #include "amp/lang/math_derived.hpp"
 #include "amp/lang/pointer.hpp"
 #include "amp/lang/printf.hpp"
