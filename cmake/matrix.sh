@@ -30,7 +30,7 @@ build_suite() {
 
 # Usage: build_sanitized NAME FLAGS
 build_sanitized() {
-  need_packages g++ cmake ninja-build ocl-icd-opencl-dev catch2
+  need_packages g++ cmake ninja-build ocl-icd-opencl-dev catch2 libboost-dev libclblast-dev libfftw3-dev libopenblas-dev
   cmake -S "$root" -B "$root/build-$1" -G Ninja --log-level=WARNING -DAMP_BUILD_TESTS=ON -DAMP_UNITY_LIBRARY=ON \
     -DCMAKE_CXX_FLAGS="-O1 -g1 $2"
   cmake --build "$root/build-$1" --parallel "$processors" --target $(areas "$root/build-$1" | sed 's/^/test_/')

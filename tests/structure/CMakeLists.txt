@@ -26,5 +26,8 @@ if(UNIX)
                                            $<TARGET_FILE:ampcl_compiled>)
     set_tests_properties(structure.${way} PROPERTIES ENVIRONMENT "${environment}")
   endforeach()
+  if(AMP_CLANG)  # This one compiles the library three times, which clang does quicker.
+    set_property(TEST structure.find_package APPEND PROPERTY ENVIRONMENT "CXX=${AMP_CLANG}")
+  endif()
   set_tests_properties(structure.headers structure.find_package PROPERTIES COST 100)  # The slow ones start first.
 endif()
