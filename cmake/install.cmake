@@ -11,7 +11,7 @@ install(EXPORT ampcl-targets NAMESPACE ampcl:: DESTINATION "${package_folder}")
 
 configure_package_config_file(cmake/ampcl-config.cmake.in ampcl-config.cmake
                               INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
-write_basic_package_version_file(ampcl-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+write_basic_package_version_file(ampcl-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES "${PROJECT_BINARY_DIR}/ampcl-config.cmake" "${PROJECT_BINARY_DIR}/ampcl-config-version.cmake"
               cmake/clblast.cmake cmake/compiled.cmake cmake/mpi.cmake DESTINATION "${package_folder}")
 
