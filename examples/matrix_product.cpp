@@ -14,7 +14,7 @@ using matrix = amp::array_view<const float, 2>;
 // A helper is an ordinary function. `?:` branches, so nothing is read outside the matrix.
 amp::val<float> element_or_zero(const matrix& m, const amp::index<2>& at) { return m.extent.contains(at) ? m[at] : 0; }
 
-void multiply(matrix a, matrix b, amp::array_view<float, 2> product) {
+void multiply(const matrix& a, const matrix& b, const amp::array_view<float, 2>& product) {
   constexpr int side = 16;
   product.discard_data();
   amp::parallel_for_each(product.extent.tile<side, side>().pad(), [=](amp::tiled_index<side, side> t) {
