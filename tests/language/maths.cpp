@@ -269,21 +269,15 @@ static_assert(std::is_same_v<decltype(precise::sqrt(2.0F)), float>);
 
 }  // namespace
 
-<<<<<<< HEAD
-TEST_CASE("maths on float is within OpenCL's bounds", "[real driver]") {
-=======
-TEST_CASE("maths on float is within OpenCL's bounds", "[libm]") {
->>>>>>> ad1af7d (Build with libc++ and for Windows, and say what has been run)
+TEST_CASE("maths on float is within OpenCL's bounds", "[real driver][libm]") {
   std::vector<function<float>> functions = all_functions<float>();
   for (const function<float>& each : fast_functions<float>()) functions.push_back(each);
   compare_with_host(functions);
 }
 
-<<<<<<< HEAD
-TEST_CASE("maths on double is within OpenCL's bounds", "[real driver]") { compare_with_host(all_functions<double>()); }
-=======
-TEST_CASE("maths on double is within OpenCL's bounds", "[libm]") { compare_with_host(all_functions<double>()); }
->>>>>>> ad1af7d (Build with libc++ and for Windows, and say what has been run)
+TEST_CASE("maths on double is within OpenCL's bounds", "[real driver][libm]") {
+  compare_with_host(all_functions<double>());
+}
 
 TEST_CASE("maths does not clash with the standard library under using-directives", "[lowering]") {
   using namespace std;
