@@ -23,6 +23,9 @@ source "$root/cmake/packages.sh"
 processors=$(getconf _NPROCESSORS_ONLN)
 suite=${AMP_MATRIX_BUILD:-$root/build-test}
 
+# Some tests ask for more memory than there is.
+export ASAN_OPTIONS=allocator_may_return_null=1 TSAN_OPTIONS=allocator_may_return_null=1
+
 # Builds as `cmake/run.sh test` does, and runs nothing.
 build_suite() {
   [[ -n ${AMP_MATRIX_BUILD:-} ]] || "$root/cmake/run.sh" test --show-only >/dev/null
@@ -71,8 +74,8 @@ run_row() {
     intel) build_suite && run_on_conda_runtime intel-opencl-rt ;;
     host) build_suite && AMP_DEVICE=host run_cases "$suite" "${on_host[@]}" ;;
     oclgrind)
-      build_suite && AMP_VECTORIZE=0 run_cases "$suite" 'algorithm|devices|differential|fft|linalg|peers|runtime' '~[large]~[lowering]~[real driver]' \
-        bash "$root/tests/programs/oclgrind.sh"
+      build_suite && AMP_VECTORIZE=0 run_cases "$suite" 'algorithm|devices|differential|fft|linalg|peers|runtime' \
+        '~[large]~[lowering]~[real driver]' bash "$root/tests/programs/oclgrind.sh"
       ;;
     address)
       build_sanitized address "-fsanitize=address,undefined -fno-sanitize-recover=all" &&

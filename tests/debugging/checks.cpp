@@ -35,8 +35,8 @@ TEST_CASE("a subscript outside one dimension of a view is reported and skipped")
   const std::string message = fault(view, amp::extent<1>(19), [=](amp::index<1> idx) {
     inner(1, idx[0]) = 5;  // Inside the parent, but not inside the section.
   });
-  CHECK_THAT(message, mentions(line(-2) + ": work-item (18)") && mentions("subscript 18") && mentions("extent 18") &&
-                          mentions("dimension 1"));
+  CHECK_THAT(message, mentions(line(-2) + ": work-item (18)"));
+  CHECK_THAT(message, mentions("subscript 18") && mentions("extent 18") && mentions("dimension 1"));
   CHECK(grid(1, 17) == 5);
   CHECK(grid(1, 18) == 0);
 
