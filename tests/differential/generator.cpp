@@ -105,6 +105,10 @@ node generator::draw_kernel() {
 
   std::vector<node> parts;
   if (!made_.tile.empty()) parts.push_back(tiled_body(in));
+  if (extent_.size() > 1 && chance(20)) {  // Alone, since a branch elsewhere would keep rows from running together.
+    parts = {product_loop(in)};
+    budget_ = 0;
+  }
   while (budget_ > 0) parts.push_back(statements(in, 3));
   parts.insert(parts.end(), results.begin(), results.end());
   node body = block(parts);

@@ -155,6 +155,7 @@ class generator {
   [[nodiscard]] node row() const {
     return make(kind::flat_index, scalar::int32, 2, {flat_index(0, extent_.size() - 1)});
   }
+  [[nodiscard]] node column() const { return make(kind::coordinate, scalar::int32, extent_.size() - 1); }
   node index_below(int limit, const scope& in, int depth);
   node own_cell(scalar type, const scope& in, int depth);
   node own_cells_start(scalar type, const scope& in);
@@ -181,6 +182,10 @@ class generator {
   node loop(const scope& in, const body_maker& body);
   node host_loop(const scope& in, const body_maker& body);
   node long_host_loop(const scope& in);
+
+  // shapes.cpp
+  node window_loop(const scope& in, const body_maker& body);
+  node product_loop(const scope& in);
 
   // barriers.cpp
   node tiled_body(const scope& in);

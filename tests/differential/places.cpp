@@ -23,8 +23,7 @@ node generator::index_below(int limit, const scope& in, int depth) {
 
 node generator::own_cell(scalar type, const scope& in, int depth) {
   if (type == scalar::int32 && chance(25))
-    return make(kind::grid_element, type, memory_for(role::output_grid),
-                {row(), make(kind::coordinate, type, extent_.size() - 1)});
+    return make(kind::grid_element, type, memory_for(role::output_grid), {row(), column()});
   const node cell = index_below(cells, in, depth);
   const node at = cells_adjoin_ ? binary(operation::add, binary(operation::multiply, item(), cells), cell)
                                 : binary(operation::add, binary(operation::multiply, cell, items()), item());
@@ -53,7 +52,7 @@ node generator::input_element(scalar type, const scope& in, int depth) {
 // The value one step away in the input grid, or a default beyond its edge.
 node generator::neighbour(const scope& in) {
   const std::uint64_t grid = memory_for(role::input_grid);
-  std::vector<node> at{row(), make(kind::coordinate, scalar::int32, extent_.size() - 1)};
+  std::vector<node> at{row(), column()};
   const bool across = chance(60), forwards = chance(50);
   node& moved = at[across ? 1 : 0];
   const int length = across ? made_.initial[grid].columns : made_.initial[grid].rows;

@@ -184,6 +184,7 @@ node generator::statement(const scope& in, int depth) {
   const auto nested = [&](const scope& inner) { return statements(inner, depth - 1); };
   const int pick = depth <= 0 ? between(42, 99) : between(0, 99);
   if (pick < 20) return branch(condition(in, 2), nested(in), chance(50) ? nested(in) : block());
+  if (pick < 24 && in.loop_depth < 2 && !in.pure()) return window_loop(in, nested);
   if (pick < 38 && in.loop_depth < 3) return loop(in, nested);
   if (pick < 40 && in.loop_depth < 2) return host_loop(in, nested);
   if (pick < 42 && in.loop_depth == 0) return long_host_loop(in);
