@@ -23,7 +23,7 @@ namespace amp::detail::codegen {
 struct emitter_options {
   bool source_lines = false;
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
-  bool volatile_memory = false;        // Of the memory that the kernel writes.
+  bool volatile_memory = false;        // Of the memory that the kernel writes, and its variables.
   bool pairs_words = false;            // See generated_kernel.
   std::set<std::uint64_t> streamed{};  // The memories whose vector stores go past the cache, if the launch says so.
   std::set<std::uint64_t> prefetched{};  // The memories whose vector loads also ask for what lies ahead.
@@ -122,7 +122,10 @@ class emitter {
 
   const std::string& variable_name(std::uint64_t variable) {
     const auto [entry, is_new] = variable_names_.try_emplace(variable, 'x' + std::to_string(variable_names_.size()));
-    if (is_new) variable_declarations_ += "  " + declared(kernel_.variables[variable].of, entry->second) + ";\n";
+    if (is_new) {
+      variable_declarations_ += options_.volatile_memory ? "  volatile " : "  ";
+      variable_declarations_ += declared(kernel_.variables[variable].of, entry->second) + ";\n";
+    }
     return entry->second;
   }
 
@@ -258,6 +261,8 @@ class emitter {
 
     const std::string contents = std::exchange(body_, std::move(before));
     line("while (" + condition + ") {");
+    // With an effect at its head, the loop cannot be merged with an inner one.
+    if (options_.volatile_memory) line("  volatile int head" + std::to_string(loop.immediate) + " = 0;");
     body_ += contents;
     line("}");
     loops_.pop_back();

@@ -40,7 +40,6 @@ struct generated_kernel {
   bool uses_int64_atomics = false;
   std::size_t tile_bytes = 0;  // The tile memory that the kernel uses.
   bool parameters_in_buffer = false;
-  bool may_be_optimised = true;
 
   // For geometry_for.
   std::vector<int> tile;

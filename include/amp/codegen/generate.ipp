@@ -104,7 +104,6 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
                                 .pairs_words = generated.pairs_words(),
                                 .streamed = streaming.outputs,
                                 .prefetched = streaming.inputs};
-  generated.may_be_optimised = !options.volatile_memory;
   const std::string function = emitter(kernel, launch_arguments, helpers, options).function(attributes);
   generated.source = helpers.text() + '\n' + function;
   generated.uses_double = helpers.enables("cl_khr_fp64");

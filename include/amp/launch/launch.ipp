@@ -54,8 +54,7 @@ inline const built_form& build(kernel_form& form, runtime::queue& queue, const d
   built->key = key;
   built->generated = codegen::generate(form.code, target, key.variant);
   check_features(built->generated, runtime::info_of(queue), where);
-  built->program = runtime::build_program(queue, built->generated.source, built->generated.name, to_string(where),
-                                          built->generated.may_be_optimised);
+  built->program = runtime::build_program(queue, built->generated.source, built->generated.name, to_string(where));
   built->max_group_size = runtime::max_group_size(*built->program);
   if (built->generated.lanes == 0) check_tile_size(items, built->max_group_size, runtime::info_of(queue), where);
   return *form.builds.emplace_back(std::move(built));

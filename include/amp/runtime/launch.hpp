@@ -25,7 +25,7 @@ AMP_API std::uint64_t context_id(queue& target);
 
 // Builds the kernel function `name` of `source`, or finds it already built. `label` names it in profiles and errors.
 AMP_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
-                                               std::string_view label = {}, bool optimised = true);
+                                               std::string_view label = {});
 
 // The largest work-group that the driver accepts for this program.
 AMP_API std::size_t max_group_size(const program& built);

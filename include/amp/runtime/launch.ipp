@@ -161,12 +161,11 @@ AMP_API std::uint64_t context_id(queue& target) {
 }
 
 AMP_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
-                                               std::string_view label, bool optimised) {
+                                               std::string_view label) {
   context& owner = *target.connection()->owner;
   owner.throw_if_lost();
   return owner.find_program(
-      name + '\n' + source, [&] { return std::make_shared<program>(owner, source, name, label, optimised); },
-      program::unload);
+      name + '\n' + source, [&] { return std::make_shared<program>(owner, source, name, label); }, program::unload);
 }
 
 AMP_API std::size_t max_group_size(const program& built) { return built.max_group_size; }

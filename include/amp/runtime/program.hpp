@@ -26,13 +26,13 @@ static_assert(std::endian::native == std::endian::little, "arguments and element
 
 class program {
  public:
-  program(context& owner, const std::string& source, const std::string& name, std::string_view label, bool optimised)
+  program(context& owner, const std::string& source, const std::string& name, std::string_view label)
       : label(label.empty() ? name : label), context_id(owner.id), cache_folder_(get_cache_directory()) {
     const profile_scope scope("build", this->label);
     dump(source, name);
     if (owner.info.quirks.confuses_namesakes) rivals = &namesakes::of(source);
     const std::string options =
-        build_options(owner) + (optimised && !owner.info.quirks.needs_optimiser_off ? "" : " -cl-opt-disable");
+        build_options(owner) + (owner.info.quirks.needs_optimiser_off ? " -cl-opt-disable" : "");
     if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + '\n' + source;
     const bool was_cached = !cache_folder_.empty() && load(owner, options, name);
     if (!was_cached) compile(owner, source, options, name);

@@ -18,8 +18,7 @@ struct driver_quirks {
 
   // PoCL cuts a kernel into regions, at barriers and also around loops. Since version 7 it may repeat a load in a later
   // region, after the memory has changed, and it mangles some loops. It leaves alone the functions that a kernel calls,
-  // so the work goes in one. A kernel that needs the driver's tiles is built unoptimised instead, and its written
-  // memory is volatile.
+  // so the work goes in one. A kernel that needs the driver's tiles has volatile memory and variables instead.
   bool mangles_regions = false;
 
   // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see runtime/namesakes.hpp. Version
