@@ -66,10 +66,10 @@ std::optional<amp::accelerator_view> sharing_view() {
   cl_context context = clCreateContext(properties, 1, &device, nullptr, nullptr, &status);
   if (status != CL_SUCCESS) return std::nullopt;  // OpenGL may be on another device.
   cl_command_queue queue = clCreateCommandQueue(context, device, 0, &status);
-  clReleaseContext(context);
   require(status, "make a queue");
   const amp::accelerator_view view = amp::opencl::adopt_queue(queue);
-  clReleaseCommandQueue(queue);
+  clReleaseCommandQueue(queue);  // The view keeps both.
+  clReleaseContext(context);
   return view;
 }
 

@@ -92,6 +92,7 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
   ir::verify(kernel);
 
   prelude helpers;
+  helpers.guesses_blindly = device.quirks.reports_harmless_races;
   if (generated.lanes > 1) helpers.allow_wide_vectors();
   std::string attributes = attributes_of(generated);
   if (ir::contains_operation(kernel.body, ir::operation::lane_exchange))

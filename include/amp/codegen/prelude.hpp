@@ -26,6 +26,8 @@ inline std::string fill_in(std::string text, std::initializer_list<std::pair<std
 
 class prelude {
  public:
+  bool guesses_blindly = false;  // Whether a floating-point atomic starts from zero, and not from a plain load.
+
   [[nodiscard]] std::string text() const {
     std::string pragmas = "#pragma OPENCL FP_CONTRACT OFF\n";
     for (const std::string& extension : extensions_) pragmas += "#pragma OPENCL EXTENSION " + extension + " : enable\n";
@@ -204,7 +206,7 @@ $pieces    return;
       return family + action;
     }
     std::string text = R"(static $type $name(volatile $space $type* at, $type operand) {
-  $word seen = *(volatile $space $word*)at, expected;
+  $word seen = $guess, expected;
   do {
     expected = seen;
     const $type old = as_$type(expected);
@@ -224,7 +226,8 @@ $pieces    return;
                                : op == ir::operation::atomic_min      ? "operand < old ? operand : old"
                                                                       : "operand > old ? operand : old";
     return define("atomic_" + action + '_' + space + '_' + type_name({of}),
-                  fill_in(text, {{"$type", type_name({of})},
+                  fill_in(text, {{"$guess", guesses_blindly ? "0" : "*(volatile $space $word*)at"},
+                                 {"$type", type_name({of})},
                                  {"$word", wide ? "ulong" : "uint"},
                                  {"$space", space},
                                  {"$swap", family + "cmpxchg"},

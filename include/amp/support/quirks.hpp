@@ -16,6 +16,9 @@ struct driver_quirks {
   // Oclgrind cannot run all that its optimiser writes: it lacks rotations, and widens a true lane to 255 and not 1.
   bool needs_optimiser_off = false;
 
+  // Oclgrind reports the plain load that gives a loop of compare-and-exchange its first guess.
+  bool reports_harmless_races = false;
+
   // PoCL cuts a kernel into regions, at barriers and also around loops. Since version 7 it may repeat a load in a later
   // region, after the memory has changed, and it mangles some loops. It leaves alone the functions that a kernel calls,
   // so the work goes in one. A kernel that needs the driver's tiles has volatile memory and variables instead.
@@ -39,6 +42,7 @@ inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
   const int pocl = std::max(major_version_of("PoCL "), major_version_of("pocl "));
   return {.needs_one_thread = is_oclgrind,
           .needs_optimiser_off = is_oclgrind,
+          .reports_harmless_races = is_oclgrind,
           .mangles_regions = is_cpu && pocl >= 7,
           .confuses_namesakes = is_cpu && pocl > 0 && pocl < 7};
 }
