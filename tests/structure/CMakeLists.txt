@@ -10,6 +10,7 @@ if(UNIX)
                                                   "${PROJECT_SOURCE_DIR}/include")
   set_tests_properties(structure.struct_mistakes PROPERTIES ENVIRONMENT "${environment}")
 
+  add_test(NAME structure.links COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/links.sh")
   add_test(NAME structure.snippets COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/snippets.sh")
   add_test(NAME structure.windows_macros COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/windows_macros.sh")
   set_tests_properties(structure.snippets structure.windows_macros PROPERTIES ENVIRONMENT "${environment}")
