@@ -20,6 +20,7 @@ END
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/cmake/packages.sh"
+source "$root/cmake/tally.sh"
 processors=$(getconf _NPROCESSORS_ONLN)
 suite=${AMP_MATRIX_BUILD:-$root/build-test}
 
@@ -97,10 +98,4 @@ for row in "${rows[@]}"; do
   [[ $row == -h || $row == --help ]] && exit 0 || exit 2
 done
 
-failed=()
-for row in "${rows[@]}"; do
-  echo "== $row"
-  run_row "$row" || failed+=("$row")
-done
-echo "$((${#rows[@]} - ${#failed[@]})) passed, ${#failed[@]} failed${failed[*]:+: ${failed[*]}}"
-((${#failed[@]} == 0))
+run_each run_row "${rows[@]}"
