@@ -9,6 +9,8 @@ set(CMAKE_AR /usr/lib/llvm-19/bin/llvm-ar)
 set(CMAKE_RANLIB /usr/lib/llvm-19/bin/llvm-ranlib)
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name= OUTPUT_VARIABLE gcc_libraries
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
-set(CMAKE_CXX_LINK_EXECUTABLE "clang++-19 --target=x86_64-w64-mingw32 -fuse-ld=lld -static -pthread \
--L${gcc_libraries} <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
-set(CMAKE_USER_MAKE_RULES_OVERRIDE "${CMAKE_CURRENT_LIST_FILE}")  # Read again, after CMake has set its own link rule.
+set(link "clang++-19 --target=x86_64-w64-mingw32 -fuse-ld=lld -static -pthread -L${gcc_libraries} \
+<LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_CXX_LINK_EXECUTABLE "${link}")
+set(CMAKE_CXX_CREATE_SHARED_LIBRARY "${link} -shared -Wl,--out-implib,<TARGET_IMPLIB>")
+set(CMAKE_USER_MAKE_RULES_OVERRIDE "${CMAKE_CURRENT_LIST_FILE}")  # Read again, after CMake has set its own link rules.

@@ -14,10 +14,14 @@ END
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/cmake/packages.sh"
+source "$root/cmake/tally.sh"
 row=${1:-}
 areas=("${@:2}")
 build=$root/build-${row//+/x}
-((${#areas[@]} > 0)) || areas=(algorithm containers control_flow debugging graphics language porting program)
+if ((${#areas[@]} == 0)); then
+  areas=(algorithm containers control_flow debugging graphics language porting program)
+  [[ $row != windows ]] || areas+=(structure) # A program and a DLL.
+fi
 
 # Usage: configure "PACKAGES" CMAKE_OPTION...
 configure() {
@@ -67,10 +71,4 @@ esac
 cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" \
   --target "${areas[@]/#/test_}" -- -k 0
 
-failed=()
-for area in "${areas[@]}"; do
-  echo "-- $area"
-  run_area "$area" || failed+=("$area")
-done
-echo "$((${#areas[@]} - ${#failed[@]})) passed, ${#failed[@]} failed${failed[*]:+: ${failed[*]}}"
-((${#failed[@]} == 0))
+run_each run_area "${areas[@]}"

@@ -15,11 +15,12 @@ namespace detail {
 struct accelerator_record {
   explicit accelerator_record(runtime::device& device) : device(device) {}
 
+  struct table {
+    std::mutex mutex;
+    std::unordered_map<runtime::device*, std::unique_ptr<accelerator_record>> records;
+  };
+
   static accelerator_record& of(runtime::device& device) {
-    struct table {
-      std::mutex mutex;
-      std::unordered_map<runtime::device*, std::unique_ptr<accelerator_record>> records;
-    };
     auto& all = immortal<table>();
     const std::lock_guard lock(all.mutex);
     auto& record = all.records[&device];

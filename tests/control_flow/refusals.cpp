@@ -150,6 +150,15 @@ TEST_CASE("an exception before any device branch is the kernel's own", "[lowerin
                   std::domain_error);
 }
 
+TEST_CASE("a val from a module that does not share the tracer is refused", "[lowering]") {
+  // Such a module takes itself to be outside any kernel, and computes on the bytes of its arguments.
+  const auto helper_of_other_module = [](const val<int>& number) {
+    return val<int>(amp::detail::unrecorded{}, amp::detail::peek(number) + 1);
+  };
+  const amp::array_view<int> out(32);
+  CHECK_THAT(refusal([=](amp::index<1> idx) { out[idx] = helper_of_other_module(idx[0]); }), mentions("-rdynamic"));
+}
+
 TEST_CASE("a bad domain, or one beyond the device, is refused", "[lowering]") {
   const auto nothing = [](auto /*idx*/) {};
   CHECK_THROWS_AS(amp::parallel_for_each(amp::extent<2>(3, 0), nothing), amp::invalid_compute_domain);

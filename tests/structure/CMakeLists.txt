@@ -32,3 +32,12 @@ if(UNIX)
   endif()
   set_tests_properties(structure.headers structure.find_package PROPERTIES COST 100)  # The slow ones start first.
 endif()
+
+if(WIN32)  # The program that structure.find_package builds elsewhere. It and its DLL each have a copy of the library.
+  add_library(doubling SHARED consumer/doubling.cpp)
+  target_link_libraries(doubling PUBLIC ampcl::compiled)
+  add_executable(test_structure consumer/sharing.cpp consumer/successor.cpp)
+  target_link_libraries(test_structure PRIVATE doubling)
+  set_target_properties(doubling test_structure PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  add_test(NAME structure.dll COMMAND test_structure)
+endif()

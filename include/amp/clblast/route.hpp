@@ -2,6 +2,7 @@
 #pragma once
 
 #include "amp/clblast/routines.hpp"
+#include "amp/support/process.hpp"
 
 namespace amp::detail::clblast {
 
@@ -17,8 +18,8 @@ bool try_gemm(const product<T>& work) {
 }
 
 inline const bool is_routed = [] {
-  preferred_gpu_product<float> = try_gemm<float>;
-  preferred_gpu_product<double> = try_gemm<double>;
+  immortal<preferred_gpu_product<float>>().run = try_gemm<float>;
+  immortal<preferred_gpu_product<double>>().run = try_gemm<double>;
   return true;
 }();
 

@@ -29,7 +29,7 @@ struct target {
 };
 
 // For tests, whose launches are too small to write past the cache otherwise.
-AMP_DETAIL_PROCESS_WIDE inline std::atomic<bool> always_stream{false};
+inline std::atomic<bool> always_stream{false};
 
 // The kernel's arguments are, in order: every global and constant memory; every parameter (a boolean as a uchar), or
 // one buffer that holds each parameter's bits in eight bytes; and launch_geometry::arguments().

@@ -8,17 +8,11 @@
 #include <string>
 
 #include "amp/runtime/region.hpp"
+#include "amp/support/describe.hpp"
 #include "amp/support/error.hpp"
 #include "amp/trace/record.hpp"
 
 namespace amp::detail {
-
-// "(3, 4)"
-inline std::string describe(std::span<const int> components) {
-  std::string text;
-  for (const int each : components) text += (text.empty() ? "(" : ", ") + std::to_string(each);
-  return text + ')';
-}
 
 // A mistake that can be made on the host and inside a kernel alike.
 [[noreturn]] inline void reject(const std::string& message) {

@@ -138,7 +138,7 @@ class checker {
     std::int64_t rest = of.item;
     for (std::size_t d = point.size(); d-- > 0; rest /= launch_.extent[d])
       point[d] = static_cast<int>(rest % launch_.extent[d]);
-    return describe_point(point);
+    return describe(point);
   }
 
   const scheduler& launch_;

@@ -7,6 +7,7 @@
 
 #include "amp/host/access.hpp"
 #include "amp/support/config.hpp"
+#include "amp/support/process.hpp"
 #include "amp/support/source_position.hpp"
 #include "amp/trace/types.hpp"
 
@@ -15,12 +16,12 @@ namespace amp::detail::host {
 class scheduler;
 class checker;
 
-AMP_DETAIL_PROCESS_WIDE inline thread_local scheduler* active_scheduler = nullptr;
-AMP_DETAIL_PROCESS_WIDE inline thread_local checker* active_checker = nullptr;
+AMP_DETAIL_PER_THREAD(scheduler*, active_scheduler)
+AMP_DETAIL_PER_THREAD(checker*, active_checker)
 
 // Whether this thread is inside a kernel on the host accelerator, and whether with checks on.
-inline bool is_running() noexcept { return active_scheduler != nullptr; }
-inline bool is_checking() noexcept { return active_checker != nullptr; }
+inline bool is_running() noexcept { return active_scheduler() != nullptr; }
+inline bool is_checking() noexcept { return active_checker() != nullptr; }
 
 // `tile` is empty for a simple launch.
 AMP_API void run(std::span<const int> extent, std::span<const int> tile, const trace::kernel_call& call);

@@ -16,15 +16,15 @@ AMP_API void run(std::span<const int> extent, std::span<const int> tile, const t
     leave_on_exit(const leave_on_exit&) = delete;
     leave_on_exit& operator=(const leave_on_exit&) = delete;
     ~leave_on_exit() {
-      active_scheduler = nullptr;
-      active_checker = nullptr;
+      active_scheduler() = nullptr;
+      active_checker() = nullptr;
     }
   };
   scheduler launch(extent, tile, call);
   checker checks(launch, call.where);
   const auto enter = [&] {
-    active_scheduler = &launch;
-    active_checker = call.checked ? &checks : nullptr;
+    active_scheduler() = &launch;
+    active_checker() = call.checked ? &checks : nullptr;
   };
   const leave_on_exit leave;
   enter();
@@ -32,60 +32,60 @@ AMP_API void run(std::span<const int> extent, std::span<const int> tile, const t
   checks.throw_first_fault();
 }
 
-AMP_API void barrier(std::uint64_t fences, source_position where) { active_scheduler->barrier(fences, where); }
+AMP_API void barrier(std::uint64_t fences, source_position where) { active_scheduler()->barrier(fences, where); }
 
 AMP_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, source_position where) {
-  tile_declarations& in_scope = active_scheduler->current->declarations;
-  const tile_variable& variable = active_scheduler->variables.find(object, where, in_scope);
+  tile_declarations& in_scope = active_scheduler()->current->declarations;
+  const tile_variable& variable = active_scheduler()->variables.find(object, where, in_scope);
   in_scope.push_back({owner, &variable, in_place});
   in_scope.back().load();
   return variable.storage.data();
 }
 
 AMP_API void release_tile_memory(const void* owner) noexcept {
-  std::erase_if(active_scheduler->current->declarations, [&](const tile_declaration& each) {
+  std::erase_if(active_scheduler()->current->declarations, [&](const tile_declaration& each) {
     if (each.owner == owner) each.save();
     return each.owner == owner;
   });
 }
 
 AMP_API void note_position(source_position where) {
-  if (where.file != nullptr) active_checker->latest = where;
+  if (where.file != nullptr) active_checker()->latest = where;
 }
 
-AMP_API void note_access(const void* scalar, access kind) { active_checker->note_access(scalar, kind); }
+AMP_API void note_access(const void* scalar, access kind) { active_checker()->note_access(scalar, kind); }
 
 AMP_API void note_global_memory(const void* first, std::size_t bytes) {
-  active_checker->note_global({static_cast<const std::byte*>(first), bytes});
+  active_checker()->note_global({static_cast<const std::byte*>(first), bytes});
 }
 
 AMP_API bool check_subscript(const trace::subscript& at, std::int64_t extent, std::uint16_t checked) {
   const bool inside = at.plain >= 0 && at.plain < extent;
-  if (!inside) active_checker->fail(at.where, checked, at.plain, extent);
+  if (!inside) active_checker()->fail(at.where, checked, at.plain, extent);
   return inside;
 }
 
-AMP_API void fail_assertion(source_position where) { active_checker->fail(where, assertion_check, 0, 0); }
+AMP_API void fail_assertion(source_position where) { active_checker()->fail(where, assertion_check, 0, 0); }
 
 AMP_API void* checked_element(const void* array, std::int64_t position, bool inside, trace::footprint element,
                               source_position where) {
-  if (!inside) return active_checker->harmless(element);
+  if (!inside) return active_checker()->harmless(element);
   auto* const found =
       const_cast<std::byte*>(static_cast<const std::byte*>(array)) + position * static_cast<std::int64_t>(element.size);
-  active_checker->note_element({found, element.size}, where);
+  active_checker()->note_element({found, element.size}, where);
   return found;
 }
 
 // A pointer may rest one past the end, so the limit on its position is `slack` more than the extent.
 inline const void* check_pointer(const void* from, std::int64_t by, std::int64_t slack, trace::footprint element,
                                  source_position where) {
-  const byte_span array = active_checker->array_around(from);
-  bool inside = !active_checker->is_harmless(from);
+  const byte_span array = active_checker()->array_around(from);
+  bool inside = !active_checker()->is_harmless(from);
   if (array.first != nullptr) {
     const auto extent = static_cast<std::int64_t>(array.bytes / element.size);
     const std::int64_t position = static_cast<std::int64_t>(array.offset_of(from) / element.size) + by;
     inside = position >= 0 && position < extent + slack;
-    if (!inside) active_checker->fail(where, pointer_check, position, extent);
+    if (!inside) active_checker()->fail(where, pointer_check, position, extent);
   }
   return checked_element(from, by, inside, element, where);
 }

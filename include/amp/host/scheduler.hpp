@@ -14,8 +14,8 @@
 #include "amp/host/fibre.hpp"
 #include "amp/host/tile_memory.hpp"
 #include "amp/ir/operation.hpp"
+#include "amp/support/describe.hpp"
 #include "amp/support/error.hpp"
-#include "amp/support/fault.hpp"
 
 namespace amp::detail::host {
 
@@ -146,8 +146,8 @@ class scheduler {
       const bool first_waits = first.stack != nullptr;
       const work_item& waiting = first_waits ? first : each;
       const work_item& other = first_waits ? each : first;
-      throw check_error(to_string(waiting.waiting_at) + ": work-item " + describe_point(waiting.global) +
-                        " waits at this barrier, but work-item " + describe_point(other.global) +
+      throw check_error(to_string(waiting.waiting_at) + ": work-item " + describe(waiting.global) +
+                        " waits at this barrier, but work-item " + describe(other.global) +
                         (other.stack == nullptr ? " has ended" : " waits at " + to_string(other.waiting_at)) +
                         ". Every work-item of a tile must reach it: move the barrier out of the branch or loop.");
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <type_traits>
 
 #include "amp/lang/val.hpp"
@@ -50,12 +49,6 @@ template <class T>
 element_val<T>& val_at(const void* address) {
   static_assert(sizeof(element_val<T>) == sizeof(T) && alignof(element_val<T>) == alignof(T));
   return *static_cast<element_val<T>*>(const_cast<void*>(address));
-}
-
-// Inside a kernel, the element of a view at one subscript for each dimension.
-template <class T>
-element_val<T>& trace_element(const trace::view_layout& view, std::span<const trace::subscript> subscripts) {
-  return val_at<T>(trace::view_element(view, subscripts, trace::footprint_of<T>));
 }
 
 // Call before host access to an element.

@@ -14,7 +14,7 @@
 namespace amp::detail::launch {
 
 // "64 x 48".
-inline std::string describe(std::span<const int> shape) {
+inline std::string sides_of(std::span<const int> shape) {
   std::string text;
   for (const int side : shape) text += (text.empty() ? "" : " x ") + std::to_string(side);
   return text;
@@ -22,7 +22,7 @@ inline std::string describe(std::span<const int> shape) {
 
 inline void check_domain(const domain& items, source_position where) {
   const auto refuse = [&](const std::string& cause) {
-    throw invalid_compute_domain(to_string(where) + ": the launch's extent, " + describe(items.extent) + ", " + cause);
+    throw invalid_compute_domain(to_string(where) + ": the launch's extent, " + sides_of(items.extent) + ", " + cause);
   };
   std::int64_t count = 1;
   for (const int side : items.extent) {
@@ -32,7 +32,7 @@ inline void check_domain(const domain& items, source_position where) {
   }
   for (std::size_t d = 0; d < items.tile.size(); ++d)
     if (items.extent[d] % items.tile[d] != 0)
-      refuse("is not a multiple of its tile, " + describe(items.tile) +
+      refuse("is not a multiple of its tile, " + sides_of(items.tile) +
              ". Launch on .pad() and guard with contains(), or on .truncate().");
 }
 
@@ -47,7 +47,7 @@ inline void check_tile_size(const domain& items, std::size_t limit, const runtim
     count *= side;
   }
   if (!fits)
-    throw unsupported_feature(to_string(where) + ": a tile of " + describe(items.tile) + " has " +
+    throw unsupported_feature(to_string(where) + ": a tile of " + sides_of(items.tile) + " has " +
                               std::to_string(count) + " work-items, but " + device.name + " allows this kernel " +
                               std::to_string(limit) + ", and " + std::to_string(device.max_item_sizes[2]) +
                               " along the first of three dimensions. Use a smaller tile.");

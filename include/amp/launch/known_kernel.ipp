@@ -135,7 +135,7 @@ class kernel_table {
     std::array<int, 3> tile{};
     std::copy(items.tile.begin(), items.tile.end(), tile.begin());
     const std::lock_guard guard(mutex_);
-    return kernels_[{std::bit_cast<std::uintptr_t>(call.run), kernel_family::current, items.extent.size(), tile}];
+    return kernels_[{std::bit_cast<std::uintptr_t>(call.run), current_family(), items.extent.size(), tile}];
   }
 
   void forget_forms() {

@@ -78,7 +78,7 @@ inline runtime::queue& begin(runtime::queue* queue, const domain& items, source_
 
 inline void run_on_host(const domain& items, const trace::kernel_call& call) {
   const profile_scope timed("kernel", profiling() ? to_string(call.where) : "");
-  counters.launches.add();
+  counters().launches.add();
   host::run(items.extent, items.tile, call);
 }
 

@@ -15,7 +15,7 @@
 #include "amp/ir/walk.hpp"
 #include "amp/launch/workspace.hpp"
 #include "amp/runtime/launch.hpp"
-#include "amp/support/fault.hpp"
+#include "amp/support/describe.hpp"
 
 namespace amp::detail::launch {
 
@@ -125,7 +125,7 @@ class outputs {
     }
     const bool whole = view.element_bytes == ir::size_of(of.type);
     return to_string(view.where) + ": " + (whole ? "" : "byte " + std::to_string(within) + " of ") + "element " +
-           describe_point(point) + " of this array or view";
+           describe(point) + " of this array or view";
   }
 
   std::vector<part> parts_;

@@ -5,6 +5,7 @@
 #include "amp/linalg/gemm_gpu.hpp"
 #include "amp/linalg/product.hpp"
 #include "amp/linalg/transpose.hpp"
+#include "amp/support/process.hpp"
 
 namespace amp {
 namespace detail::linalg {
@@ -34,7 +35,7 @@ void gemm(const matrix<T>& a, const matrix<T>& b, const array_view<T, 2>& c, T a
   auto work = prepare_product(a, b, c, alpha, beta);
   if (!work) return;
   const bool for_cpu = takes_cpu_form(work->place);
-  const auto preferred = preferred_gpu_product<T>.load();
+  const auto preferred = immortal<preferred_gpu_product<T>>().run.load();
   if (!for_cpu && preferred != nullptr && preferred(*work)) return;
 
   constexpr int most_direct_multiplications = 1 << 19;

@@ -59,6 +59,8 @@ std::optional<accelerator_view> prepare_product(const matrix<T>& a, const array_
 // Another library's product for GPUs, which gives false if it declines. Being set at run time, and not by a macro, it
 // leaves `gemm` with one definition in a program whose parts were built with and without that library.
 template <class T>
-AMP_DETAIL_PROCESS_WIDE inline std::atomic<bool (*)(const product<T>&)> preferred_gpu_product{nullptr};
+struct preferred_gpu_product {
+  std::atomic<bool (*)(const product<T>&)> run{nullptr};
+};
 
 }  // namespace amp::detail::linalg

@@ -50,7 +50,7 @@ inline std::shared_future<void> start_in_background(std::function<void(caller&)>
     waiting.release();
   });
   started.wait();
-  if (driver_needs_one_thread) finished.wait();
+  if (immortal<driver_state>().need_one_thread) finished.wait();
   return finished;
 }
 

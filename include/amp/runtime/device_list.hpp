@@ -27,7 +27,7 @@ class device_list {
  public:
   device_list() {
     for_each_opencl_device([&](cl_device_id id, const device_info& info) {
-      if (info.quirks.needs_one_thread) driver_needs_one_thread = true;
+      if (info.quirks.needs_one_thread) immortal<driver_state>().need_one_thread = true;
       ranked_.push_back(&opencl_devices_.emplace_back(id, info));
     });
     std::stable_sort(ranked_.begin(), ranked_.end(),

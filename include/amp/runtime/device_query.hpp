@@ -66,8 +66,8 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   const auto type = device_property<cl_device_type>(id, CL_DEVICE_TYPE);
   info.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
   info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !info.is_cpu;
-  info.extensions = ' ' + device_text(id, CL_DEVICE_EXTENSIONS) + ' ';
-  const auto has = [&](const std::string& name) { return info.extensions.find(' ' + name + ' ') != std::string::npos; };
+  const std::string extensions = ' ' + device_text(id, CL_DEVICE_EXTENSIONS) + ' ';
+  const auto has = [&](const std::string& name) { return extensions.find(' ' + name + ' ') != std::string::npos; };
   info.has_double = has("cl_khr_fp64");
   info.has_int64_atomics = has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics");
   info.has_sub_groups =
@@ -81,8 +81,6 @@ inline device_info describe(cl_device_id id, const std::string& path) {
         "answer a query");
   info.max_item_sizes = {sizes[0], sizes[1], sizes[2]};
   info.max_argument_bytes = device_property<std::size_t>(id, CL_DEVICE_MAX_PARAMETER_SIZE);
-  info.max_constant_arguments = device_property<cl_uint>(id, CL_DEVICE_MAX_CONSTANT_ARGS);
-  info.constant_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
   info.local_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE);
   info.global_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.cache_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
@@ -101,8 +99,8 @@ inline device_info describe_host() {
   info.compute_units = std::max(1U, std::thread::hardware_concurrency());
   info.max_group_size = max_tile_size;
   info.max_item_sizes = {max_tile_size, max_tile_size, max_tile_size};
-  info.max_argument_bytes = info.max_constant_arguments = unlimited;
-  info.constant_memory_bytes = info.local_memory_bytes = info.max_allocation_bytes = unlimited;
+  info.max_argument_bytes = unlimited;
+  info.local_memory_bytes = info.max_allocation_bytes = unlimited;
   return info;
 }
 

@@ -1,11 +1,9 @@
 // Runs a program on a queue, keeping the homes that it uses coherent.
 #pragma once
 
-#include <algorithm>
 #include <exception>
 #include <functional>
 #include <mutex>
-#include <optional>
 #include <vector>
 
 #include "amp/runtime/device_list.hpp"
@@ -13,6 +11,8 @@
 #include "amp/runtime/launch.hpp"
 #include "amp/runtime/program.hpp"
 #include "amp/runtime/registry.hpp"
+#include "amp/runtime/thread_exit.hpp"
+#include "amp/runtime/timing.hpp"
 #include "amp/support/stats.hpp"
 #include "amp/support/timeline.hpp"
 
@@ -98,57 +98,6 @@ inline command_pointer submit_kernel(queue& target, program& built, std::span<co
   return launched;
 }
 
-// When a command ran, on the host's clock, given when it was enqueued.
-inline std::optional<timeline::interval> timestamps(const command& timed, std::int64_t enqueued) {
-  const auto read = [&](cl_profiling_info key, cl_ulong& time) {
-    return clGetEventProfilingInfo(timed.event.get(), key, sizeof time, &time, nullptr) == CL_SUCCESS;
-  };
-  cl_ulong queued = 0, start = 0, end = 0;
-  if (!timed.succeeds() || !read(CL_PROFILING_COMMAND_QUEUED, queued) || !read(CL_PROFILING_COMMAND_START, start) ||
-      !read(CL_PROFILING_COMMAND_END, end)) {
-    return std::nullopt;
-  }
-  return timeline::interval{enqueued + static_cast<std::int64_t>(start - queued),
-                            enqueued + static_cast<std::int64_t>(end - queued)};
-}
-
-// A driver may still be compiling a queued kernel, and making static objects that are newer than any exit handler of
-// ours. `exit` destroys its own thread's objects before all of those, so a thread that ends waits for its last launch
-// on each queue.
-inline void await_when_thread_ends(const command_pointer& launched) {
-  thread_local bool ended = false;
-  struct last_launch {
-    last_launch() = default;
-    last_launch(const last_launch&) = delete;
-    last_launch& operator=(const last_launch&) = delete;
-    ~last_launch() {
-      ended = true;
-      for (const auto& [stream_id, each] : watched)
-        if (const command_pointer pending = each.lock()) static_cast<void>(pending->succeeds());
-    }
-
-    std::vector<std::pair<std::uint64_t, command_pointer::weak_type>> watched;
-  };
-  if (ended) return;
-  thread_local last_launch last;
-  std::erase_if(last.watched,
-                [&](const auto& each) { return each.first == launched->on->id || each.second.expired(); });
-  last.watched.emplace_back(launched->on->id, launched);
-}
-
-inline void add_to_timeline(const command_pointer& launched, const std::string& label, std::int64_t enqueued) {
-  [[maybe_unused]] static const bool measures_before_drivers_exit = [] {
-    immortal<shutdown>().add([] { immortal<timeline>().measure_deferred(); });
-    return true;
-  }();
-  timeline::measurement measure = [=] { return timestamps(*launched, enqueued); };
-  if (!launched->on->has_timestamps) {  // The queue is older than the profile, so the host has to watch the kernel.
-    if (!launched->succeeds()) return;
-    measure = [seen = timeline::interval{enqueued, timeline::now()}] { return seen; };
-  }
-  immortal<timeline>().add_on_queue(launched->on->id, label, std::move(measure));
-}
-
 AMP_API stable_homes::stable_homes() { immortal<registry>().layout.lock_shared(); }
 AMP_API stable_homes::~stable_homes() { immortal<registry>().layout.unlock_shared(); }
 
@@ -210,14 +159,14 @@ inline command_pointer start(queue& target, program& built, std::span<const buff
       uses_callers_memory = uses_callers_memory || (copy.place == on_host && used.is_callers_memory());
     });
   }
-  counters.launches.add();
+  counters().launches.add();
   await_when_thread_ends(launched);
 
   if (built.awaits_saving.load(std::memory_order_relaxed) && built.awaits_saving.exchange(false)) {
     launched->on->after(launched->number, [&built] { built.save(); });
   }
   if (timed) add_to_timeline(launched, built.label, enqueued);
-  return uses_callers_memory || exiting.load(std::memory_order_relaxed) ? launched : nullptr;
+  return uses_callers_memory || exiting() ? launched : nullptr;
 }
 
 AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,

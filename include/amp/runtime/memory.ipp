@@ -121,12 +121,11 @@ AMP_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std:
   return made;
 }
 
-AMP_API std::shared_ptr<source> empty_source() noexcept {
-  struct empty {
-    std::shared_ptr<source> only = allocate(0, 1);
-  };
-  return immortal<empty>().only;
-}
+struct shared_empty_source {
+  std::shared_ptr<source> only = allocate(0, 1);
+};
+
+AMP_API std::shared_ptr<source> empty_source() noexcept { return immortal<shared_empty_source>().only; }
 
 AMP_API void allow_host_access(source& of, byte_range range, intent wanted) {
   static thread_local constinit recent_grants recent;

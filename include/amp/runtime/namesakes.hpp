@@ -18,23 +18,12 @@
 
 #include "amp/runtime/command.hpp"
 #include "amp/runtime/types.hpp"
-#include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
 
-// The launches of one source text. Every other function needs `mutex` held, from before a launch until it is noted.
+// The launches of one source text. Every function needs `mutex` held, from before a launch until it is noted.
 class namesakes {
  public:
-  static namesakes& of(const std::string& source) {
-    struct table {
-      std::mutex mutex;
-      std::map<std::size_t, namesakes> by_hash;
-    };
-    auto& all = immortal<table>();
-    const std::lock_guard lock(all.mutex);
-    return all.by_hash[std::hash<std::string>()(source)];
-  }
-
   void make_way_for(const stream& on, const ndrange& range) {
     shape& same = shapes_[range.local];
     const std::size_t width = width_of(range);
@@ -94,6 +83,18 @@ class namesakes {
   }
 
   std::map<std::array<std::size_t, 3>, shape> shapes_;
+};
+
+class namesake_table {
+ public:
+  namesakes& of(const std::string& source) {
+    const std::lock_guard lock(mutex_);
+    return by_hash_[std::hash<std::string>()(source)];
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::size_t, namesakes> by_hash_;
 };
 
 }  // namespace amp::detail::runtime

@@ -15,16 +15,23 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <utility>
 
-#include "amp/support/config.hpp"
 #include "amp/support/error.hpp"
+#include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
 
-// Set once the process has begun to exit. Drivers may have torn themselves down by then, so handles stop calling them.
-AMP_DETAIL_PROCESS_WIDE inline constinit std::atomic<bool> exiting{false};
+// What holds for all the drivers of the process together.
+struct driver_state {
+  std::atomic<bool> exiting{false};          // They may have torn themselves down, so handles stop calling them.
+  std::atomic<bool> need_one_thread{false};  // One of them has that quirk.
+  std::atomic<std::uint64_t> last_number{0};
+};
+
+inline bool exiting() { return immortal<driver_state>().exiting; }
 
 template <class Object, auto Release>
 class handle {
@@ -37,7 +44,7 @@ class handle {
     return *this;
   }
   ~handle() {
-    if (object_ != nullptr && !exiting.load(std::memory_order_relaxed)) Release(object_);
+    if (object_ != nullptr && !exiting()) Release(object_);
   }
 
   [[nodiscard]] Object get() const { return object_; }
@@ -61,9 +68,6 @@ using buffer_handle = handle<cl_mem, release_buffer>;
 using program_handle = handle<cl_program, release_program>;
 using kernel_handle = handle<cl_kernel, release_kernel>;
 using event_handle = handle<cl_event, release_event>;
-
-// Whether any driver of this process has that quirk.
-AMP_DETAIL_PROCESS_WIDE inline constinit std::atomic<bool> driver_needs_one_thread{false};
 
 // OpenCL has no status for a lost device. These are what drivers return once a kernel has faulted or timed out.
 inline bool means_device_lost(cl_int status) {
@@ -107,9 +111,6 @@ std::string query_text(Query get_info, Keys... keys) {
 }
 
 // A number that this process never gives again, for telling apart objects whose addresses may be reused.
-AMP_DETAIL_PROCESS_WIDE inline std::uint64_t unique_number() {
-  static constinit std::atomic<std::uint64_t> last{0};
-  return ++last;
-}
+inline std::uint64_t unique_number() { return ++immortal<driver_state>().last_number; }
 
 }  // namespace amp::detail::runtime

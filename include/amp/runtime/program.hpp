@@ -16,6 +16,7 @@
 #include "amp/runtime/disk_cache.hpp"
 #include "amp/runtime/namesakes.hpp"
 #include "amp/runtime/shutdown.hpp"
+#include "amp/support/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/settings.hpp"
 #include "amp/support/stats.hpp"
@@ -30,7 +31,7 @@ class program {
       : label(label.empty() ? name : label), context_id(owner.id), cache_folder_(get_cache_directory()) {
     const profile_scope scope("build", this->label);
     dump(source, name);
-    if (owner.info.quirks.confuses_namesakes) rivals = &namesakes::of(source);
+    if (owner.info.quirks.confuses_namesakes) rivals = &immortal<namesake_table>().of(source);
     const std::string options =
         build_options(owner) + (owner.info.quirks.needs_optimiser_off ? " -cl-opt-disable" : "");
     if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + '\n' + source;
@@ -41,7 +42,7 @@ class program {
                                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
     arguments_.resize(query<cl_uint>(clGetKernelInfo, kernel_.get(), cl_kernel_info{CL_KERNEL_NUM_ARGS}));
     awaits_saving = !was_cached && !cache_folder_.empty();
-    (was_cached ? counters.cache_hits : counters.programs_built).add();
+    (was_cached ? counters().cache_hits : counters().programs_built).add();
   }
 
   [[nodiscard]] cl_kernel kernel() const { return kernel_.get(); }
@@ -71,7 +72,7 @@ class program {
 
   // Some drivers finish compiling at the first launch, so the binary is worth more once that has run.
   void save() {
-    if (exiting) return;
+    if (exiting()) return;
     const profile_scope scope("build", "save " + label);
     const std::string built = binary_when_idle();
     if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, built);

@@ -143,16 +143,6 @@ class queue {
   command_pointer last_;
 };
 
-// A driver may be compiling a queued kernel on a thread of its own, and making static objects whose destructors would
-// run before any exit handler of ours. The main thread's thread-local objects are destroyed before all of those.
-inline const bool drains_when_main_ends = [] {
-  struct drain_on_destruction {
-    ~drain_on_destruction() { queue::drain_all(); }
-  };
-  static thread_local const drain_on_destruction guard;
-  return true;
-}();
-
 class device {
  public:
   device(cl_device_id id, device_info info) : id(id), info(std::move(info)) {}

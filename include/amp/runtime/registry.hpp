@@ -16,16 +16,17 @@
 #include "amp/runtime/home.hpp"
 #include "amp/runtime/huge_pages.hpp"
 #include "amp/runtime/shutdown.hpp"
-#include "amp/support/config.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
+
+AMP_DETAIL_PER_THREAD(int, layout_holds)
 
 // Launches share it and a merge excludes them. A waiting merge holds new launches back, so it cannot starve.
 class layout_lock {
  public:
   void lock_shared() {
-    if (depth++ > 0) return;
+    if (layout_holds()++ > 0) return;
     if (merge_is_waiting_.load(std::memory_order_relaxed)) {
       const std::lock_guard behind_merge(turnstile_);
     }
@@ -33,11 +34,11 @@ class layout_lock {
   }
 
   void unlock_shared() {
-    if (--depth == 0) shared_.unlock_shared();
+    if (--layout_holds() == 0) shared_.unlock_shared();
   }
 
   void lock() {
-    if (depth > 0)
+    if (layout_holds() > 0)
       throw kernel_error("an array_view is made over host data inside a kernel. Make it before the launch.");
     const std::lock_guard ahead_of_launches(turnstile_);
     merge_is_waiting_ = true;
@@ -47,8 +48,6 @@ class layout_lock {
   void unlock() { shared_.unlock(); }
 
  private:
-  AMP_DETAIL_PROCESS_WIDE static inline thread_local int depth = 0;
-
   std::shared_mutex shared_;
   std::mutex turnstile_;
   std::atomic<bool> merge_is_waiting_{false};

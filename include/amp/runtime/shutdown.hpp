@@ -10,10 +10,11 @@
 #include <vector>
 
 #include "amp/runtime/opencl.hpp"
-#include "amp/support/config.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
+
+AMP_DETAIL_PER_THREAD(bool, is_background_thread)
 
 class shutdown {
  public:
@@ -28,14 +29,14 @@ class shutdown {
   // Exit handlers run newest first, and a driver's compiler makes static objects as it goes. So this is called again
   // after each step that may have made some, to get ahead of their destructors.
   static void get_ahead_of_driver() {
-    if (!exiting) std::atexit([] { immortal<shutdown>().run(); });
+    if (!exiting()) std::atexit([] { immortal<shutdown>().run(); });
   }
 
   // Runs `task` on a thread of its own, which exit waits for.
   void run_in_background(std::function<void()> task) {
     const std::lock_guard lock(mutex_);
     std::thread([this, task = std::move(task)]() mutable {
-      in_background = true;
+      is_background_thread() = true;
       std::exchange(task, nullptr)();
       const std::lock_guard ending(mutex_);
       --background_threads_;
@@ -47,16 +48,14 @@ class shutdown {
 
  private:
   void run() {
-    if (exiting) return;
+    if (exiting()) return;
     std::unique_lock lock(mutex_);
-    thread_ended_.wait(lock, [this] { return background_threads_ == (in_background ? 1 : 0); });
+    thread_ended_.wait(lock, [this] { return background_threads_ == (is_background_thread() ? 1 : 0); });
     const std::vector<duty> duties = duties_;
     lock.unlock();
-    exiting = true;
+    immortal<driver_state>().exiting = true;
     for (const duty each : duties) each();
   }
-
-  AMP_DETAIL_PROCESS_WIDE static inline thread_local bool in_background = false;
 
   std::mutex mutex_;
   std::condition_variable thread_ended_;

@@ -73,7 +73,7 @@ inline void upload(context& owner, const std::byte* host, cl_mem buffer, const b
                 "copy to the device");
   }
   owner.finish_transfers();
-  counters.bytes_to_device.add(what.bytes());
+  counters().bytes_to_device.add(what.bytes());
 }
 
 inline void download(context& owner, cl_mem buffer, std::byte* host, const block_list& what) {
@@ -88,7 +88,7 @@ inline void download(context& owner, cl_mem buffer, std::byte* host, const block
                                                          0, each.to.pitch, 0, host, 0, nullptr, nullptr),
                 "copy from the device");
   }
-  counters.bytes_to_host.add(what.bytes());
+  counters().bytes_to_host.add(what.bytes());
 }
 
 inline cl_int enqueue_copy(cl_command_queue on, cl_mem from, cl_mem to, const block& what, cl_uint waits,

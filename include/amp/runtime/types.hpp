@@ -27,14 +27,11 @@ struct device_info {
   bool has_int64_atomics = false;
   bool has_sub_groups = false;  // A kernel can demand sub-groups of 32, and shuffle within them.
   bool has_unified_memory = false;
-  std::string extensions;  // As the driver lists them, with a space before and after each.
   unsigned float_lanes = 1;
   unsigned compute_units = 1;
   std::size_t max_group_size = 0;
   std::array<std::size_t, 3> max_item_sizes{};  // In OpenCL's order of dimensions.
   std::size_t max_argument_bytes = 0;
-  std::size_t max_constant_arguments = 0;
-  std::uint64_t constant_memory_bytes = 0;
   std::uint64_t local_memory_bytes = 0;
   std::uint64_t global_memory_bytes = 0;
   std::uint64_t cache_bytes = 0;

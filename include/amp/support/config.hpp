@@ -13,13 +13,16 @@
 // Keeps a large or rarely called function from slowing its callers down.
 #ifdef __GNUC__
 #define AMP_DETAIL_NOINLINE [[gnu::noinline]]
+#elif defined(_MSC_VER)
+#define AMP_DETAIL_NOINLINE __declspec(noinline)
 #else
 #define AMP_DETAIL_NOINLINE
 #endif
 
-// Marks state of which a process must have one copy, even in shared libraries that hide their symbols by default.
+// Lets a dynamic linker join the copies of a variable or of an exception's type, even in shared libraries that hide
+// their symbols by default.
 #if defined(__GNUC__) && !defined(_WIN32)
-#define AMP_DETAIL_PROCESS_WIDE [[gnu::visibility("default")]]
+#define AMP_DETAIL_EXPORTED [[gnu::visibility("default")]]
 #else
-#define AMP_DETAIL_PROCESS_WIDE
+#define AMP_DETAIL_EXPORTED
 #endif

@@ -4,12 +4,13 @@
 #include <stdexcept>
 #include <string>
 
+#include "amp/support/config.hpp"
 #include "amp/support/source_position.hpp"
 
 namespace amp {
 
 /// The base of every error that the library reports.
-class runtime_exception : public std::runtime_error {
+class AMP_DETAIL_EXPORTED runtime_exception : public std::runtime_error {
  public:
   explicit runtime_exception(const std::string& message, int code = -1) : std::runtime_error(message), code_(code) {}
 
@@ -21,7 +22,7 @@ class runtime_exception : public std::runtime_error {
 };
 
 /// A kernel cannot be lowered. The message has the file and line, the cause and the fix.
-class kernel_error : public runtime_exception {
+class AMP_DETAIL_EXPORTED kernel_error : public runtime_exception {
  public:
   using runtime_exception::runtime_exception;
   kernel_error(detail::source_position where, const std::string& message)
@@ -29,25 +30,25 @@ class kernel_error : public runtime_exception {
 };
 
 /// A launch extent is not positive, or its tile does not divide it.
-class invalid_compute_domain : public runtime_exception {
+class AMP_DETAIL_EXPORTED invalid_compute_domain : public runtime_exception {
  public:
   using runtime_exception::runtime_exception;
 };
 
 /// A kernel needs more than the device has.
-class unsupported_feature : public runtime_exception {
+class AMP_DETAIL_EXPORTED unsupported_feature : public runtime_exception {
  public:
   using runtime_exception::runtime_exception;
 };
 
 /// An allocation is too large, or the driver refused it.
-class out_of_memory : public runtime_exception {
+class AMP_DETAIL_EXPORTED out_of_memory : public runtime_exception {
  public:
   using runtime_exception::runtime_exception;
 };
 
 /// The device was lost. Work can go on on another accelerator_view.
-class accelerator_view_removed : public runtime_exception {
+class AMP_DETAIL_EXPORTED accelerator_view_removed : public runtime_exception {
  public:
   using runtime_exception::runtime_exception;
 
@@ -56,7 +57,7 @@ class accelerator_view_removed : public runtime_exception {
 };
 
 /// With checks on, a kernel went out of bounds, raced, or failed an assertion.
-class check_error : public runtime_exception {
+class AMP_DETAIL_EXPORTED check_error : public runtime_exception {
  public:
   using runtime_exception::runtime_exception;
 };

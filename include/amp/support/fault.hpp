@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "amp/support/describe.hpp"
 #include "amp/support/source_position.hpp"
 
 namespace amp::detail {
@@ -14,16 +15,9 @@ inline constexpr std::uint16_t array_check = 0x100;
 inline constexpr std::uint16_t pointer_check = 0x101;
 inline constexpr std::uint16_t assertion_check = 0x102;
 
-// "(3, 17)".
-inline std::string describe_point(std::span<const int> point) {
-  std::string text;
-  for (const int each : point) text += (text.empty() ? "(" : ", ") + std::to_string(each);
-  return text + ')';
-}
-
 inline std::string describe_fault(source_position where, std::uint16_t checked, std::span<const int> item,
                                   std::int64_t subscript, std::int64_t extent) {
-  const std::string start = to_string(where) + ": work-item " + describe_point(item);
+  const std::string start = to_string(where) + ": work-item " + describe(item);
   if (checked == assertion_check) return start + " failed this AMP_ASSERT.";
   const std::string place = checked == pointer_check ? "of the array that the pointer is in"
                             : checked == array_check ? "of an array"

@@ -1,21 +1,58 @@
-// Access to what belongs to the whole process: its environment, and state that outlives static destruction.
+// Access to what belongs to the whole process: its environment, and the state that all its modules share.
 #pragma once
 
+#include <cstdint>
 #include <cstdlib>
 #include <optional>
 #include <string>
+#include <typeinfo>
 
 #include "amp/support/config.hpp"
+#include "amp/support/modules.hpp"
 
 namespace amp::detail {
+
+template <class State>
+const char* name_of_type() {
+#ifdef __cpp_rtti
+  return typeid(State).name();
+#elif defined(_MSC_VER)
+  return __FUNCSIG__;
+#else
+  return __PRETTY_FUNCTION__;  // It may leave out the scope of a local class, so a State must not be one.
+#endif
+}
 
 // The one `State` of the process. It is never destroyed, because the destructors of a user's static objects may need
 // it.
 template <class State>
-AMP_DETAIL_PROCESS_WIDE State& immortal() {
-  static auto* const state = new State();
+State& immortal() {
+  static auto* const state = static_cast<State*>(
+      detail::first_of_process(detail::name_of_type<State>(), []() -> void* { return new State(); }));
   return *state;
 }
+
+// AMP_DETAIL_PER_THREAD(type, name) defines `type& name()`: a variable of each thread, which starts as zero and is the
+// same in every module. The tracer's is read for each operation of a kernel, so it is a plain symbol where it can be.
+// clang-format off
+#ifdef _WIN32
+template <class Value, class Name>
+struct thread_variable {
+  Value& (*find)() = []() -> Value& {
+    thread_local Value own{};
+    return own;
+  };
+};
+
+#define AMP_DETAIL_PER_THREAD(type, name)                                                                              \
+  struct name##_tag;                                                                                                   \
+  inline auto& name() noexcept { return immortal<thread_variable<type, name##_tag>>().find(); }
+#else
+#define AMP_DETAIL_PER_THREAD(type, name)                                                                              \
+  template <std::uint64_t Layout> AMP_DETAIL_EXPORTED inline constinit thread_local type name##_of_thread{};           \
+  [[gnu::always_inline]] inline auto& name() noexcept { return name##_of_thread<state_layout>; }
+#endif
+// clang-format on
 
 inline std::optional<std::string> environment_variable(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the library never changes the environment.

@@ -14,7 +14,7 @@ namespace amp::detail {
 
 class flag_setting {
  public:
-  constexpr flag_setting(const char* variable, bool by_default) : variable_(variable), by_default_(by_default) {}
+  flag_setting(const char* variable, bool by_default) : variable_(variable), by_default_(by_default) {}
 
   bool get() {
     state now = state_.load(std::memory_order_relaxed);
@@ -82,26 +82,28 @@ struct path_settings {
   path_setting dump{"AMP_DUMP"};
 };
 
-AMP_DETAIL_PROCESS_WIDE inline constinit flag_setting vectorize_setting{"AMP_VECTORIZE", true};
-AMP_DETAIL_PROCESS_WIDE inline constinit flag_setting check_setting{"AMP_CHECK", false};
-AMP_DETAIL_PROCESS_WIDE inline constinit flag_setting source_lines_setting{"AMP_SOURCE_LINES", false};
-AMP_DETAIL_PROCESS_WIDE inline constinit flag_setting zero_copy_setting{"AMP_ZERO_COPY", true};
+struct flag_settings {
+  flag_setting vectorize{"AMP_VECTORIZE", true};
+  flag_setting check{"AMP_CHECK", false};
+  flag_setting source_lines{"AMP_SOURCE_LINES", false};
+  flag_setting zero_copy{"AMP_ZERO_COPY", true};
+};
 
 }  // namespace amp::detail
 
 namespace amp {
 
-AMP_API bool get_vectorize() { return detail::vectorize_setting.get(); }
-AMP_API void set_vectorize(bool enabled) { detail::vectorize_setting.set(enabled); }
+AMP_API bool get_vectorize() { return detail::immortal<detail::flag_settings>().vectorize.get(); }
+AMP_API void set_vectorize(bool enabled) { detail::immortal<detail::flag_settings>().vectorize.set(enabled); }
 
-AMP_API bool get_check() { return detail::check_setting.get(); }
-AMP_API void set_check(bool enabled) { detail::check_setting.set(enabled); }
+AMP_API bool get_check() { return detail::immortal<detail::flag_settings>().check.get(); }
+AMP_API void set_check(bool enabled) { detail::immortal<detail::flag_settings>().check.set(enabled); }
 
-AMP_API bool get_zero_copy() { return detail::zero_copy_setting.get(); }
-AMP_API void set_zero_copy(bool enabled) { detail::zero_copy_setting.set(enabled); }
+AMP_API bool get_zero_copy() { return detail::immortal<detail::flag_settings>().zero_copy.get(); }
+AMP_API void set_zero_copy(bool enabled) { detail::immortal<detail::flag_settings>().zero_copy.set(enabled); }
 
-AMP_API bool get_source_lines() { return detail::source_lines_setting.get(); }
-AMP_API void set_source_lines(bool enabled) { detail::source_lines_setting.set(enabled); }
+AMP_API bool get_source_lines() { return detail::immortal<detail::flag_settings>().source_lines.get(); }
+AMP_API void set_source_lines(bool enabled) { detail::immortal<detail::flag_settings>().source_lines.set(enabled); }
 
 AMP_API std::string get_dump_directory() { return detail::immortal<detail::path_settings>().dump.get(); }
 AMP_API void set_dump_directory(const std::string& path) { detail::immortal<detail::path_settings>().dump.set(path); }

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "amp/support/config.hpp"
+#include "amp/support/process.hpp"
 
 namespace amp {
 
@@ -32,13 +32,13 @@ struct counter_set {
   counter launches, programs_built, cache_hits, bytes_to_device, bytes_to_host;
 };
 
-AMP_DETAIL_PROCESS_WIDE inline constinit counter_set counters;
+inline counter_set& counters() { return immortal<counter_set>(); }
 
 }  // namespace detail
 
 /// A snapshot of the counters.
 [[nodiscard]] inline statistics stats() noexcept {
-  const auto& now = detail::counters;
+  const auto& now = detail::counters();
   return {now.launches.total(), now.programs_built.total(), now.cache_hits.total(), now.bytes_to_device.total(),
           now.bytes_to_host.total()};
 }

@@ -76,7 +76,8 @@ class event_writer {
   std::string failure;     // The first reason to refuse the kernel.
   std::size_t private_bytes = 0;
 
-  void restart(source_position launch) {
+  // Not inlined, so that no frame of the launching code counts as part of the kernel's stack.
+  AMP_DETAIL_NOINLINE void restart(source_position launch) {
     live.size = 0;
     events.size = 0;
     latest = launch;
@@ -193,6 +194,11 @@ class event_writer {
     if (factor != 1) value = apply(ir::operation::multiply, type, {value, constant(type, ir::to_bits(factor))});
     if (addend != 0) value = apply(ir::operation::add, type, {value, constant(type, ir::to_bits(addend))});
     return value;
+  }
+
+  // Whether `address` is in a local variable of the lambda, or of a function that it has called.
+  [[nodiscard]] AMP_DETAIL_NOINLINE bool is_on_kernels_stack(std::uintptr_t address) const {
+    return stack_position() < address && address < stack_base_;
   }
 
   AMP_DETAIL_NOINLINE void check_limits() {

@@ -14,6 +14,7 @@
 #include "amp/ir/operation.hpp"
 #include "amp/ir/type.hpp"
 #include "amp/support/config.hpp"
+#include "amp/support/process.hpp"
 #include "amp/support/source_position.hpp"
 #include "amp/trace/types.hpp"
 
@@ -21,9 +22,9 @@ namespace amp::detail::trace {
 
 class recorder;
 
-AMP_DETAIL_PROCESS_WIDE inline thread_local recorder* active_recorder = nullptr;
+AMP_DETAIL_PER_THREAD(recorder*, active_recorder)
 
-inline bool is_tracing() noexcept { return active_recorder != nullptr; }
+inline bool is_tracing() noexcept { return active_recorder() != nullptr; }
 
 // Values. `where`, if known, serves later messages.
 AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position where = {});

@@ -60,7 +60,7 @@ inline temporary layout(recorder& run, memory_id memory, std::size_t what, std::
 }
 
 AMP_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   const memory_id memory = run.memories.of_view(view, element.size, subscripts.back().where);
   const ir::scalar type = run.offset_type(memory);
   bounds check(run);
@@ -79,7 +79,7 @@ AMP_API void* view_element(const view_layout& view, std::span<const subscript> s
 }
 
 AMP_API void* array_element(const void* array, std::size_t count, const subscript& at, footprint element) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   const location start = locate_or_capture(run, array, count * element.size);
   temporary offset = run.offset_of(start, element.alignment);
   bounds check(run);
@@ -92,32 +92,32 @@ AMP_API void* array_element(const void* array, std::size_t count, const subscrip
 }
 
 AMP_API void* declare_tile_memory(const void* owner, footprint object, source_position where) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   const memory_id memory = run.memory_for({ir::address_space::tile, object.size}, where);
   run.place(owner, 0, memory);
   return run.add_element(memory, run.constant(ir::scalar::int32, 0), object, where);
 }
 
 AMP_API void place_in_tile_memory(void* address, footprint object, source_position where) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   run.place(address, object.size, run.memory_for({ir::address_space::tile, object.size}, where));
 }
 
 AMP_API void place_in_item_memory(void* address, footprint object) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   check_private_bytes(run, object.size);
   run.place(address, object.size, run.memory_for({ir::address_space::item, object.size}));
 }
 
 AMP_API void place_table(const void* address, const void* contents, footprint object, ir::scalar unit) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   check_private_bytes(run, object.size);
   const memory_id memory = run.memory_for({ir::address_space::item, object.size}, {}, bytes_at(contents, object.size));
   run.place(address, object.size, memory);
   run.record(event_kind::initialise, unit).immediate = memory;
 }
 
-AMP_API temporary null_pointer() { return active_recorder->constant(ir::scalar::int32, 0); }
+AMP_API temporary null_pointer() { return active_recorder()->constant(ir::scalar::int32, 0); }
 
 // Whether an object is a variable of the kernel that no one memory holds: a scalar, or a struct with scalars in it.
 inline bool is_local(recorder& run, const void* address, footprint object) {
@@ -140,7 +140,7 @@ inline temporary pointer_to_local(recorder& run, const void* address) {
 }
 
 AMP_API temporary address_of(const void* address, footprint object) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   if (is_local(run, address, object)) return pointer_to_local(run, address);
   const location at = locate_or_capture(run, address, object.size);
   const temporary pointer = run.offset_of(at, object.alignment);
@@ -149,7 +149,7 @@ AMP_API temporary address_of(const void* address, footprint object) {
 }
 
 AMP_API temporary read_pointer(const void* source) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   const rank found = run.find(address_number(source));
   if (found == no_rank)
     refuse({},
@@ -159,7 +159,7 @@ AMP_API temporary read_pointer(const void* source) {
 }
 
 AMP_API temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   const live_value start = run[pointer];
   const bool stays = by.recorded == temporary::none && by.plain == 0;
   if (points_to_local(start) && !stays)
@@ -173,7 +173,7 @@ AMP_API temporary advance(temporary pointer, const subscript& by, bool backwards
 }
 
 AMP_API temporary distance(temporary from, temporary to, footprint element) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   if (run[from].points_into != run[to].points_into)
     run.fail({}, "near here, pointers into different arrays are subtracted. Subtract their indices instead.");
   const ir::scalar type = run[to].type;
@@ -184,7 +184,7 @@ AMP_API temporary distance(temporary from, temporary to, footprint element) {
 }
 
 AMP_API temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   if (run[left].points_into == run[right].points_into) return compare(op, left, right, run[left].type, where);
   if (op != ir::operation::equal && op != ir::operation::not_equal)
     run.fail(where, "this orders pointers into different arrays. Compare their indices instead.");
@@ -216,7 +216,7 @@ inline temporary checked_pointer(recorder& run, temporary pointer, memory_id mem
 }
 
 AMP_API void* pointee(temporary pointer, footprint element, source_position where) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   if (const live_value found = run[pointer]; points_to_local(found)) {
     run.pass(where);
     run.destroy(run.rank_of(pointer));
@@ -228,7 +228,7 @@ AMP_API void* pointee(temporary pointer, footprint element, source_position wher
 
 AMP_API temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,
                          source_position where) {
-  recorder& run = *active_recorder;
+  recorder& run = *active_recorder();
   run.pass(where);
   const temporary first = *operands.begin();
   const ir::scalar type = run[first].type;

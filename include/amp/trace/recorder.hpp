@@ -256,7 +256,12 @@ class recorder : public event_writer {
     return at.within != nullptr ? at.within->where : source_position{};
   }
 
-  static std::uint64_t outside_bits(const void* source, ir::scalar type) {
+  std::uint64_t outside_bits(const void* source, ir::scalar type) {
+    if (is_on_kernels_stack(address_number(source)))
+      fail({},
+           "a val near here was made by a shared library that has a copy of ampcl to itself, so its work cannot be "
+           "recorded. Build both with one version of ampcl, link the program with -rdynamic, and do not hide ampcl's "
+           "symbols by a version script or --exclude-libs.");
     return ir::with_type(type, [&](auto plain) {
       std::memcpy(&plain, source, sizeof plain);
       return ir::to_bits(plain);

@@ -84,10 +84,10 @@ class runner final : guide {
   // Whether the lambda returned.
   bool invoke() {
     struct tracing {
-      explicit tracing(recorder& record) { active_recorder = &record; }
+      explicit tracing(recorder& record) { active_recorder() = &record; }
       tracing(const tracing&) = delete;
       tracing& operator=(const tracing&) = delete;
-      ~tracing() { active_recorder = nullptr; }
+      ~tracing() { active_recorder() = nullptr; }
     };
     try {
       const tracing scope(record);

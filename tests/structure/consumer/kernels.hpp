@@ -2,9 +2,23 @@
 #pragma once
 
 #include <amp/amp.hpp>
+#include <string>
+#include <vector>
 
-[[gnu::visibility("default")]] void double_each(amp::array_view<int, 1> numbers);
-int last_of(amp::array_view<int, 1> numbers);
+#if !defined(_WIN32)
+#define FROM_LIBRARY [[gnu::visibility("default")]]
+#elif defined(doubling_EXPORTS)
+#define FROM_LIBRARY __declspec(dllexport)
+#else
+#define FROM_LIBRARY
+#endif
 
-// Traced in the shared library but defined in the program, which works only if the two share one tracer.
-[[gnu::visibility("default")]] amp::val<int> twice(const amp::val<int>& number);
+using change = amp::val<int> (*)(const amp::val<int>&);
+
+FROM_LIBRARY amp::val<int> twice(const amp::val<int>& number);
+FROM_LIBRARY void change_each(amp::array_view<int> numbers, change how);
+FROM_LIBRARY int last_through_new_view(std::vector<int>& source);
+FROM_LIBRARY amp::accelerator default_in_library();
+FROM_LIBRARY std::string cache_in_library();
+
+amp::val<int> successor(const amp::val<int>& number);
