@@ -33,3 +33,12 @@ missing_driver() {
   [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null ||
     echo pocl-opencl-icd
 }
+
+# Installs a package that not every release has, or else says what goes without it. Usage: want_package NAME PURPOSE
+want_package() {
+  if [[ -n $(apt-cache show "$1" 2>/dev/null) ]]; then
+    need_packages "$1"
+  elif ! command -v "$1" >/dev/null; then
+    echo "There is no package of $1 here, so $2 are left out."
+  fi
+}

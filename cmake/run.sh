@@ -16,18 +16,22 @@ job=${1:-}
 build=$root/build-$job
 processors=$(getconf _NPROCESSORS_ONLN)
 
-# Usage: build "PACKAGES" "TARGETS" CMAKE_OPTION...
+# Usage: set_up PACKAGE...
+set_up() {
+  need_packages g++ cmake ninja-build ocl-icd-opencl-dev $(missing_driver) "$@"
+}
+
+# Usage: build "TARGETS" CMAKE_OPTION...
 build() {
-  # The unquoted lists are meant to split into words.
-  need_packages g++ cmake ninja-build ocl-icd-opencl-dev $(missing_driver) $1
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_FLAGS="-O2 ${CXXFLAGS:-}" \
-    -DAMP_UNITY_LIBRARY=ON -DAMP_WARNINGS_AS_ERRORS="${AMP_WARNINGS_AS_ERRORS:-OFF}" "${@:3}"
-  cmake --build "$build" --target $2 --parallel "$processors"
+    -DAMP_UNITY_LIBRARY=ON -DAMP_WARNINGS_AS_ERRORS="${AMP_WARNINGS_AS_ERRORS:-OFF}" "${@:2}"
+  cmake --build "$build" --target $1 --parallel "$processors"
 }
 
 case $job in
   demo)
-    build "libcxxopts-dev libstb-dev" "devices julia matrix_product" -DAMP_BUILD_EXAMPLES=ON
+    set_up libcxxopts-dev libstb-dev
+    build "devices julia matrix_product" -DAMP_BUILD_EXAMPLES=ON
     "$build/examples/devices"
     echo
     "$build/examples/julia" "${@:2}"
@@ -35,15 +39,15 @@ case $job in
     "$build/examples/matrix_product"
     ;;
   test)
-    peers="libboost-dev libclblast-dev libfftw3-dev libopenblas-dev"
-    optional="libegl-dev libgl1-mesa-dri libopengl-dev libopenmpi-dev libx11-dev"
-    build "catch2 clang git libbenchmark-dev libcxxopts-dev libstb-dev oclgrind pkg-config $peers $optional" all \
-      -DAMP_BUILD_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON
+    set_up catch2 clang git libbenchmark-dev libboost-dev libclblast-dev libcxxopts-dev libegl-dev libfftw3-dev \
+      libgl1-mesa-dri libopenblas-dev libopengl-dev libopenmpi-dev libstb-dev libx11-dev pkg-config
+    want_package oclgrind "the race checks of generated code"
+    build all -DAMP_BUILD_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON
     ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$processors" "${@:2}"
     ;;
   bench)
-    peers="libboost-dev libclblast-dev libclfft-dev libfftw3-dev libopenblas-dev"
-    build "libbenchmark-dev libopenmpi-dev $peers" "bench first_launch limits bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
+    set_up libbenchmark-dev libboost-dev libclblast-dev libclfft-dev libfftw3-dev libopenblas-dev libopenmpi-dev
+    build "bench first_launch limits bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
     # A filter may match in only one of the two programs. If it matches in neither, the first says so.
     has_match() { "$build/bench/$1" "${@:2}" --benchmark_list_tests &>/dev/null; }
     if has_match bench "${@:2}" || ! has_match bench_algorithms "${@:2}"; then "$build/bench/bench" "${@:2}"; fi

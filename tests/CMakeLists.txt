@@ -2,6 +2,11 @@
 
 find_package(Catch2 REQUIRED)
 
+# Under clang, -Wconversion includes these two. Only the library is held to them.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  add_compile_options(-Wno-sign-conversion -Wno-implicit-int-float-conversion)
+endif()
+
 add_library(test_main OBJECT support/main.cpp)
 target_include_directories(test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_main PUBLIC Catch2::Catch2)

@@ -132,8 +132,8 @@ TEST_CASE("compare_with_host names the first element that differs, and runs the 
   };
   const amp::comparison found = amp::compare_with_host(grid.extent, uneven);
   CHECK_FALSE(found);
-  CHECK_THAT(found.difference,
-             mentions(line(-4)) && mentions("(1, 4)") && mentions("1.5 on the device and 1.25 on the host"));
+  CHECK_THAT(found.difference, mentions(line(-4)));
+  CHECK_THAT(found.difference, mentions("(1, 4)") && mentions("1.5 on the device and 1.25 on the host"));
   CHECK(amp::compare_with_host(grid.extent, uneven, 0.25));
 }
 

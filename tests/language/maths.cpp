@@ -18,7 +18,7 @@ using wide = long double;
 
 constexpr wide infinity = std::numeric_limits<wide>::infinity();
 constexpr wide not_a_number = std::numeric_limits<wide>::quiet_NaN();
-constexpr wide pi = std::numbers::pi_v<wide>;
+constexpr wide pi = 3.141592653589793238462643383279502884L;  // libc++'s pi_v has only the digits of a double.
 
 template <class T>
 struct function {
