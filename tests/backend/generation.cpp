@@ -9,6 +9,7 @@
 
 #include "amp/codegen/generate.hpp"
 #include "amp/codegen/spelling.hpp"
+#include "amp/ir/printer.hpp"
 #include "amp/passes/builder.hpp"
 #include "support/catch.hpp"
 
@@ -108,6 +109,21 @@ TEST_CASE("deep nesting does not reach the source") {
     return index;
   });
   CHECK_THAT(codegen::generate(kernel, gpu, 0).source, !mentions(std::string(100, ' ')));
+}
+
+TEST_CASE("a kernel prints as one statement a line") {
+  const ir::kernel kernel = storing(1, [](builder& build, ir::value index) {
+    build.exit_if(build.with(operation::less, index, 3), ir::kernel_label);
+    return index;
+  });
+  CHECK(ir::to_string(kernel) == R"(kernel example
+  %0: i32 = global_index[0]
+  %1: i32 = constant[3]
+  %2: bool = less %0 %1
+  branch[1] %2
+    exit[0]
+  store[0] %0 %0
+)");
 }
 
 TEST_CASE("an ill-formed kernel is an error") {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "amp/codegen/generate.hpp"
+#include "amp/launch/test_hooks.hpp"
 #include "backend/against_host.hpp"
 
 namespace {
@@ -66,6 +66,18 @@ TEMPLATE_TEST_CASE("adjacent elements that move as pairs, and some that must not
       const val<TestType> sum = out[own + 3] * 2 + out[own + 4];
       out[own + 5] = sum;
       out[own + 6] = -sum;
+    }
+  });
+}
+
+TEST_CASE("adjacent stores of which only the first seems to differ between lanes") {
+  check_against_host<int>(extent<1>(53), 60, [](auto idx, auto in, auto out) {
+    val<int> length = in[idx];
+    for (int step = 0; step < 30; ++step) length = amp::max(length - 1, -length);
+    const val<int> end = 55 + length;
+    if (idx[0] == 21) {
+      out[end - length] = 77;
+      out[val(56)] = 88;
     }
   });
 }
@@ -203,11 +215,11 @@ TEMPLATE_TEST_CASE("stores that fill a struct for each lane", "", std::uint8_t, 
 }
 
 TEMPLATE_TEST_CASE("stores past the cache, aligned or not", "", std::uint8_t, double) {
-  amp::detail::codegen::always_stream = true;
+  amp::detail::launch::hooks().always_streams = true;
   check_against_host<TestType>(extent<2>(17, 67), 17 * 67, [](auto idx, auto in, auto out) {
     if (idx[1] > 3) out[idx[0] * 67 + idx[1]] = val<TestType>(in[idx[1]] + in[idx[0]]);
   });
-  amp::detail::codegen::always_stream = false;
+  amp::detail::launch::hooks().always_streams = false;
 }
 
 TEST_CASE("a lock taken by every work-item", "[opencl]") {

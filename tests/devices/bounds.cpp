@@ -11,13 +11,11 @@
 #include "amp/launch/split_part.hpp"
 #include "amp/support/kernel_family.hpp"
 #include "support/catch.hpp"
+#include "support/thrift.hpp"
 
 using amp::val;
 
 namespace {
-
-// The tracer's checks of itself would take most of the time, and are not what this program tests.
-const std::size_t tracer_thrift = amp::detail::trace::runner::thrift = 64;
 
 // Makes its choices again from the seed each time that it runs, in a kernel or on plain numbers.
 class random_code {

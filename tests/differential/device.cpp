@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "amp/codegen/generate.hpp"
 #include "amp/launch/known_kernel.hpp"
+#include "amp/launch/test_hooks.hpp"
 #include "interpreter.hpp"
 #include "recovery.hpp"
 
@@ -195,12 +195,10 @@ class program_runner {
       interpreter(program_, machine, captured).run();
     };
     const auto launch_over = [&]<class Extent>(const Extent& domain) {
-      // A launch finds the form that is learned here.
+      if (route_ == route::driver) return amp::parallel_for_each(domain, kernel);
       amp::detail::launch::binding bound;
-      bound.runs.thrift = setting("AMP_TEST_THRIFT", 1);
       amp::detail::launch::bind(amp::detail::domain_traits<Extent>::erased(domain),
                                 amp::detail::erase_kernel<Extent>(kernel, source_position::here()), bound);
-      if (route_ == route::driver) return amp::parallel_for_each(domain, kernel);
       interpret_recovered(bound, once.extent, all);
     };
 
@@ -223,7 +221,8 @@ class program_runner {
 
 std::vector<memories> actual_results(const program& run, route by) {
   amp::detail::launch::forget_forms();
-  amp::detail::codegen::always_stream = run.launches.size() % 2 == 1;
+  amp::detail::launch::hooks().thrift = setting("AMP_TEST_THRIFT", 1);
+  amp::detail::launch::hooks().always_streams = run.launches.size() % 2 == 1;
   program_runner runner(run, by);
   std::vector<memories> results;
   results.reserve(run.launches.size());

@@ -142,15 +142,10 @@ class ir_interpreter {
       default: break;
     }
     // clang-format on
-    const ir::value typed = each.op == load ? each.result : each.operands.at(accesses(each) ? 1 : 0);
+    const ir::value typed = each.op == load ? each.result : each.operands.at(ir::accesses_memory(each.op) ? 1 : 0);
     return ir::with_type(kernel_.values[typed].element, [&]<class T>(T) {
-      return accesses(each) ? access<T>(each, in) : compute(each, ir::from_bits<T>(operand(0)), in);
+      return ir::accesses_memory(each.op) ? access<T>(each, in) : compute(each, ir::from_bits<T>(operand(0)), in);
     });
-  }
-
-  static bool accesses(const ir::statement& each) {
-    return each.op == ir::operation::load || each.op == ir::operation::store ||
-           ir::family_of(each.op) == ir::family::atomic;
   }
 
   template <class T>

@@ -1,9 +1,9 @@
-// Checking loops for hidden plain state would take most of the time of the library routines' tests, and has tests of
-// its own. A program that includes this does little of it.
+// Checking loops for hidden plain state would take most of the time of a test of something else, and has tests of its
+// own. A program that includes this does little of it.
 #pragma once
 
-#include <amp/trace/runner.hpp>
+#include <amp/launch/test_hooks.hpp>
 
 #include <cstddef>
 
-inline const std::size_t tracer_thrift = amp::detail::trace::runner::thrift = 64;
+inline const std::size_t tracer_thrift = amp::detail::launch::hooks().thrift = 64;

@@ -23,8 +23,7 @@ enum class binding : std::uint8_t { choice, logical, bitwise, comparison, sum, p
 struct expression {
   std::string text;
   binding strength = binding::primary;
-  ir::operation op =
-      ir::operation::constant;  // Of a binary operator, an id or a mask's bits, unless it has been named.
+  ir::operation op = ir::operation::constant;  // Of an operator, an id or a mask's bits, until it is named.
 };
 
 inline std::string at_least(binding needed, const expression& operand) {

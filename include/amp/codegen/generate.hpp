@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -26,10 +25,8 @@ struct target {
   driver_quirks quirks{};
   std::uint64_t cache_bytes = 0;
   bool is_cpu = false;
+  bool always_streams = false;  // Whether to write past the cache wherever that is safe, even at a loss.
 };
-
-// For tests, whose launches are too small to write past the cache otherwise.
-inline std::atomic<bool> always_stream{false};
 
 // The kernel's arguments are, in order: every global and constant memory; every parameter (a boolean as a uchar), or
 // one buffer that holds each parameter's bits in eight bytes; and launch_geometry::arguments().

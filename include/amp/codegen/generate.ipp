@@ -67,7 +67,7 @@ AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int v
   ir::verify(kernel);
   const std::optional<passes::thread_plan> plan =
       device.vectorize ? passes::lower_to_threads(kernel, generated.column_dimension,
-                                                  {device.native_float_lanes, device.has_double, always_stream})
+                                                  {device.native_float_lanes, device.has_double, device.always_streams})
                        : std::nullopt;
   if (plan) {
     generated.lanes = plan->lanes;
@@ -182,7 +182,7 @@ AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<c
   }
   if (kernel.lanes > 0) {
     const bool can_stream = kernel.streamed_item_bytes > 0;
-    const bool streams = can_stream && (always_stream || outruns_cache(geometry, kernel, device));
+    const bool streams = can_stream && (device.always_streams || outruns_cache(geometry, kernel, device));
     choose_chunks(geometry, kernel, device);
     if (can_stream) geometry.argument_values[geometry.argument_count++] = streams ? 1 : 0;
   } else {

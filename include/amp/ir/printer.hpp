@@ -1,11 +1,10 @@
-// Writes a kernel as text, one statement a line, for debugging and for tests.
+// Writes a kernel as text, one statement a line, for the verifier's messages and for debugging a pass.
 #pragma once
 
 #include <cstddef>
 #include <string>
 
 #include "amp/ir/kernel.hpp"
-#include "amp/ir/walk.hpp"
 
 namespace amp::detail::ir {
 

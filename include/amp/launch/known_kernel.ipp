@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "amp/launch/known_kernel.hpp"
+#include "amp/launch/test_hooks.hpp"
 #include "amp/support/kernel_family.hpp"
 #include "amp/support/process.hpp"
 #include "amp/support/profile.hpp"
@@ -56,7 +57,7 @@ class known_kernel {
     if (find(call, into)) return;  // Another thread may have been learning the same.
     const source_position changed_near = into.replay.mismatch.file != nullptr ? into.replay.mismatch : call.where;
     const profile_scope timed("trace", to_string(call.where));
-    const auto [learned, outcome] = trace::learn(into.runs, call);
+    const auto [learned, outcome] = trace::learn(into.runs, call, hooks().thrift);
     if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
     auto form = std::make_shared<kernel_form>();
     const std::shared_ptr<kernel_form> replaced = generalise(learned, form->learned);
@@ -68,8 +69,7 @@ class known_kernel {
     auto [code, memories] = trace::lower(form->learned, blank, call.where);
     form->code = std::move(code);
     form->memories = std::move(memories);
-    if (ir::contains_operation(form->code.body, ir::operation::check))
-      form->checks = passes::check_expander(form->code).run();
+    if (ir::contains_operation(form->code.body, ir::operation::check)) form->checks = passes::expand_checks(form->code);
     if (!into.replay.follows(into.runs, call, form->learned, form->plan)) throw trace::unrepeatable(call.where);
     into.form = form;
     into.proved = outcome == trace::verdict::proved;

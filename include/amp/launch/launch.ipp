@@ -13,6 +13,7 @@
 #include "amp/launch/launch.hpp"
 #include "amp/launch/outputs.hpp"
 #include "amp/launch/report.hpp"
+#include "amp/launch/test_hooks.hpp"
 #include "amp/launch/workspace.hpp"
 #include "amp/runtime/launch.hpp"
 #include "amp/support/profile.hpp"
@@ -33,6 +34,7 @@ inline codegen::target target_for(const runtime::device_info& device) {
   target.quirks = device.quirks;
   target.is_cpu = device.is_cpu;
   target.cache_bytes = device.cache_bytes;
+  target.always_streams = hooks().always_streams;
   return target;
 }
 

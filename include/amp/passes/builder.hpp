@@ -69,6 +69,7 @@ class builder {
   value invert(value condition) { return unary(operation::logical_not, condition); }
   value convert(scalar to, value from) { return emit(operation::convert, {to, type_of(from).lanes}, {from}); }
   value reinterpret(scalar as, value from) { return emit(operation::reinterpret, {as, type_of(from).lanes}, {from}); }
+  value as_unsigned(value from) { return reinterpret(ir::integer_of(ir::size_of(type_of(from).element), false), from); }
 
   value select(value condition, value if_true, value if_false) {
     return emit(operation::select, type_of(if_true), {condition, if_true, if_false});

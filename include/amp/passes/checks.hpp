@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/passes/builder.hpp"
 
 namespace amp::detail::passes {
 
@@ -25,97 +27,52 @@ inline constexpr std::size_t extent = 3;
 inline constexpr std::size_t item = 5;
 }  // namespace report_field
 
-class check_expander {
- public:
-  explicit check_expander(ir::kernel& kernel) : kernel_(kernel), report_(kernel.memories.size()) {}
-
-  // Adds the report as the kernel's last memory.
-  std::vector<check_site> run() && {
-    kernel_.memories.push_back({ir::address_space::global});
-    expand(kernel_.body);
-    return std::move(sites_);
-  }
-
- private:
-  using op = ir::operation;
-  static constexpr ir::scalar int32 = ir::scalar::int32;
-
-  ir::value add(ir::region& to, op what, ir::scalar type, std::vector<ir::value> operands,
-                std::uint64_t immediate = 0) {
-    to.push_back({what, kernel_.add_value({type}), std::move(operands), immediate});
-    return to.back().result;
-  }
-
-  ir::value number(ir::region& to, std::uint64_t bits, ir::scalar type = int32) {
-    return add(to, op::constant, type, {}, bits);
-  }
-
-  void expand(ir::region& statements) {
-    for (ir::statement& each : std::exchange(statements, {})) {
-      expand(each.body);
-      expand(each.otherwise);
-      if (each.op == op::check) {
-        statements.push_back(
-            {op::branch, ir::no_value, {each.operands[0]}, kernel_.add_label(), each.where, {}, claim(each)});
-      } else if (each.op == op::load || each.op == op::store || ir::family_of(each.op) == ir::family::atomic) {
-        guard(std::move(each), statements);
-      } else {
-        statements.push_back(std::move(each));
-      }
+// Only the first work-item to fail fills in the report. `site` counts from one.
+inline void report_failure(builder& build, const statement& check, std::uint64_t report, std::size_t site) {
+  const auto number = [&](std::size_t plain) { return build.constant({scalar::int32}, plain); };
+  const auto put = [&](std::size_t field, value word) { build.store(report, number(field), word); };
+  const value earlier = build.emit(operation::atomic_compare_exchange, {scalar::int32},
+                                   {number(report_field::site), number(0), number(site)}, report);
+  build.branch(build.with(operation::equal, earlier, 0), [&] {
+    for (std::size_t which = 1; which < check.operands.size(); ++which) {
+      const std::size_t field = which == 1 ? report_field::subscript : report_field::extent;
+      put(field, build.convert(scalar::int32, check.operands[which]));
+      put(field + 1, build.convert(scalar::int32, build.with(operation::shift_right, check.operands[which], 32)));
     }
-  }
+    for (std::size_t d = 0; d < static_cast<std::size_t>(build.kernel().rank); ++d)
+      put(report_field::item + d, build.emit(operation::global_index, {scalar::int32}, {}, d));
+  });
+}
 
-  // Only the first work-item to fail fills in the report.
-  ir::region claim(const ir::statement& failed) {
-    sites_.push_back({failed.where, static_cast<std::uint16_t>(failed.immediate)});
-    ir::region fill;
-    const auto put = [&](std::size_t field, ir::value word) {
-      const ir::value at = number(fill, field);
-      fill.push_back({op::store, ir::no_value, {at, word}, report_});
-    };
-    for (std::size_t each = 1; each < failed.operands.size(); ++each) {
-      const std::size_t field = each == 1 ? report_field::subscript : report_field::extent;
-      const ir::value whole = failed.operands[each];
-      put(field, add(fill, op::convert, int32, {whole}));
-      const ir::value high =
-          add(fill, op::shift_right, ir::scalar::int64, {whole, number(fill, 32, ir::scalar::int64)});
-      put(field + 1, add(fill, op::convert, int32, {high}));
+// A skipped access gives zero.
+inline void skip_if_out_of_bounds(builder& build, const statement& access) {
+  const value is_valid = build.with(operation::greater_equal, access.operands[0], 0);
+  if (access.result == no_value) return build.branch(is_valid, [&] { build.append(access); });
+  const ir::type of = build.type_of(access.result);
+  const auto perform = [&] {
+    statement performed = access;
+    const value result = performed.result = build.kernel().add_value(of);
+    build.append(std::move(performed));
+    return result;
+  };
+  define_as(build, access, build.choose(is_valid, of, perform, [&] { return build.constant(of, 0); }));
+}
+
+// Adds the report as the kernel's last memory.
+inline std::vector<check_site> expand_checks(ir::kernel& kernel) {
+  const std::uint64_t report = kernel.memories.size();
+  kernel.memories.push_back({ir::address_space::global});
+  std::vector<check_site> sites;
+  rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
+    if (each.op == operation::check) {
+      sites.push_back({each.where, static_cast<std::uint16_t>(each.immediate)});
+      build.branch(build.invert(each.operands[0]), [&] { report_failure(build, each, report, sites.size()); });
+    } else if (ir::accesses_memory(each)) {
+      skip_if_out_of_bounds(build, each);
     }
-    for (std::size_t d = 0; d < static_cast<std::size_t>(kernel_.rank); ++d)
-      put(report_field::item + d, add(fill, op::global_index, int32, {}, d));
-
-    ir::region attempt;
-    const ir::value zero = number(attempt, 0);
-    const ir::value earlier = add(attempt, op::atomic_compare_exchange, int32,
-                                  {number(attempt, report_field::site), zero, number(attempt, sites_.size())}, report_);
-    const ir::value first = add(attempt, op::equal, ir::scalar::boolean, {earlier, zero});
-    attempt.push_back({op::branch, ir::no_value, {first}, kernel_.add_label(), failed.where, std::move(fill)});
-    return attempt;
-  }
-
-  // A skipped access gives zero.
-  void guard(ir::statement access, ir::region& out) {
-    const ir::value index = access.operands[0];
-    const ir::value valid =
-        add(out, op::greater_equal, ir::scalar::boolean, {index, number(out, 0, kernel_.values[index].element)});
-    ir::statement branch{op::branch, ir::no_value, {valid}, kernel_.add_label(), access.where};
-    const ir::value result = access.result;
-    branch.body.push_back(std::move(access));
-    if (result == ir::no_value) return out.push_back(std::move(branch));
-
-    const ir::type type = kernel_.values[result];
-    const std::uint32_t variable = kernel_.add_variable({type, static_cast<ir::label>(branch.immediate)});
-    const ir::value loaded = branch.body.back().result = kernel_.add_value(type);
-    branch.body.push_back({op::assign, ir::no_value, {loaded}, variable});
-    const ir::value zero = number(branch.otherwise, 0, type.element);
-    branch.otherwise.push_back({op::assign, ir::no_value, {zero}, variable});
-    out.push_back(std::move(branch));
-    out.push_back({op::read, result, {}, variable});
-  }
-
-  ir::kernel& kernel_;
-  std::size_t report_;
-  std::vector<check_site> sites_;
-};
+    return each.op == operation::check || ir::accesses_memory(each);
+  });
+  return sites;
+}
 
 }  // namespace amp::detail::passes

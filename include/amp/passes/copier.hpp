@@ -2,26 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/builder.hpp"
 
 namespace amp::detail::passes {
-
-// By value: the statement that defines it.
-inline std::vector<const statement*> definitions_in(const ir::kernel& kernel) {
-  std::vector<const statement*> definitions(kernel.values.size());
-  ir::for_each_statement(kernel.body, [&](const statement& each) {
-    if (each.result != no_value) definitions[each.result] = &each;
-  });
-  return definitions;
-}
 
 // Gives new numbers to the values that a region defines, so that it can stand beside another copy.
 inline void rename_values(ir::kernel& kernel, region& statements) {

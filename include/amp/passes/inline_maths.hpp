@@ -11,7 +11,6 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/passes/builder.hpp"
-#include "amp/passes/control_flow.hpp"
 
 namespace amp::detail::passes {
 
@@ -140,10 +139,7 @@ class maths_expander {
     return build_.constant(build_.type_of(model), number);
   }
 
-  value bits(value number) {
-    return build_.reinterpret(ir::integer_of(ir::size_of(build_.type_of(number).element), false), number);
-  }
-
+  value bits(value number) { return build_.as_unsigned(number); }
   value product(value left, value right) { return build_.binary(operation::multiply, left, right); }
 
   value multiply_add(value left, value right, value added) {
@@ -211,27 +207,6 @@ inline void inline_maths(ir::kernel& kernel, bool has_double) {
     }
     if (result != no_value) define_as(build, each, result);
     return result != no_value;
-  });
-}
-
-// CPUs have no vector division of integers. The quotient of two doubles is close enough to truncate to the right one.
-inline void divide_vectors_as_doubles(ir::kernel& kernel) {
-  std::vector<bool> is_constant(kernel.values.size());
-  rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
-    if (each.op == operation::constant) is_constant[each.result] = true;
-    if (each.op == operation::broadcast) is_constant[each.result] = is_constant[each.operands[0]];
-    if (!divides_integers(kernel, each) || is_constant[each.operands[1]]) return false;
-    const ir::type of = build.type_of(each.result);
-    if (of.lanes == 1 || ir::size_of(of.element) != 4) return false;
-    const value dividend = build.convert(scalar::float64, each.operands[0]);
-    const value divisor = build.convert(scalar::float64, each.operands[1]);
-    value result = build.convert(of.element, build.binary(operation::divide, dividend, divisor));
-    if (each.op == operation::modulo) {
-      const value multiple = build.binary(operation::multiply, result, each.operands[1]);
-      result = build.binary(operation::subtract, each.operands[0], multiple);
-    }
-    define_as(build, each, result);
-    return true;
   });
 }
 

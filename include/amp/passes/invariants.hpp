@@ -9,21 +9,13 @@
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
-#include "amp/ir/walk.hpp"
 #include "amp/passes/builder.hpp"
-#include "amp/passes/control_flow.hpp"
+#include "amp/passes/coordinates.hpp"
 #include "amp/passes/copier.hpp"
+#include "amp/passes/speculation.hpp"
+#include "amp/passes/survey.hpp"
 
 namespace amp::detail::passes {
-
-// A sweep's body has one of these leaves for its place in the chunk or the tile.
-inline bool is_coordinate(const statement& each) {
-  return each.op == operation::global_index || each.op == operation::local_index;
-}
-
-inline bool is_coordinate(const statement& each, int dimension) {
-  return is_coordinate(each) && static_cast<int>(each.immediate) == dimension;
-}
 
 // Copies a kernel, or single values of it, for the work-item at `index`.
 class item_copier : public copier {
@@ -53,11 +45,7 @@ class slopes {
         columns_(column_dimension),
         definitions_(definitions_in(kernel)),
         slopes_(kernel.values.size()),
-        is_written_(kernel.memories.size()) {
-    ir::for_each_statement(kernel.body, [&](const statement& each) {
-      if (ir::writes_memory(each)) is_written_[each.immediate] = true;
-    });
-  }
+        is_written_(find_written(kernel)) {}
 
   [[nodiscard]] std::optional<std::int64_t> operator[](value of) const { return slopes_[of]; }
   [[nodiscard]] const statement& definition(value of) const { return *definitions_[of]; }
@@ -95,7 +83,7 @@ class slopes {
     if (std::all_of(of.begin(), of.end(), [](std::int64_t slope) { return slope == 0; })) return 0;
 
     const scalar result = kernel_.values[each.result].element;
-    if (result != scalar::int32 && result != scalar::int64) return std::nullopt;
+    if (!ir::never_wraps(result)) return std::nullopt;
     if (each.op == operation::add) return of[0] + of[1];
     if (each.op == operation::subtract) return of[0] - of[1];
     if (each.op == operation::negate) return -of[0];

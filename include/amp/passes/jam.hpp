@@ -10,19 +10,13 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/builder.hpp"
-#include "amp/passes/invariants.hpp"
+#include "amp/passes/coordinates.hpp"
 #include "amp/passes/uniformity.hpp"
 #include "amp/passes/work_items.hpp"
 
 namespace amp::detail::passes {
 
 inline constexpr int jammed_rows = 4;
-
-inline uniformity variation_along(const ir::kernel& kernel, int dimension) {
-  return uniformity(kernel, [dimension](const ir::kernel& owner, const statement& each) {
-    return is_coordinate(each) ? is_coordinate(each, dimension) : differs_by_work_item(owner, each);
-  });
-}
 
 // Whether rows take the same path, and load many of the same vectors.
 inline bool rows_share_loads(const ir::kernel& kernel, axes layout) {

@@ -4,6 +4,7 @@
 // for, so a guard also narrows what was computed before it.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -11,8 +12,8 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/passes/builder.hpp"
-#include "amp/passes/copier.hpp"
 #include "amp/passes/interval.hpp"
+#include "amp/passes/survey.hpp"
 
 namespace amp::detail::passes {
 

@@ -9,7 +9,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/passes/builder.hpp"
-#include "amp/passes/copier.hpp"
+#include "amp/passes/survey.hpp"
 
 namespace amp::detail::passes {
 
@@ -29,12 +29,7 @@ class linear_forms {
   explicit linear_forms(const ir::kernel& kernel) : kernel_(kernel), definitions_(definitions_in(kernel)) {}
 
   [[nodiscard]] const statement& definition(value of) const { return *definitions_[of]; }
-
-  // Arithmetic in these types agrees with arithmetic in int64, because signed overflow does not happen.
-  [[nodiscard]] bool is_exact(value number) const {
-    const scalar of = kernel_.values[number].element;
-    return of == scalar::int32 || of == scalar::int64;
-  }
+  [[nodiscard]] bool is_exact(value number) const { return ir::never_wraps(kernel_.values[number].element); }
 
   [[nodiscard]] linear_form operator[](value number) const {
     linear_form form;

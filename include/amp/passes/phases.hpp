@@ -18,8 +18,9 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/builder.hpp"
-#include "amp/passes/control_flow.hpp"
 #include "amp/passes/copier.hpp"
+#include "amp/passes/speculation.hpp"
+#include "amp/passes/survey.hpp"
 #include "amp/passes/uniformity.hpp"
 
 namespace amp::detail::passes {
@@ -40,8 +41,8 @@ struct phase {
 struct phased_kernel {
   std::vector<phase> phases;
   std::vector<tile_value> tile_values;
-  std::uint64_t next_phase =
-      0;  // An int32 to which a barrier stores its phase. It and the memories after it are uniform.
+  // An int32 to which a barrier stores its phase. It and the memories after it are uniform.
+  std::uint64_t next_phase = 0;
 };
 
 class phase_splitter {

@@ -4,14 +4,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/passes/atomic_arithmetic.hpp"
 #include "amp/passes/builder.hpp"
+#include "amp/passes/survey.hpp"
 
 namespace amp::detail::passes {
 
@@ -24,15 +25,6 @@ struct private_table {
 };
 
 using private_tables = std::map<std::uint64_t, private_table>;  // By the global memory that each stands for.
-
-// By value: whether any statement uses it.
-inline std::vector<bool> find_used(const ir::kernel& kernel) {
-  std::vector<bool> used(kernel.values.size());
-  ir::for_each_statement(kernel.body, [&](const statement& each) {
-    for (const value operand : each.operands) used[operand] = true;
-  });
-  return used;
-}
 
 inline private_tables choose_private_tables(const ir::kernel& kernel) {
   constexpr std::size_t most_tables = 8;
@@ -56,16 +48,6 @@ inline private_tables choose_private_tables(const ir::kernel& kernel) {
   return tables;
 }
 
-// The operand that changes nothing.
-inline value neutral_operand(builder& build, const private_table& table) {
-  const std::uint64_t bits = ir::with_type(table.element, [&]<class T>(T) {
-    if (table.op == operation::atomic_min) return ir::to_bits(std::numeric_limits<T>::max());
-    if (table.op == operation::atomic_max) return ir::to_bits(std::numeric_limits<T>::lowest());
-    return ir::to_bits(static_cast<T>(table.op == operation::atomic_and ? -1 : 0));
-  });
-  return build.emit(operation::constant, {table.element}, {}, bits);
-}
-
 // The kernel is one thread's work, already vectorised.
 inline void privatise_atomics(ir::kernel& kernel, private_tables tables) {
   if (tables.empty()) return;
@@ -77,7 +59,8 @@ inline void privatise_atomics(ir::kernel& kernel, private_tables tables) {
   for (auto& entry : tables) {
     private_table& table = entry.second;
     table.memory = build.add_memory({ir::address_space::thread, private_table_size * ir::size_of(table.element)});
-    for_each_entry([&](value index) { build.store(table.memory, index, neutral_operand(build, table)); });
+    for_each_entry(
+        [&](value index) { build.store(table.memory, index, neutral_operand(build, table.op, table.element)); });
   }
   rewrite(kernel, work, [&](builder& inner, const statement& each) {
     const auto table = ir::is_atomic(each) ? tables.find(each.immediate) : tables.end();
@@ -101,7 +84,7 @@ inline void privatise_atomics(ir::kernel& kernel, private_tables tables) {
     const private_table& table = entry.second;
     for_each_entry([&](value index) {
       const value gathered = build.load(table.memory, {table.element}, index);
-      build.branch(build.binary(operation::not_equal, gathered, neutral_operand(build, table)), [&] {
+      build.branch(build.binary(operation::not_equal, gathered, neutral_operand(build, table.op, table.element)), [&] {
         build.emit(table.op, {table.element}, {index, gathered}, entry.first);
       });
     });

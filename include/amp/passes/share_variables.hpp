@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <unordered_map>
-#include <vector>
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"

@@ -10,7 +10,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
-#include "amp/passes/jam.hpp"
+#include "amp/passes/coordinates.hpp"
 #include "amp/passes/patterns.hpp"
 
 namespace amp::detail::passes {

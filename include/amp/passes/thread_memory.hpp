@@ -8,22 +8,11 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/passes/atomic_arithmetic.hpp"
 #include "amp/passes/builder.hpp"
 #include "amp/passes/lanes.hpp"
 
 namespace amp::detail::passes {
-
-// The bytes that one work-item, or one tile, uses in a space.
-inline std::size_t bytes_used(const ir::kernel& kernel, ir::address_space space) {
-  std::vector<bool> counted(kernel.memories.size());
-  std::size_t bytes = 0;
-  ir::for_each_statement(kernel.body, [&](const statement& each) {
-    if (!ir::accesses_memory(each) || counted[each.immediate]) return;
-    counted[each.immediate] = true;
-    if (kernel.memories[each.immediate].space == space) bytes += kernel.memories[each.immediate].bytes;
-  });
-  return bytes;
-}
 
 // By memory: whether it is accessed in elements of different sizes.
 inline std::vector<bool> find_mixed_sizes(const ir::kernel& kernel) {
@@ -68,36 +57,6 @@ void move_to_thread_memory(ir::kernel& kernel, const std::vector<bool>& is_mixed
   for (ir::memory& each : kernel.memories) {
     if (!is_moved(each)) continue;
     each = {ir::address_space::thread, padded(each) * (each.space == ir::address_space::item ? items : 1) + 2 * margin};
-  }
-}
-
-// What an atomic operation leaves in memory.
-inline value updated_by(builder& build, const statement& atomic, value old) {
-  const scalar of = build.type_of(old).element;
-  const auto bits = [&](value number) { return build.reinterpret(ir::integer_of(ir::size_of(of), false), number); };
-  const value operand = atomic.operands.back();
-  switch (atomic.op) {
-    case operation::atomic_add: {
-      if (ir::is_floating(of)) return build.add(old, operand);
-      const value added = bits(operand);  // The sum wraps, even if it is signed.
-      return build.reinterpret(of, build.add(bits(old), added));
-    }
-    case operation::atomic_min:
-      return build.select(build.binary(operation::less, operand, old), operand, old);
-    case operation::atomic_max:
-      return build.select(build.binary(operation::greater, operand, old), operand, old);
-    case operation::atomic_and:
-      return build.both(old, operand);
-    case operation::atomic_or:
-      return build.either(old, operand);
-    case operation::atomic_xor:
-      return build.binary(operation::bit_xor, old, operand);
-    case operation::atomic_compare_exchange: {
-      const value expected = bits(atomic.operands[1]);
-      return build.select(build.binary(operation::equal, bits(old), expected), operand, old);
-    }
-    default:
-      return operand;
   }
 }
 

@@ -14,9 +14,9 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/constants.hpp"
+#include "amp/passes/coordinates.hpp"
 #include "amp/passes/copier.hpp"
 #include "amp/passes/counted_loops.hpp"
-#include "amp/passes/jam.hpp"
 #include "amp/passes/patterns.hpp"
 
 namespace amp::detail::passes {

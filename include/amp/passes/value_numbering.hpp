@@ -2,6 +2,7 @@
 // branches whose outcome is known. Values are numbered afresh, and leaves move to the top of the kernel.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>

@@ -74,10 +74,10 @@ class address_splitter {
 
   static vector_address whole(value index) { return {.scale = {1}, .spread = index}; }
 
-  // Arithmetic in these types agrees with arithmetic in int64, because signed overflow does not happen.
+  // A uint64 wraps just as the int64 coefficients do.
   [[nodiscard]] bool is_exact(value number) const {
     const scalar of = build_.type_of(number).element;
-    return of == scalar::int32 || of == scalar::int64 || of == scalar::uint64;
+    return ir::never_wraps(of) || of == scalar::uint64;
   }
 
   vector_address visit(value index) {

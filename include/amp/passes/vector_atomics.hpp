@@ -7,9 +7,8 @@
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
+#include "amp/passes/atomic_arithmetic.hpp"
 #include "amp/passes/lanes.hpp"
-#include "amp/passes/private_atomics.hpp"
-#include "amp/passes/thread_memory.hpp"
 
 namespace amp::detail::passes {
 
@@ -21,7 +20,7 @@ inline bool lanes_can_combine(const ir::kernel& kernel, const statement& atomic)
 // Returns the old value that each lane would have seen.
 inline value combine_integer_lanes(lane_builder& build, const statement& atomic, value index, value mask) {
   const scalar element = build.type_of(atomic.result).element;
-  const value neutral = build.as_vector(neutral_operand(build, {atomic.op, element}));
+  const value neutral = build.as_vector(neutral_operand(build, atomic.op, element));
   const auto combined = [&](value left, value right) {
     return updated_by(build, {.op = atomic.op, .operands = {right}}, left);
   };
@@ -49,9 +48,6 @@ inline value combine_floating_lanes(lane_builder& build, const statement& atomic
   const ir::type vector = build.vector_of(of.element);
   const value operands =
       build.select(build.as_mask(mask), build.as_vector(atomic.operands[1]), build.constant(vector, -0.0));
-  const auto bits = [&](value number) {
-    return build.reinterpret(ir::integer_of(ir::size_of(of.element), false), number);
-  };
   const ir::label loop = build.kernel().add_label();
   const std::uint32_t seen = build.kernel().add_variable({of, loop, true});
   const std::uint32_t result = build.kernel().add_variable({vector, loop});
@@ -65,8 +61,8 @@ inline value combine_floating_lanes(lane_builder& build, const statement& atomic
       sum = build.add(sum, build.lane_of(operands, lane));
     }
     const value found = build.emit(operation::atomic_compare_exchange, of, {index, expected, sum}, atomic.immediate);
-    const value found_bits = bits(found);
-    build.branch(build.binary(operation::equal, found_bits, bits(expected)), [&] {
+    const value found_bits = build.as_unsigned(found);
+    build.branch(build.binary(operation::equal, found_bits, build.as_unsigned(expected)), [&] {
       build.assign(result, build.emit(operation::pack, vector, std::move(before)));
       build.exit(loop);
     });

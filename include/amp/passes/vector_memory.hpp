@@ -13,6 +13,7 @@
 #include "amp/passes/lanes.hpp"
 #include "amp/passes/paired_accesses.hpp"
 #include "amp/passes/patterns.hpp"
+#include "amp/passes/survey.hpp"
 #include "amp/passes/vector_addresses.hpp"
 #include "amp/passes/vector_atomics.hpp"
 
@@ -27,11 +28,7 @@ class memory_vectorizer {
         patterns_(guess_patterns(original, analysis)),
         pairs_(original),
         interleaving_(original, analysis),
-        is_written_(original.memories.size()) {
-    ir::for_each_statement(original.body, [&](const statement& each) {
-      if (ir::writes_memory(each)) is_written_[each.immediate] = true;
-    });
-  }
+        is_written_(find_written(original)) {}
 
   // Returns the result as a vector, if the statement has one.
   value vectorize(const statement& access, value mask) {

@@ -14,9 +14,10 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
-#include "amp/passes/control_flow.hpp"
 #include "amp/passes/copier.hpp"
 #include "amp/passes/lanes.hpp"
+#include "amp/passes/speculation.hpp"
+#include "amp/passes/survey.hpp"
 #include "amp/passes/uniformity.hpp"
 #include "amp/passes/vector_memory.hpp"
 
@@ -55,9 +56,8 @@ class vectorizer {
     std::uint64_t label = ir::kernel_label;
     std::uint64_t end = ir::kernel_label;  // An exit to this lands at the end of the construct, or of its current arm.
     std::optional<std::uint32_t> arrived{};  // If lanes leak: a variable for those that reach the end.
-    std::optional<value>
-        mask_before{};  // In the first arm of a varying branch that lanes leave together: the branch's mask.
-    std::set<std::uint64_t> fresh{};  // The variables that hold nothing yet when the construct begins.
+    std::optional<value> mask_before{};      // In a varying branch's first arm, if that holds no construct.
+    std::set<std::uint64_t> fresh{};         // The variables that hold nothing yet when the construct begins.
   };
 
   frame& frame_of(std::uint64_t label) {

@@ -8,7 +8,7 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/builder.hpp"
-#include "amp/passes/copier.hpp"
+#include "amp/passes/survey.hpp"
 
 namespace amp::detail::passes {
 
@@ -33,22 +33,18 @@ class index_widener {
     return {of.terms == no_value ? no_value : build_.with(operation::multiply, of.terms, factor), of.constant * factor};
   }
 
-  [[nodiscard]] bool is_signed_word(value number) const {
-    const scalar of = build_.type_of(number).element;
-    return of == scalar::int32 || of == scalar::int64;
-  }
+  [[nodiscard]] bool is_exact(value number) const { return ir::never_wraps(build_.type_of(number).element); }
 
   sum visit(value number) {
     const statement& each = *definitions_[number];
     if (each.op == operation::constant) return {.constant = each.immediate};
-    if (--budget_ > 0 && is_signed_word(number)) {
+    if (--budget_ > 0 && is_exact(number)) {
       if (each.op == operation::add || each.op == operation::subtract || each.op == operation::multiply) {
         const sum left = visit(each.operands[0]);
         return combine(each.op, left, visit(each.operands[1]));
       }
       const bool keeps_value = build_.type_of(number).element == scalar::int64 || each.immediate == ir::value_fits;
-      if (each.op == operation::convert && keeps_value && is_signed_word(each.operands[0]))
-        return visit(each.operands[0]);
+      if (each.op == operation::convert && keeps_value && is_exact(each.operands[0])) return visit(each.operands[0]);
     }
     return {build_.convert(scalar::int64, number)};
   }

@@ -7,13 +7,13 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
-#include "amp/passes/control_flow.hpp"
-#include "amp/passes/copier.hpp"
-#include "amp/passes/jam.hpp"
+#include "amp/passes/coordinates.hpp"
 #include "amp/passes/lanes.hpp"
 #include "amp/passes/patterns.hpp"
-#include "amp/passes/private_atomics.hpp"
+#include "amp/passes/speculation.hpp"
+#include "amp/passes/survey.hpp"
 #include "amp/passes/vector_atomics.hpp"
+#include "amp/passes/work_items.hpp"
 
 namespace amp::detail::passes {
 

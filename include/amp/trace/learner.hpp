@@ -24,7 +24,7 @@ namespace amp::detail::trace {
 
 class learner {
  public:
-  explicit learner(runner& runs) : runs_(runs) {}
+  learner(runner& runs, std::size_t thrift) : runs_(runs), thrift_(thrift) {}
 
   // The graph's constants are all literals, and its memories are numbered as the runner's are.
   std::pair<graph, verdict> learn() && {
@@ -34,7 +34,8 @@ class learner {
       while (raw_.size() < graph_.edges.size()) explore(static_cast<edge_id>(raw_.size()));
       const auto agrees = [this](const path& tried) { return survives(tried); };
       const std::vector<path> earlier = counterexamples_;
-      if (std::all_of(earlier.begin(), earlier.end(), agrees)) outcome = test_suite(graph_, runs_, agrees).run();
+      if (std::all_of(earlier.begin(), earlier.end(), agrees))
+        outcome = test_suite(graph_, runs_, thrift_, agrees).run();
       if (outcome == verdict::refuted) refine(failed_);
     }
     const routes map(graph_);
@@ -227,6 +228,7 @@ class learner {
   static constexpr std::uint32_t suspicious_age = 24;
 
   runner& runs_;
+  std::size_t thrift_;
   graph graph_;
   std::vector<raw_edge> raw_;  // One for each edge explored so far.
   std::vector<known_state> states_;

@@ -1,6 +1,7 @@
 // The steps from a lambda to a graph, and from a graph to structured IR.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -18,11 +19,12 @@
 
 namespace amp::detail::trace {
 
-inline std::pair<graph, verdict> learn(runner& runs, const kernel_call& call) {
+// `thrift` divides the budgets for checking the graph.
+inline std::pair<graph, verdict> learn(runner& runs, const kernel_call& call, std::size_t thrift) {
   for (naming names;;) {
     try {
       runs.start(call, names);
-      auto learned = learner(runs).learn();
+      auto learned = learner(runs, thrift).learn();
       make_layouts_parameters(learned.first);
       return learned;
     } catch (const needs_naming& wanted) {

@@ -29,9 +29,6 @@ class runner final : guide {
   path taken;                  // The decisions of the latest run.
   std::size_t events_run = 0;  // Since `start`.
 
-  // Divides the budgets for checking a graph. Only tests raise it, before their first launch.
-  static inline std::size_t thrift = 1;
-
   // Begins a launch, or a new attempt at one.
   void start(const kernel_call& call, naming names) {
     call_ = call;

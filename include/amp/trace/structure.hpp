@@ -67,8 +67,7 @@ class structurer {
     if (!from.empty() && from.back().op == ir::operation::exit && from.back().immediate == left) from.pop_back();
   }
 
-  // Emits a block and all that it dominates. It iterates along what comes last, so that a long kernel is not a deep
-  // one.
+  // Emits a block and all that it dominates. It iterates along what comes last, so a long kernel is not a deep one.
   void emit(block_id block, ir::region& out) {
     if (++depth_ > limits::nesting) throw nested_too_deep(latest_branch_);
     while (block != no_block) block = loops_.is_header(block) ? emit_loop(block, out) : emit_block(block, out);

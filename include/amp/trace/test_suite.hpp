@@ -13,11 +13,13 @@ namespace amp::detail::trace {
 
 enum class verdict { refuted, tested, proved };
 
-// Offers paths to `agrees`, the cheapest first, until one is refused. Each stage has a budget of recorded events.
+// Offers paths to `agrees`, the cheapest first, until one is refused. Each stage has a budget of recorded events,
+// which `thrift` divides.
 template <class Agrees>
 class test_suite {
  public:
-  test_suite(const graph& of, const runner& runs, Agrees agrees) : map_(of), graph_(of), runs_(runs), agrees_(agrees) {}
+  test_suite(const graph& of, const runner& runs, std::size_t thrift, Agrees agrees)
+      : map_(of), graph_(of), runs_(runs), thrift_(thrift), agrees_(agrees) {}
 
   verdict run() {
     if (!all_of(pair_cover(map_).paths())) return verdict::refuted;
@@ -41,9 +43,7 @@ class test_suite {
   static constexpr std::size_t longest_repeat = 131'072;
 
   // With no plain state to look for, each stage does its least.
-  void start_stage(std::size_t budget) {
-    stage_end_ = runs_.events_run + (runs_.is_fixed() ? 0 : budget / runs_.thrift);
-  }
+  void start_stage(std::size_t budget) { stage_end_ = runs_.events_run + (runs_.is_fixed() ? 0 : budget / thrift_); }
   [[nodiscard]] bool has_budget() const { return runs_.events_run < stage_end_; }
 
   bool all_of(const std::vector<path>& paths) { return std::all_of(paths.begin(), paths.end(), agrees_); }
@@ -81,7 +81,7 @@ class test_suite {
         cost += graph_.edges[each].rolled ? long_budget : graph_.edges[each].events.size();
       const std::size_t affordable = long_budget / cycles.size() / cost;
       const std::size_t least = cost < long_budget / 64 ? limits::copies_of_a_branch + 76 : 8;
-      if (!repeat(cycle, std::clamp(affordable, least, longest_repeat) / runs_.thrift, false)) return false;
+      if (!repeat(cycle, std::clamp(affordable, least, longest_repeat) / thrift_, false)) return false;
     }
     return true;
   }
@@ -111,6 +111,7 @@ class test_suite {
   routes map_;
   const graph& graph_;
   const runner& runs_;
+  std::size_t thrift_;
   Agrees agrees_;
   random_bits random_;
   std::size_t stage_end_ = 0;

@@ -1,0 +1,21 @@
+// What the library's own tests may change about every launch. Nothing else sets these, and they are not for users.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+#include "amp/support/process.hpp"
+
+namespace amp::detail::launch {
+
+struct test_hooks {
+  // Divides the tracer's budgets for checking a graph, which would take most of the time of a test of something else.
+  std::atomic<std::size_t> thrift = 1;
+
+  // Makes a kernel that is built from now on write past the cache, which a small launch would not.
+  std::atomic<bool> always_streams = false;
+};
+
+inline test_hooks& hooks() { return immortal<test_hooks>(); }
+
+}  // namespace amp::detail::launch
