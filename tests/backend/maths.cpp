@@ -89,6 +89,17 @@ TEST_CASE("a result does not depend on the lane, the neighbours or the tail") {
   CHECK(std::count(xs.begin(), xs.end(), xs.back()) == 51);
 }
 
+TEST_CASE("a power is the same in the interior, where its exponent is known, as in the tail") {
+  constexpr int columns = 37;
+  const amp::array_view<float, 2> out(64, columns);
+  amp::parallel_for_each(out.extent, [=](amp::index<2> idx) {
+    out[idx] = pow(1.1F + 0.37F * idx[0], amp::select(idx[1] == 0, 2.5F, 7.0F));
+  });
+  int unequal_rows = 0;
+  for (int row = 0; row < 64; ++row) unequal_rows += out(row, 20) != out(row, columns - 1) ? 1 : 0;
+  CHECK(unequal_rows == 0);
+}
+
 TEMPLATE_TEST_CASE("division is exact at the ends of the range", "", std::int32_t, std::uint32_t) {
   backend::check_against_host<TestType>(amp::extent<1>(200), 400, [](auto idx, auto in, auto out) {
     const val<TestType> dividend = val<TestType>(val<std::uint32_t>(in[idx]) + 0x7ffffff0U);

@@ -1,4 +1,5 @@
 // Kernels without tiles, each aimed at one part of the vectoriser. Sizes leave a tail.
+#include <climits>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -92,6 +93,19 @@ TEST_CASE("indices that clamp, wrap round or are unsigned") {
       if (u > 0U) out[idx] += 11 * in[u - 1U];
     });
   }
+}
+
+TEST_CASE("tests on an index that would overflow in the work-items that skip them") {
+  check_against_host<int>(extent<1>(64), 64, [](auto idx, auto in, auto out) {
+    if (idx[0] + in[idx] / 100 > 25) return;
+    const val<int> rising = idx[0] + (INT_MAX - 25);
+    out[idx] = val<int>(rising > INT_MAX - 5);
+  });
+  check_against_host<int>(extent<1>(64), 64, [](auto idx, auto in, auto out) {
+    if (idx[0] + in[idx] / 100 > 25) return;
+    const val<std::int64_t> falling(INT_MIN + 25 - idx[0]);
+    out[idx] = val<int>(falling < INT_MIN + 5LL);
+  });
 }
 
 TEST_CASE("a loop that starts from the index") {

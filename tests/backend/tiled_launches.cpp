@@ -3,6 +3,7 @@
 #include <numeric>
 #include <vector>
 
+#include "amp/runtime/launch.hpp"
 #include "backend/against_host.hpp"
 
 namespace {
@@ -119,6 +120,18 @@ TEST_CASE("a product of tiles, whose rows share loads") {
     for (std::size_t k = 0; k < n; ++k) expected[at] += input[at / n * n + k] * input[k * n + at % n];
   }
   CHECK(std::vector<float>(square.data(), square.data() + n * n) == expected);
+}
+
+TEST_CASE("a tile whose private arrays would overflow a thread's stack is refused", "[opencl]") {
+  if (!amp::detail::runtime::info_of(amp::detail::runtime::default_queue()).is_cpu) return;
+  const amp::array_view<int> out(256);
+  const auto kernel = [=](amp::tiled_index<256> t) {
+    val<int[16384]> own;
+    own[t.local[0]] = 1;
+    t.barrier.wait();
+    out[t.global] = own[t.local[0] / 2];
+  };
+  CHECK_THROWS_WITH(amp::parallel_for_each(out.extent.tile<256>(), kernel), mentions("private arrays of one tile"));
 }
 
 }  // namespace

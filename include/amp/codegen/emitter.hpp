@@ -136,7 +136,9 @@ class emitter {
       const ir::statement& each = statements[at];
       if (each.op == operation::exit) {
         if (destinations_[each.immediate] != after) line(jump(destinations_[each.immediate]));
-      } else if (ir::is_construct(each)) {
+        return;  // Folding a branch may have left statements behind it.
+      }
+      if (ir::is_construct(each)) {
         place next{place::after_construct, each.immediate};
         if (at + 1 == statements.size()) {
           next = after;

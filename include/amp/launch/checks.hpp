@@ -60,6 +60,18 @@ inline void check_tile_memory(std::size_t bytes, const runtime::device_info& dev
                               std::to_string(device.local_memory_bytes) + ". Use smaller tile arrays.");
 }
 
+// A CPU driver keeps the private arrays of a whole tile on one thread's stack, and crashes if they do not fit.
+inline void check_private_memory(const codegen::generated_kernel& kernel, const runtime::device_info& device,
+                                 source_position where) {
+  constexpr std::size_t most_bytes = std::size_t{4} << 20;
+  std::size_t bytes = kernel.item_bytes;
+  for (const int side : kernel.tile) bytes *= static_cast<std::size_t>(side);
+  if (device.is_cpu && kernel.lanes == 0 && bytes > most_bytes)
+    throw unsupported_feature(to_string(where) + ": the private arrays of one tile take " + std::to_string(bytes) +
+                              " bytes, but " + device.name + " has room for " + std::to_string(most_bytes) +
+                              ". Use a smaller tile, or keep the data in an array or array_view.");
+}
+
 inline void check_features(const codegen::generated_kernel& kernel, const runtime::device_info& device,
                            source_position where) {
   if (kernel.uses_double && !device.has_double)
@@ -69,6 +81,7 @@ inline void check_features(const codegen::generated_kernel& kernel, const runtim
     throw unsupported_feature(to_string(where) + ": the kernel uses 64-bit atomics, which " + device.name +
                               " lacks. Use 32-bit ones.");
   check_tile_memory(kernel.tile_bytes, device, where);
+  check_private_memory(kernel, device, where);
 }
 
 }  // namespace amp::detail::launch

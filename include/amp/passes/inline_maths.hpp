@@ -116,12 +116,6 @@ class maths_expander {
     return unless(build_.invert(build_.either(is_usual, is_zero)), call, build_.select(is_zero, like(x, 0), result));
   }
 
-  value whole_power(value x, int exponent) {
-    if (exponent == 1) return x;
-    const value half = whole_power(x, exponent / 2);
-    return exponent % 2 == 0 ? product(half, half) : product(product(half, half), x);
-  }
-
  private:
   struct parts {
     value exponent;
@@ -180,29 +174,17 @@ class maths_expander {
 };
 
 inline void inline_maths(ir::kernel& kernel, bool has_double) {
-  // Each multiplication adds to the error, which must stay within 16 units in the last place.
-  constexpr int highest_whole_power = 16;
-  std::vector<int> small_constants(kernel.values.size());
   rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
-    if (each.result == no_value || !ir::is_floating(build.type_of(each.result).element)) return false;
-    const bool is_single = build.type_of(each.result).element == scalar::float32;
-    if (each.op == operation::constant) {
-      for (int number = 1; number <= highest_whole_power; ++number) {
-        const std::uint64_t bits = is_single ? ir::to_bits(static_cast<float>(number)) : ir::to_bits(1.0 * number);
-        if (bits == each.immediate) small_constants[each.result] = number;
-      }
-    }
+    if (each.result == no_value || build.type_of(each.result).element != scalar::float32) return false;
     maths_expander expand(build);
     value result = no_value;
-    if (each.op == operation::pow && small_constants[each.operands[1]] != 0) {
-      result = expand.whole_power(each.operands[0], small_constants[each.operands[1]]);
-    } else if (is_single && each.op == operation::pow && has_double) {
+    if (each.op == operation::pow && has_double) {
       result = expand.power(each);
-    } else if (is_single && each.op == operation::exp) {
+    } else if (each.op == operation::exp) {
       result = expand.exponential(each.operands[0]);
-    } else if (is_single && (each.op == operation::log || each.op == operation::log2)) {
+    } else if (each.op == operation::log || each.op == operation::log2) {
       result = expand.logarithm(each);
-    } else if (is_single && (each.op == operation::sin || each.op == operation::cos || each.op == operation::tan)) {
+    } else if (each.op == operation::sin || each.op == operation::cos || each.op == operation::tan) {
       result = expand.circular(each);
     }
     if (result != no_value) define_as(build, each, result);

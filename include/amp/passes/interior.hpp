@@ -3,8 +3,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -12,6 +12,8 @@
 #include "amp/ir/walk.hpp"
 #include "amp/passes/builder.hpp"
 #include "amp/passes/invariants.hpp"
+#include "amp/passes/lanes.hpp"
+#include "amp/passes/linear_forms.hpp"
 
 namespace amp::detail::passes {
 
@@ -68,6 +70,26 @@ class interior {
     return build_.both(at_first, build_.binary(op, at_last_(left), at_last_(right)));
   }
 
+  // A full group ends a vector short of the largest int, so this much can be added to its column.
+  [[nodiscard]] bool is_near_column(value number) const {
+    const linear_form form = forms_[number];
+    const auto added = static_cast<std::int64_t>(form.constant);
+    return form.terms.size() == 1 && is_coordinate(forms_.definition(form.terms.begin()->first)) &&
+           form.terms.begin()->second == 1 && added >= INT32_MIN && added <= most_lanes;
+  }
+
+  // The two ends speak for the work-items between them only if the number does not wrap round on the way. It may, in
+  // work-items that a condition on data keeps from computing it.
+  void require_no_wrap(value number) {
+    if (slopes_[number] == 0 || !kept_from_wrapping_.insert(number).second || is_near_column(number)) return;
+    const bool is_wide = body_.values[number].element == scalar::int64;
+    const std::int64_t limit = (is_wide ? INT64_MAX : INT32_MAX) - slopes::steepest * most_lanes;
+    require(build_.with(operation::less, at_first_(number), limit));
+    require(build_.with(operation::greater, at_first_(number), -limit));
+    if (!is_wide) return;
+    for (const value operand : forms_.definition(number).operands) require_no_wrap(operand);
+  }
+
   void replace(const statement& each, replacement by) {
     replacements_[each.result] = by;
     slopes_.assume(each.result, by.inside == no_value ? 0 : slopes_[by.inside]);
@@ -102,6 +124,9 @@ class interior {
     } else if (divides_integers(body_, each) && slopes_[left] == 1 && slopes_[right] == 0) {
       specialise_division(each, left, right);
     }
+    if (each.op == operation::select || !replacements_.contains(each.result)) return;
+    require_no_wrap(left);
+    require_no_wrap(right);
   }
 
   // Between two multiples of the divisor, the quotient stands still and the remainder counts up.
@@ -124,11 +149,13 @@ class interior {
 
   const ir::kernel& body_;
   builder& build_;
+  linear_forms forms_{body_};
   slopes slopes_;
   item_copier at_first_;
   item_copier at_last_;
   value condition_;
   std::unordered_map<value, replacement> replacements_;
+  std::unordered_set<value> kept_from_wrapping_;
 };
 
 }  // namespace amp::detail::passes

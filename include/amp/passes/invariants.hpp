@@ -40,6 +40,8 @@ class item_copier : public copier {
 // early.
 class slopes {
  public:
+  static constexpr std::int64_t steepest = 256;
+
   slopes(const ir::kernel& kernel, int column_dimension)
       : kernel_(kernel),
         columns_(column_dimension),
@@ -60,8 +62,6 @@ class slopes {
   }
 
  private:
-  static constexpr std::int64_t steepest = 256;
-
   [[nodiscard]] bool is_safe_early(const statement& each) const {
     if (each.op == operation::load) {
       return kernel_.memories[each.immediate].space == ir::address_space::thread && !is_written_[each.immediate] &&

@@ -21,6 +21,7 @@
 #include "amp/passes/threads.hpp"
 #include "amp/passes/vector_division.hpp"
 #include "amp/passes/vectorize.hpp"
+#include "amp/passes/whole_powers.hpp"
 #include "amp/passes/wide_indices.hpp"
 #include "amp/passes/width.hpp"
 #include "amp/passes/work_items.hpp"
@@ -103,6 +104,7 @@ inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int colum
   const bool is_tiled = !kernel.tile.empty();
   if (is_tiled) express_indices_by_tile(thread);
   simplify(thread);
+  if (expand_whole_powers(thread)) simplify(thread);
   hoist_loop_invariants(thread);
   const private_tables tables = is_tiled ? private_tables{} : choose_private_tables(thread);
   thread_plan plan =

@@ -16,6 +16,7 @@
 #include "amp/ir/walk.hpp"
 #include "amp/passes/lanes.hpp"
 #include "amp/passes/linear_forms.hpp"
+#include "amp/passes/uniformity.hpp"
 
 namespace amp::detail::passes {
 
@@ -28,7 +29,9 @@ struct pairing {
 
 class pair_finder {
  public:
-  explicit pair_finder(const ir::kernel& kernel) : kernel_(kernel) { visit(kernel.body); }
+  pair_finder(const ir::kernel& kernel, const uniformity& analysis) : kernel_(kernel), analysis_(analysis) {
+    visit(kernel.body);
+  }
 
   [[nodiscard]] std::optional<pairing> find(const statement& access) const {
     const auto found = pairs_.find(&access);
@@ -54,6 +57,11 @@ class pair_finder {
 
   void match(const statement& access, singles& waiting) {
     if (!waiting.empty() && waiting.begin()->second->op != access.op) waiting.clear();
+    // An access that stays scalar would not do its partner's part. Terms that cancel can hide that the two differ.
+    if (!analysis_.varies(access.operands[0])) {
+      if (access.op == operation::store) waiting.clear();
+      return;
+    }
     const scalar element = ir::accessed_type(kernel_, access).element;
     linear_form index = forms_[access.operands[0]];
     for (const bool is_lower : {false, true}) {
@@ -69,6 +77,7 @@ class pair_finder {
   }
 
   const ir::kernel& kernel_;
+  const uniformity& analysis_;
   linear_forms forms_{kernel_};
   std::unordered_map<const statement*, pairing> pairs_;
 };

@@ -26,7 +26,7 @@ class memory_vectorizer {
       : build_(build),
         addresses_(build, analysis, definitions),
         patterns_(guess_patterns(original, analysis)),
-        pairs_(original),
+        pairs_(original, analysis),
         interleaving_(original, analysis),
         is_written_(find_written(original)) {}
 
