@@ -76,32 +76,40 @@ struct row_team {
       const val<std::complex<T>*> row = &rows(item.tile[0], 0);
       const val<T> sign = sign_of<T>(way);
       const val<T> scale = as_argument(scale_of<T>(way, length));
-      const val<int>& span = stages.length;
-      tile_static<T[capacity][2][lanes]> parts;
-      row_team team{parts, item.local[0]};
-
-      for (val<int> at = 0; at < span; ++at) {
-        const complex_val<T> point = row[at * lanes + team.lane];
-        team.set(stages.place_of(at), {point.real(), point.imag() * sign});
-      }
-      stages.run(team, IsRagged);
-      item.barrier.wait();
-
-      for (val<int> first = 0; first < span; first += lanes) {
-        const val<int> at = first + team.lane;
-        if (IsRagged && at >= span) continue;
-        points<T, lanes> in;
-        for (int r = 0; complex_val<T> & each : in) {
-          each = {parts[at][0][r], parts[at][1][r]};
-          if (r > 0) each = fused_product<T>(each, {turns[2 * r * span + at], turns[(2 * r + 1) * span + at]});
-          ++r;
-        }
-        for (int r = 0; const complex_val<T>& each : butterfly(in))
-          row[r++ * span + at] = complex_val<T>(each.real() * scale, each.imag() * (scale * sign));
-      }
+      transform_row<IsRagged>(item, stages, turns, row, sign, scale);
     };
     // Running the lambda along all its paths would take as long as a thousand rows of a thousand points.
     parallel_for_each(place, extent<1>(rows.extent[0] * lanes).tile<lanes>(), fixed_kernel(kernel));
+  }
+
+  // All the kernel's branches are here, where no captured value can be reached, as `fixed_kernel` demands. So every
+  // parameter must be made of vals.
+  template <bool IsRagged>
+  static void transform_row(const tiled_index<lanes>& item, const device_stages<T>& stages, const val<const T*>& turns,
+                            const val<std::complex<T>*>& row, const val<T>& sign, const val<T>& scale) {
+    const val<int>& span = stages.length;
+    tile_static<T[capacity][2][lanes]> parts;
+    row_team team{parts, item.local[0]};
+
+    for (val<int> at = 0; at < span; ++at) {
+      const complex_val<T> point = row[at * lanes + team.lane];
+      team.set(stages.place_of(at), {point.real(), point.imag() * sign});
+    }
+    stages.run(team, IsRagged);
+    item.barrier.wait();
+
+    for (val<int> first = 0; first < span; first += lanes) {
+      const val<int> at = first + team.lane;
+      if (IsRagged && at >= span) continue;
+      points<T, lanes> in;
+      for (int r = 0; complex_val<T> & each : in) {
+        each = {parts[at][0][r], parts[at][1][r]};
+        if (r > 0) each = fused_product<T>(each, {turns[2 * r * span + at], turns[(2 * r + 1) * span + at]});
+        ++r;
+      }
+      for (int r = 0; const complex_val<T>& each : butterfly(in))
+        row[r++ * span + at] = complex_val<T>(each.real() * scale, each.imag() * (scale * sign));
+    }
   }
 };
 

@@ -13,7 +13,7 @@
 
 namespace amp::detail::fourier {
 
-// A `short_plan` as a kernel sees it.
+// A `short_plan` as a kernel sees it. It must hold vals alone, since a `fixed_kernel` uses it after branching.
 template <class T>
 class device_stages {
  public:
