@@ -55,6 +55,16 @@ add_program(ported_program GCC O2 compiled)
 add_program(ported_program CLANG O0 compiled)
 add_race_check(first_kernels.gcc-O2)
 
+if(AMP_OCLGRIND)
+  add_executable(gpu_forms gpu_forms.cpp)
+  target_include_directories(gpu_forms PRIVATE ..)
+  target_compile_options(gpu_forms PRIVATE ${unoptimised})
+  target_link_libraries(gpu_forms PRIVATE ampcl::compiled)
+  add_test(NAME oclgrind.gpu_forms COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" --uniform-writes
+                                           $<TARGET_FILE:gpu_forms>)
+  set_tests_properties(oclgrind.gpu_forms PROPERTIES TIMEOUT 600)
+endif()
+
 # A quick share of the sanitizers; cmake/matrix.sh runs the whole suite under them.
 function(add_sanitized_test name id)
   if(TARGET program.${id})

@@ -1,0 +1,99 @@
+// The forms of the library's routines that a GPU gets, for a race detector to watch. Sizes are about the least that
+// give each kernel several tiles, the last of them ragged.
+#include <amp/algorithm.hpp>
+#include <amp/fft.hpp>
+#include <amp/linalg.hpp>
+
+#include <algorithm>
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <numbers>
+#include <numeric>
+#include <vector>
+
+#include "check.hpp"
+#include "support/thrift.hpp"
+
+namespace {
+
+// Whole numbers below 251, whose sums a float holds exactly.
+template <class T>
+std::vector<T> numbers(int count) {
+  std::vector<T> made(static_cast<std::size_t>(count));
+  for (std::size_t at = 0; at < made.size(); ++at) made[at] = static_cast<T>(at * at * 31 % 251);
+  return made;
+}
+
+void reduce_and_scan() {
+  std::vector<int> expected = numbers<int>(2100);
+  amp::array<int> data(2100, expected.begin());
+  CHECK(amp::reduce(data, 0) == std::reduce(expected.begin(), expected.end()));
+  amp::exclusive_scan(data.section(0, 1300), data.section(0, 1300), 0);
+  std::exclusive_scan(expected.begin(), expected.begin() + 1300, expected.begin(), 0);
+  CHECK(std::vector<int>(data) == expected);
+}
+
+void histogram() {
+  const std::vector<int> elements = numbers<int>(8300);
+  amp::array<int> counts(200);
+  amp::histogram(amp::array_view<const int>(elements), counts);
+  for (int bin = 0; bin < 200; ++bin) CHECK(counts[bin] == std::count(elements.begin(), elements.end(), bin));
+}
+
+template <class Less>
+void sort(int size, Less less) {
+  std::vector<std::uint8_t> expected = numbers<std::uint8_t>(size);
+  amp::array<std::uint8_t> keys(size, expected.begin());
+  amp::sort(keys, less);
+  std::sort(expected.begin(), expected.end());
+  CHECK(std::vector<std::uint8_t>(keys) == expected);
+}
+
+void products() {
+  constexpr int rows = 130, terms = 18, columns = 3;
+  const amp::array<float, 2> a(rows, terms, numbers<float>(rows * terms).begin());
+  const amp::array<float, 2> b(terms, columns, numbers<float>(terms * columns).begin());
+  amp::array<float, 2> c(rows, columns), a_turned(terms, rows), b_turned(columns, terms);
+  amp::array<float> along(rows), down(rows);
+
+  // `gemm` would give so small a product to a plain kernel.
+  const amp::detail::linalg::product<float> work{c.accelerator_view, a, b, c, 1, 0};
+  amp::detail::linalg::gpu_multiplier<float>(work).launch();
+  amp::transpose(a, a_turned);
+  amp::transpose(b, b_turned);
+  amp::gemv(a, b_turned[0], along);
+  amp::gemv(amp::transposed(a_turned), b_turned[0], down);
+  for (int row = 0; row < rows; ++row) {
+    float sums[columns]{};
+    for (int at = 0; at < terms * columns; ++at) sums[at % columns] += a(row, at / columns) * b.data()[at];
+    CHECK(std::equal(sums, sums + columns, &c(row, 0)) && along[row] == sums[0] && down[row] == sums[0]);
+  }
+}
+
+// A signal whose second point alone is set has the roots of unity as its transform.
+void fourier(int signals, int length, bool in_columns) {
+  amp::array<std::complex<float>, 2> data(in_columns ? length : signals, in_columns ? signals : length);
+  const auto at = [&](int signal, int point) -> auto& { return in_columns ? data(point, signal) : data(signal, point); };
+  for (int signal = 0; signal < signals; ++signal) at(signal, 1) = 1;
+  in_columns ? amp::fft_columns(data) : amp::fft_rows(data);
+  for (int signal = 0; signal < signals; ++signal)
+    for (int point = 0; point < length; ++point) {
+      const std::complex<double> root = std::polar(1.0, -2 * std::numbers::pi * point / length);
+      CHECK(std::abs(std::complex<double>(at(signal, point)) - root) < 1e-5);
+    }
+}
+
+}  // namespace
+
+int main() {
+  amp::set_vectorize(false);
+  reduce_and_scan();
+  histogram();
+  sort(2100, std::less<>());
+  sort(41, [](const auto& a, const auto& b) { return a < b; });
+  products();
+  fourier(3, 840, false);  // One pass, of the radices 8, 3, 5 and 7.
+  fourier(7, 360, true);   // Two passes, in tiles that interleave their sequences.
+}
