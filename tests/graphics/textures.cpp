@@ -43,7 +43,10 @@ static_assert(!can_set<texture_view<const int, 1>> && !can_get<writeonly_texture
 static_assert(can_get<texture<int, 1>> && !assigns_to_texel<texture<int, 1>>);
 static_assert(can_copy<texture_view<const int, 1>, writeonly_texture_view<int, 1>>);
 static_assert(!can_copy<texture<int, 1>, texture_view<const int, 1>> && !can_copy<texture<int, 1>, texture<uint, 1>>);
-static_assert(!std::is_constructible_v<texture<unorm, 1>, extent<1>> && !amp::texel_type<char>);
+static_assert(!std::is_constructible_v<texture<unorm, 1>, extent<1>> && !amp::detail::texel_type<char>);
+static_assert(!std::is_constructible_v<texture<unorm, 2>, int, int> &&
+              !std::is_constructible_v<texture<int, 1>, int, float>);
+static_assert(std::is_constructible_v<texture<unorm, 2>, int, int, unsigned, unsigned, amp::accelerator_view>);
 static_assert(!std::is_constructible_v<texture_view<int, 1>, const texture<int, 1>&>);
 
 template <class Stored, class Texture>

@@ -11,7 +11,7 @@ template <int Size>
 using floats = typename graphics::short_vector<float, Size>::type;
 
 template <class Value>
-Value blend(const Value& first, const Value& second, const val<float>& weight) {
+Value blend_texels(const Value& first, const Value& second, const val<float>& weight) {
   return first + (second - first) * weight;
 }
 
@@ -43,7 +43,7 @@ class neighbourhood {
   [[nodiscard]] colour filtered(int corner = 0, int dimension = 0) const {
     if (dimension == N || how_.filter_mode == graphics::filter_point) return texel(corner);
     const colour first = filtered(corner, dimension + 1);
-    return detail::blend(first, filtered(corner | 1 << dimension, dimension + 1), weights_[dimension]);
+    return detail::blend_texels(first, filtered(corner | 1 << dimension, dimension + 1), weights_[dimension]);
   }
 
  private:
@@ -86,7 +86,7 @@ val<T> sample(const image<N>& source, const graphics::sampler& how, const val<fl
   if (how.filter_mode == graphics::filter_point) return val<T>(at(val<int>(level + 0.5F)));
   const val<int> finer(level);
   const auto first = at(finer);
-  return val<T>(detail::blend(first, at(finer + 1), level - finer));
+  return val<T>(detail::blend_texels(first, at(finer + 1), level - finer));
 }
 
 // One component of each of the four texels that a linear filter would read, in Direct3D's order.

@@ -12,13 +12,11 @@
 #include "amp/lang/half.hpp"
 #include "amp/lang/math.hpp"
 
-namespace amp {
+namespace amp::detail {
 
-/// What a texture can hold: `int`, `unsigned`, `float`, `double`, `norm`, `unorm`, or a short vector.
+// What a texture can hold: `int`, `unsigned`, `float`, `double`, `norm`, `unorm`, or a short vector.
 template <class T>
 concept texel_type = scalar_type<typename graphics::short_vector_traits<T>::value_type> && element_type<T>;
-
-namespace detail {
 
 template <class T>
 using scalar_in = typename graphics::short_vector_traits<T>::value_type;
@@ -102,5 +100,4 @@ val<Stored> encoded(const val<Scalar>& value) {
   }
 }
 
-}  // namespace detail
-}  // namespace amp
+}  // namespace amp::detail

@@ -18,6 +18,19 @@ namespace detail {
 template <class... Arguments>
 concept texture_placement = sizeof...(Arguments) <= 2 && (std::same_as<Arguments, accelerator_view> && ...);
 
+// What may follow a texture's shape: the contents, and then a place.
+template <class T, class... Rest>
+inline constexpr bool texels_and_place = texture_placement<Rest...>&& has_default_bits<T>;
+template <class T, std::integral Bits, class... Rest>
+inline constexpr bool texels_and_place<T, Bits, Rest...> = texture_placement<Rest...>;
+template <class T, std::integral Bits, std::integral Levels, class... Rest>
+inline constexpr bool texels_and_place<T, Bits, Levels, Rest...> = texture_placement<Rest...>;
+template <class T, std::input_iterator Iterator, class... Rest>
+inline constexpr bool texels_and_place<T, Iterator, Iterator, Rest...> =
+    texels_and_place<T>&& texture_placement<Rest...>;
+template <class T, class Source, std::integral Bytes, std::integral Bits, class... Rest>
+inline constexpr bool texels_and_place<T, Source*, Bytes, Bits, Rest...> = texture_placement<Rest...>;
+
 }  // namespace detail
 
 namespace graphics {
@@ -71,13 +84,16 @@ class texture : public detail::readable_texture<T, N> {
   }
 
   template <class... Rest>
-  requires(N == 1) explicit texture(int e0, Rest... rest) : texture(amp::extent<1>(e0), rest...) {}
+  requires(N == 1 && detail::texels_and_place<T, Rest...>) explicit texture(int e0, Rest... rest)
+      : texture(amp::extent<1>(e0), rest...) {}
 
   template <class... Rest>
-  requires(N == 2) texture(int e0, int e1, Rest... rest) : texture(amp::extent<2>(e0, e1), rest...) {}
+  requires(N == 2 && detail::texels_and_place<T, Rest...>) texture(int e0, int e1, Rest... rest)
+      : texture(amp::extent<2>(e0, e1), rest...) {}
 
   template <class... Rest>
-  requires(N == 3) texture(int e0, int e1, int e2, Rest... rest) : texture(amp::extent<3>(e0, e1, e2), rest...) {}
+  requires(N == 3 && detail::texels_and_place<T, Rest...>) texture(int e0, int e1, int e2, Rest... rest)
+      : texture(amp::extent<3>(e0, e1, e2), rest...) {}
 
   /// A copy of the levels of a texture or view, by default on the same accelerator.
   texture(const base& source) : texture(source, source.accelerator_view) {}

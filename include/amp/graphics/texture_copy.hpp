@@ -143,7 +143,7 @@ copy_plan plan_range_out(const texels<T, N>& from, Iterator out) {
 // clang-format off
 // A form that begins `(first, last, destination)` spells the destination out, to be more specialised than `std::copy`.
 #define AMP_DETAIL_RANGE_COPY(Result, name, finish, Destination)                                                       \
-  template <std::input_iterator Iterator, texel_type T, int N> requires(!std::is_const_v<T>)                           \
+  template <std::input_iterator Iterator, detail::texel_type T, int N> requires(!std::is_const_v<T>)                   \
   Result name(Iterator first, Iterator last, Destination<T, N>& to) {                                                  \
     return detail::plan_range_in(first, last, detail::texels_of(to)).finish();                                         \
   }

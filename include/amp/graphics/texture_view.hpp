@@ -10,8 +10,7 @@ namespace amp {
 namespace detail {
 
 template <class T>
-concept filterable = std::same_as < promoted<scalar_in<T>>,
-float > ;
+concept filterable = std::same_as<float, promoted<scalar_in<T>>>;
 
 }  // namespace detail
 
