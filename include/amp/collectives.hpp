@@ -11,6 +11,7 @@
 
 #include "amp/lang/atomic.hpp"
 #include "amp/lang/struct.hpp"
+#include "amp/lang/user_function.hpp"
 #include "amp/tiled_index.hpp"
 
 namespace amp {
@@ -19,9 +20,6 @@ namespace amp {
 inline constexpr int sub_group_size = detail::ir::sub_group_lanes;
 
 namespace detail {
-
-template <class Combine, class T>
-concept combines = std::is_invocable_r_v<val<T>, Combine&, val<T>, val<T>>;
 
 template <class T>
 concept shuffles = std::is_arithmetic_v<T> && sizeof(T) == 4;
@@ -49,23 +47,24 @@ struct tile_member {
   }
 
   template <int Width, shuffles T, class Combine>
-  val<T> reduce_by_shuffles(val<T> total, Combine& combine) const {
+  val<T> reduce_by_shuffles(val<T> total, const Combine& combine) const {
     const val<int> lane = place & (sub_group_size - 1);
     for (int stride = sub_group_size / 2; stride > 0; stride /= 2)
-      total = combine(val<T>(total), shuffle(total, lane ^ stride));
+      total = call<T>(combine, val<T>(total), shuffle(total, lane ^ stride));
     if (Width < Count) return total;
     tile_static<T[(count + sub_group_size - 1) / sub_group_size]> partial;
     if (lane == 0) partial[place / sub_group_size] = total;
     wait();
     total = partial[0];
-    for (val<int> group = 1; group < partial.size(); ++group) total = combine(val<T>(total), val<T>(partial[group]));
+    for (val<int> group = 1; group < partial.size(); ++group)
+      total = call<T>(combine, val<T>(total), val<T>(partial[group]));
     wait();
     return total;
   }
 
   // Combines the values of each Width consecutive work-items: the whole tile, or a sub-group.
   template <int Width, class T, class Combine>
-  val<T> reduce(const val<T>& mine, Combine& combine) const {
+  val<T> reduce(const val<T>& mine, const Combine& combine) const {
     if constexpr (shuffles<T>) {
       if (native) return reduce_by_shuffles<Width>(mine, combine);
     }
@@ -75,18 +74,18 @@ struct tile_member {
     for (val<int> stride = std::bit_ceil(static_cast<unsigned>(amp::min(Width, Count))) / 2; stride > 0; stride >>= 1) {
       wait();
       if (lane < stride && (std::has_single_bit(count) || place + stride < Count))
-        partial[place] = combine(val<T>(partial[place]), val<T>(partial[place + stride]));
+        partial[place] = call<T>(combine, val<T>(partial[place]), val<T>(partial[place + stride]));
     }
     return collect(partial[Width >= Count ? val<int>(0) : place - lane]);
   }
 
   // `target = combine(the value of the work-item `reach` places earlier, target)`, where there is such a work-item.
   template <class T, class Combine>
-  void combine_earlier(const val<T>& mine, const val<int>& reach, val<T>& target, Combine& combine) const {
+  void combine_earlier(const val<T>& mine, const val<int>& reach, val<T>& target, const Combine& combine) const {
     tile_static<T[count]> values;
     values[place] = mine;
     wait();
-    if (place >= reach) target = combine(val<T>(values[place - reach]), val<T>(target));
+    if (place >= reach) target = call<T>(combine, val<T>(values[place - reach]), val<T>(target));
     wait();
   }
 
@@ -156,7 +155,9 @@ val<T> tile_exclusive_scan(const tiled_index<D0, D1, D2>& item, const val<T>& mi
                            detail::source_position where = detail::source_position::here()) {
   const val<T> inclusive = amp::tile_inclusive_scan(item, mine, combine, where);
   val<T> total = first;
-  const auto swapped = [&](const val<T>& earlier, const val<T>& start) { return combine(start, earlier); };
+  const auto swapped = [&](const val<T>& earlier, const val<T>& start) {
+    return detail::call<T>(combine, start, earlier);
+  };
   detail::member_of(item, where).combine_earlier(inclusive, 1, total, swapped);
   return total;
 }

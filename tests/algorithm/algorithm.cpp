@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <complex>
+#include <concepts>
 #include <functional>
 #include <limits>
 #include <numeric>
@@ -109,6 +111,16 @@ TEST_CASE("min_element and max_element give the first of equals") {
   const auto maps = sample_of(70001, [](unsigned bits) { return affine_map{bits % 9001, bits}; });
   CHECK(amp::max_element(array_of(maps), by_scale) ==
         std::max_element(maps.begin(), maps.end(), by_scale) - maps.begin());
+}
+
+TEST_CASE("min_element and max_element pass over NaNs") {
+  std::vector<float> numbers(5003, NAN);
+  CHECK(amp::min_element(array_of(numbers)) == 0);
+  numbers[17] = 2;
+  numbers[18] = numbers[4001] = 3;
+  numbers[5001] = -1;
+  CHECK(amp::min_element(array_of(numbers)) == 5001);
+  CHECK(amp::max_element(array_of(numbers), std::less<float>()) == 18);
 }
 
 TEST_CASE("exclusive_scan in place") {
@@ -231,7 +243,7 @@ TEST_CASE("sort_by_key of floating-point keys treats the zeros as equal, and put
   const auto keys = sample_of(40009, [&](unsigned bits) {
     return bits % 64 < special.size() ? special[bits % 64] : (bits % 9973 - 5000.0) / 7;
   });
-  check_sort_by_key(keys, std::greater<>{},
+  check_sort_by_key(keys, std::greater<double>{},
                     [](double a, double b) { return !std::isnan(a) && (std::isnan(b) || a > b); });
 }
 
@@ -259,6 +271,38 @@ TEST_CASE("radix keys order as the numbers do") {
   check(std::vector<std::uint16_t>{0, 32767, 32768, 65535});
   check(std::vector<std::int64_t>{INT64_MIN, -1, 0, INT64_MAX});
   check(std::vector{-INFINITY, -1.0F, -1e-45F, 0.0F, 1e-45F, 2.0F, INFINITY});
+  check(std::vector<amp::half>{-INFINITY, -1.0F, -6e-8F, 0.0F, 6e-8F, 2.0F, INFINITY});
+}
+
+TEST_CASE("a typed standard functor converts its operands and its result as in C++") {
+  // Outside a kernel, by the code that a kernel runs.
+  const auto check = []<class... Functors>(auto a, auto b, Functors... functors) {
+    const auto check_one = [](auto functor, auto... operands) {
+      CHECK(amp::detail::call<double>(functor, val(operands)...).value() == static_cast<double>(functor(operands...)));
+    };
+    const auto check_any = [&]<class Functor>(Functor functor) {
+      if constexpr (std::invocable<Functor, decltype(a)>) {
+        check_one(functor, a);
+      } else {
+        check_one(functor, a, b);
+      }
+    };
+    (check_any(functors), ...);
+  };
+  using byte = std::uint8_t;
+  check(byte{200}, byte{99}, std::plus<byte>(), std::minus<int>(), std::multiplies<byte>(), std::divides<double>(),
+        std::modulus<int>(), std::negate<byte>(), std::bit_and<int>(), std::bit_or<bool>(), std::bit_xor<byte>(),
+        std::bit_not<byte>(), std::logical_and<int>(), std::logical_or<bool>(), std::logical_not<float>());
+  check(true, byte{2}, std::equal_to<bool>(), std::not_equal_to<int>(), std::less<bool>(), std::greater<int>(),
+        std::less_equal<int>(), std::greater_equal<bool>());
+
+  const std::vector<int> numbers = small_ints(1031);
+  const auto wrapped = static_cast<byte>(std::reduce(numbers.begin(), numbers.end(), 7));
+  CHECK(amp::reduce(array_of(numbers), 7, std::plus<byte>()) == wrapped);
+
+  amp::array<int> keys = array_of<int>({-1, 5, -7, 0});
+  amp::sort(keys, std::less<unsigned>());
+  CHECK(has_elements(keys, {0, 5, -7, -1}));
 }
 
 TEST_CASE("reduce, scan and sort past 2^24 elements", "[large]") {
@@ -337,6 +381,12 @@ TEMPLATE_TEST_CASE("sort of keys of each width", "[.][large]", std::int8_t, std:
   }
 }
 
+TEST_CASE("sort of halves puts NaNs last", "[.][large]") {
+  const auto keys =
+      sample_of(40009, [](unsigned bits) { return amp::bit_cast<amp::half>(static_cast<std::uint16_t>(bits)); });
+  check_sort_by_key(keys, std::less<>{}, [](float a, float b) { return !std::isnan(a) && (std::isnan(b) || a < b); });
+}
+
 TEST_CASE("mismatched shapes throw, name both, and write nothing") {
   amp::array<int> five = array_of<int>({5, 4, 3, 2, 1});
   amp::array<int> three = array_of<int>({3, 2, 1});
@@ -360,3 +410,9 @@ concept reducible = requires(In in, T init) {
 
 // std::reduce would truncate each partial sum.
 static_assert(reducible<amp::array<int>, float> && !reducible<amp::array<float>, int>);
+
+// A typed functor needs the operator, for vals of its type.
+static_assert(amp::detail::combines<std::multiplies<std::complex<float>>, std::complex<float>> &&
+              amp::detail::combines<std::plus<amp::graphics::float_3>, amp::graphics::float_3> &&
+              !amp::detail::combines<std::modulus<float>, float> && !amp::detail::combines<std::negate<int>, int> &&
+              !amp::detail::orders<std::less<affine_map>, affine_map>);

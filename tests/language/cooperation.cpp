@@ -106,7 +106,7 @@ void check_collectives() {
       return val<affine>(a.scale * b.scale, a.shift * b.scale + b.shift);
     };
     results[0] = tile_reduce(t, mine);
-    results[1] = tile_inclusive_scan(t, mine);
+    results[1] = tile_inclusive_scan(t, mine, std::plus<unsigned>());
     results[2] = tile_exclusive_scan(t, val<affine>(3, mine), affine{1, 5}, then).shift;
     results[3] = tile_broadcast(t, mine, count - 2);
     results[4] = tile_all(t, mine < 101) + 2 * tile_all(t, place != 1);

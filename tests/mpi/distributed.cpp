@@ -127,6 +127,13 @@ TEST_CASE("values are combined in order of rank") {
   CHECK(amp::mpi::transform_reduce(cube, 0.0f, larger, [](auto x) { return x * x; }) == 9);
 }
 
+TEST_CASE("an array of bools is reduced and gathered") {
+  distributed_array<bool> odd(world(), amp::extent<1>(4), {}, host());
+  amp::mpi::for_each_owned(odd, [&](amp::index<1> at) { odd[at] = at[0] % 2 == 1; });
+  CHECK(amp::mpi::reduce(odd, 0, std::plus<int>()) == 2);
+  CHECK(odd.gather() == (world().rank() == 0 ? std::vector{false, true, false, true} : std::vector<bool>()));
+}
+
 TEST_CASE("the ranks of a machine take its devices in turn", "[opencl]") {
   CHECK(world().local_rank() == world().rank());
   if (std::getenv("AMP_DEVICE") != nullptr) return;

@@ -5,6 +5,7 @@
 #include <climits>
 #include <complex>
 #include <cstdint>
+#include <functional>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -43,6 +44,7 @@ TEST_CASE("a program runs on single values at once") {
   CHECK(in_order(9, 4) == std::tuple(4, 9));
   CHECK(add(in_order(9, 4)) == 13);
   const amp::program apply([](const val<affine_map>& map, val<unsigned> x) { return map.scale * x + map.offset; });
+  CHECK(amp::program(std::minus<int>())(2, 3) == -1);
   CHECK(apply(affine_map{3, 1}, 5) == 16);
   CHECK(amp::stats().launches == launches);
 }
@@ -115,6 +117,7 @@ TEST_CASE("compound assignment, on complex numbers") {
 TEST_CASE("distinct expressions do not look like one kernel that keeps changing") {
   const amp::array<int> a(3), b(5);
   const amp::array_view<int> view(3);
+  using amp::detail::programs::sources_of;
   std::set<std::uint64_t> structures;
   for (const amp::expression<int>& each : {a + a, a % view, a + 1, 1 + a, -a, add(a, a), a * (a + a), a * a + a,
                                            amp::shift(a, 1), amp::shift(a, -1), amp::shift(a, 1, border::wrap)})
@@ -162,6 +165,16 @@ TEST_CASE("every border rule holds for every offset") {
         CHECK(read(border::wrap) == (wanted % size + size) % size + 1);
       }
   }
+}
+
+TEST_CASE("a kernel may hold a shift of nothing") {
+  const auto nothing = amp::shift(amp::array<int>(0), std::size_t{1}, border::wrap);
+  const amp::array_view<int> out(1);
+  amp::parallel_for_each(out.extent, [=](amp::index<1> idx) {
+    out[idx] = 7;
+    if (idx[0] < nothing.get_extent()[0]) out[idx] = nothing[idx];
+  });
+  CHECK(out[0] == 7);
 }
 
 TEST_CASE("patterns in two dimensions") {

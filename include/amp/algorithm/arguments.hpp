@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "amp/amp.hpp"
+#include "amp/lang/user_function.hpp"
 
 namespace amp::detail::algorithms {
 
@@ -53,28 +54,14 @@ concept writable = readable<Data, Rank> && !std::is_const_v<typename view_type<D
 template <class Data>
 using input_view = array_view<const value_in<Data>, rank_of<Data>>;
 
-// Takes a val of each of Arguments, and gives what converts to a val<Result> without a cast.
-template <class Function, class Result, class... Arguments>
-concept function_of = std::convertible_to < std::invoke_result_t < const Function&,
-        const val<Arguments>
-&... >, val < Result >> ;
-
-template <class Op, class T>
-concept combines = function_of<Op, T, T, T>;
-
-template <class Less, class T>
-concept orders = function_of<Less, bool, T, T>;
-
 // The elements of Data become values of type T without a cast.
 template <class Data, class T>
-concept holds = std::convertible_to < const val<value_in<Data>>
-&, val < T >> ;
+concept holds = std::convertible_to<val<value_in<Data>>, val<T>>;
 
-// Calls a user's function, which cannot change what it is given.
-template <class Result, class Function, class... Arguments>
-val<Result> call(const Function& function, const Arguments&... arguments) {
-  return function(arguments...);
-}
+// Less is `<` or `>` on numbers of type T. Under those alone, NaNs have a place: after all the others.
+template <class Less, class T>
+concept orders_numbers = (std::is_arithmetic_v<T> || std::same_as<T, half>)&&(stands_for<Less, std::less, T> ||
+                                                                              stands_for<Less, std::greater, T>);
 
 // A user's plain value in a kernel, with no second build when a scalar changes.
 template <class T>
@@ -96,9 +83,7 @@ T plain_value(const val<T>& computed) {
 
 template <int N>
 std::string shape_text(const extent<N>& shape) {
-  std::string text;
-  for (int d = 0; d < N; ++d) text += (d == 0 ? "(" : ", ") + std::to_string(shape[d]);
-  return text + ')';
+  return describe(components(shape));
 }
 
 template <int N>

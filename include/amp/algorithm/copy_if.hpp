@@ -39,7 +39,7 @@ int copy_if(const array_view<const In>& in, const array_view<Out>& out, const Pr
 /// Copies the elements for which `predicate` holds to the start of `out`, in order, and returns their number. The rest
 /// of `out` stays as it is. If they do not fit, throws `runtime_exception`.
 template <detail::algorithms::readable<1> In, detail::algorithms::writable<1> Out,
-          detail::algorithms::function_of<bool, detail::algorithms::value_in<In>> Predicate>
+          detail::function_of<bool, detail::algorithms::value_in<In>> Predicate>
 requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
 int copy_if(const In& in, Out&& out, Predicate predicate) {
   return detail::algorithms::copy_if(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out),

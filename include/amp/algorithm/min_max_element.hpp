@@ -10,33 +10,37 @@ namespace amp {
 namespace detail::algorithms {
 
 // Two passes, for the value and then for its first place, each of which vectorises.
-template <class T, class Before>
-int first_extreme(const array_view<const T>& in, const Before& before) {
+template <bool Greatest, class T, class Less>
+int first_extreme(const array_view<const T>& in, const Less& less) {
   const int size = in.extent[0];
   if (size == 0) return size;
   const accelerator_view place = place_for(in);
-  const auto earlier = [&](const val<T>& a, const val<T>& b) { return amp::select(call<bool>(before, b, a), b, a); };
+  const auto before = [&](const val<T>& a, const val<T>& b) {
+    val<bool> wins = Greatest ? call<bool>(less, b, a) : call<bool>(less, a, b);
+    if constexpr (orders_numbers<Less, T> && fractional<T>) wins |= amp::isnan(b) & !amp::isnan(a);
+    return wins;
+  };
+  const auto earlier = [&](const val<T>& a, const val<T>& b) { return amp::select(before(b, a), b, a); };
   const T best = fold<T>(place, in.extent, earlier, [&](const index<1>& point) { return in[point]; });
   const auto least = [](const val<int>& a, const val<int>& b) { return amp::min(a, b); };
   return fold<int>(place, in.extent, least, [&](const index<1>& point) {
-    return amp::select(call<bool>(before, given(best), in[point]), as_argument(size), point[0]);
+    return amp::select(before(given(best), in[point]), as_argument(size), point[0]);
   });
 }
 
 }  // namespace detail::algorithms
 
-/// The index of the first least element, or 0, which is the extent, if there is none.
-template <detail::algorithms::readable<1> In,
-          detail::algorithms::orders<detail::algorithms::value_in<In>> Less = std::less<>>
+/// The index of the first least element, or 0, which is the extent, if there is none. Under `std::less` or
+/// `std::greater`, a NaN is passed over if there is any other number.
+template <detail::algorithms::readable<1> In, detail::orders<detail::algorithms::value_in<In>> Less = std::less<>>
 [[nodiscard]] int min_element(const In& in, Less less = {}) {
-  return detail::algorithms::first_extreme(detail::algorithms::input_view<In>(in), less);
+  return detail::algorithms::first_extreme<false>(detail::algorithms::input_view<In>(in), less);
 }
 
-/// The index of the first greatest element, or 0, which is the extent, if there is none.
-template <detail::algorithms::readable<1> In,
-          detail::algorithms::orders<detail::algorithms::value_in<In>> Less = std::less<>>
+/// The same for the first greatest element.
+template <detail::algorithms::readable<1> In, detail::orders<detail::algorithms::value_in<In>> Less = std::less<>>
 [[nodiscard]] int max_element(const In& in, Less less = {}) {
-  return amp::min_element(in, [&](const auto& a, const auto& b) { return less(b, a); });
+  return detail::algorithms::first_extreme<true>(detail::algorithms::input_view<In>(in), less);
 }
 
 }  // namespace amp

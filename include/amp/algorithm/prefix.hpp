@@ -5,7 +5,6 @@
 #pragma once
 
 #include <array>
-#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <type_traits>
@@ -22,7 +21,7 @@ struct serial_prefix {
 
   // Adding a few elements up apart from the running total hides the latency of addition, and loading them all first
   // lets them be stored as one vector.
-  static constexpr int group = std::is_arithmetic_v<T> && std::same_as<Op, std::plus<>> ? 4 : 1;
+  static constexpr int group = std::is_arithmetic_v<T> && stands_for<Op, std::plus, T> ? 4 : 1;
 
   const Op& op;
   const Load& load;

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <bit>
-#include <concepts>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -27,9 +26,10 @@ val<key_bits<Key>> ordered_bits(const val<Key>& key) {
   using Bits = key_bits<Key>;
   constexpr Bits sign = Bits{1} << (8 * sizeof(Key) - 1);
   constexpr Bits all = ~Bits{0};
-  if constexpr (std::floating_point<Key>) {
-    constexpr auto infinity = std::bit_cast<Bits>(std::numeric_limits<Key>::infinity());
-    const val<Bits> bits = amp::bit_cast<Bits>(key);
+  if constexpr (fractional<Key>) {
+    using stored = unsigned_of<sizeof(Key)>;
+    constexpr Bits infinity = std::bit_cast<stored>(Key(std::numeric_limits<float>::infinity()));
+    const val<Bits> bits = amp::bit_cast<stored>(key);
     const val<Bits> magnitude = bits & ~sign;
     const val<Bits> rank = amp::select(Descending ? bits < sign : bits >= sign, sign - magnitude, sign + magnitude);
     return amp::select(magnitude > infinity, all, rank);

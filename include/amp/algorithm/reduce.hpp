@@ -18,14 +18,14 @@ T transform_reduce(const array_view<const In, N>& in, const T& init, const Op& o
 }  // namespace detail::algorithms
 
 /// `op` over `init` and `function` of each element, computed as a T. `op` must be associative and commutative.
-template <detail::algorithms::readable In, element_type T, detail::algorithms::combines<T> Op,
-          detail::algorithms::function_of<T, detail::algorithms::value_in<In>> Function>
+template <detail::algorithms::readable In, element_type T, detail::combines<T> Op,
+          detail::function_of<T, detail::algorithms::value_in<In>> Function>
 [[nodiscard]] T transform_reduce(const In& in, T init, Op op, Function function) {
   return detail::algorithms::transform_reduce(detail::algorithms::input_view<In>(in), init, op, function);
 }
 
 /// `op` over `init` and the elements, computed as a T. `op` must be associative and commutative.
-template <detail::algorithms::readable In, element_type T, detail::algorithms::combines<T> Op = std::plus<>>
+template <detail::algorithms::readable In, element_type T, detail::combines<T> Op = std::plus<>>
 requires detail::algorithms::holds<In, T>
 [[nodiscard]] T reduce(const In& in, T init, Op op = {}) {
   return amp::transform_reduce(in, init, op, std::identity{});

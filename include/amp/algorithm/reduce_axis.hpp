@@ -64,7 +64,7 @@ void reduce_along(const array_view<const In, 2>& in, const array_view<T>& out, c
 
 /// Sets `out[i]` to `op` over `init` and row i of `in`. `op` must be associative and commutative.
 template <detail::algorithms::readable<2> In, detail::algorithms::writable<1> Out,
-          detail::algorithms::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
+          detail::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
 requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
 void reduce_rows(const In& in, Out&& out, const detail::algorithms::value_in<Out>& init, Op op = {}) {
   detail::algorithms::reduce_along<1>(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), init,
@@ -73,7 +73,7 @@ void reduce_rows(const In& in, Out&& out, const detail::algorithms::value_in<Out
 
 /// Sets `out[j]` to `op` over `init` and column j of `in`. `op` must be associative and commutative.
 template <detail::algorithms::readable<2> In, detail::algorithms::writable<1> Out,
-          detail::algorithms::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
+          detail::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
 requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
 void reduce_columns(const In& in, Out&& out, const detail::algorithms::value_in<Out>& init, Op op = {}) {
   detail::algorithms::reduce_along<0>(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), init,

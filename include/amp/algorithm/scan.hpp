@@ -36,7 +36,7 @@ void exclusive_scan(const array_view<const In>& in, const array_view<T>& out, co
 
 /// Sets `out[i]` to `op` over `in[0]` to `in[i]`, computed in the type of `out`. `op` must be associative.
 template <detail::algorithms::readable<1> In, detail::algorithms::writable<1> Out,
-          detail::algorithms::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
+          detail::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
 requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
 void inclusive_scan(const In& in, Out&& out, Op op = {}) {
   detail::algorithms::inclusive_scan(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), op);
@@ -45,7 +45,7 @@ void inclusive_scan(const In& in, Out&& out, Op op = {}) {
 /// Sets `out[i]` to `op` over `init` and the elements before `in[i]`, computed in the type of `out`. `op` must be
 /// associative.
 template <detail::algorithms::readable<1> In, detail::algorithms::writable<1> Out,
-          detail::algorithms::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
+          detail::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
 requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
 void exclusive_scan(const In& in, Out&& out, const detail::algorithms::value_in<Out>& init, Op op = {}) {
   detail::algorithms::exclusive_scan(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), init,

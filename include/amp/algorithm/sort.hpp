@@ -1,9 +1,7 @@
 // `sort` and `sort_by_key`, both stable.
 #pragma once
 
-#include <concepts>
 #include <functional>
-#include <type_traits>
 
 #include "amp/algorithm/arguments.hpp"
 #include "amp/algorithm/merge_sort.hpp"
@@ -15,9 +13,8 @@ namespace detail::algorithms {
 template <class Key, class Values, class Less>
 void sort(const accelerator_view& place, const array_view<Key>& keys, const Values& values, const Less& less) {
   if (keys.extent[0] < 2) return;
-  constexpr bool descending = std::same_as<Less, std::greater<>>;
-  if constexpr (std::is_arithmetic_v<Key> && (descending || std::same_as<Less, std::less<>>)) {
-    radix_sort<descending>(place, records<Key, Values>{keys, values});
+  if constexpr (orders_numbers<Less, Key>) {
+    radix_sort<stands_for<Less, std::greater, Key>>(place, records<Key, Values>{keys, values});
   } else {
     merge_sort(place, records<Key, Values>{keys, values}, less);
   }
@@ -25,10 +22,9 @@ void sort(const accelerator_view& place, const array_view<Key>& keys, const Valu
 
 }  // namespace detail::algorithms
 
-/// Sorts by the strict weak ordering `less`, and keeps equal keys in their order. Numbers under `std::less<>` or
-/// `std::greater<>` take linear time, and their NaNs go last.
-template <detail::algorithms::writable<1> Keys,
-          detail::algorithms::orders<detail::algorithms::value_in<Keys>> Less = std::less<>>
+/// Sorts by the strict weak ordering `less`, and keeps equal keys in their order. Numbers under `std::less` or
+/// `std::greater` take linear time, and their NaNs go last.
+template <detail::algorithms::writable<1> Keys, detail::orders<detail::algorithms::value_in<Keys>> Less = std::less<>>
 void sort(Keys&& keys, Less less = {}) {
   const auto view = detail::algorithms::as_view(keys);
   detail::algorithms::sort(detail::algorithms::place_for(view), view, detail::algorithms::no_values{}, less);
@@ -36,7 +32,7 @@ void sort(Keys&& keys, Less less = {}) {
 
 /// The same, and moves each value with its key. Throws `runtime_exception` if the two overlap.
 template <detail::algorithms::writable<1> Keys, detail::algorithms::writable<1> Values,
-          detail::algorithms::orders<detail::algorithms::value_in<Keys>> Less = std::less<>>
+          detail::orders<detail::algorithms::value_in<Keys>> Less = std::less<>>
 void sort_by_key(Keys&& keys, Values&& values, Less less = {}) {
   const auto key_view = detail::algorithms::as_view(keys);
   const auto value_view = detail::algorithms::as_view(values);

@@ -19,7 +19,7 @@ void transform(const array_view<const In, N>& in, const array_view<Out, N>& out,
 
 /// Sets each element of `out` to `function` of the same element of `in`.
 template <detail::algorithms::readable In, detail::algorithms::writable<detail::algorithms::rank_of<In>> Out,
-          detail::algorithms::function_of<detail::algorithms::value_in<Out>, detail::algorithms::value_in<In>> Function>
+          detail::function_of<detail::algorithms::value_in<Out>, detail::algorithms::value_in<In>> Function>
 void transform(const In& in, Out&& out, Function function) {
   detail::algorithms::transform(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), function);
 }

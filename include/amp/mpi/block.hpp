@@ -90,7 +90,7 @@ class block {
     own.discard_data();
     group.barrier();
     check(MPI_Scatterv(whole, blocks.counts.data(), blocks.firsts.data(), row_type_.get(), own.data(), own_rows(),
-                       row_type_.get(), root, native_of(group)),
+                       row_type_.get(), root, group.own_->get()),
           "scatter an array");
   }
 
@@ -99,7 +99,7 @@ class block {
     const std::uint8_t* const current = own.data();
     group.barrier();
     check(MPI_Gatherv(current, own_rows(), row_type_.get(), whole, blocks.counts.data(), blocks.firsts.data(),
-                      row_type_.get(), root, native_of(group)),
+                      row_type_.get(), root, group.own_->get()),
           "gather an array");
   }
 
@@ -134,7 +134,7 @@ class block {
   template <class Post>
   void post(Post send_or_receive, message& what) {
     MPI_Request request = MPI_REQUEST_NULL;
-    check(send_or_receive(what.bytes.data(), what.rows.extent[0], row_type_.get(), what.peer, 0, native_of(group),
+    check(send_or_receive(what.bytes.data(), what.rows.extent[0], row_type_.get(), what.peer, 0, group.own_->get(),
                           &request),
           "start a halo's message");
     mail_->pending.push_back(request);

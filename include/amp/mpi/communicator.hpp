@@ -10,6 +10,10 @@
 #include "amp/algorithm/arguments.hpp"
 #include "amp/mpi/native.hpp"
 
+namespace amp::detail::mpi {
+class block;
+}
+
 namespace amp::mpi {
 
 /// A group of ranks. Copies refer to the same group. Every rank must make the same calls on it and on its arrays, in
@@ -62,7 +66,7 @@ class communicator {
 
   /// `op` over every rank's `value`, in order of rank, so all get the same bits. `op` takes plain values or `val`s.
   template <element_type T, class Op = std::plus<>>
-  requires detail::algorithms::combines<Op, T> || std::is_invocable_r_v<T, const Op&, T, T>
+  requires detail::combines<Op, T> || std::is_invocable_r_v<T, const Op&, T, T>
   [[nodiscard]] T all_reduce(const T& value, const Op& op = {}) const {
     struct boxed {
       T value;
@@ -70,9 +74,8 @@ class communicator {
     const std::vector<boxed> all = all_gather(boxed{value});
     T total = all[0].value;
     for (std::size_t each = 1; each < all.size(); ++each) {
-      if constexpr (detail::algorithms::combines<Op, T>) {
-        total =
-            detail::algorithms::plain_value(detail::algorithms::call<T>(op, val<T>(total), val<T>(all[each].value)));
+      if constexpr (detail::combines<Op, T>) {
+        total = detail::algorithms::plain_value(detail::call<T>(op, val<T>(total), val<T>(all[each].value)));
       } else {
         total = op(total, all[each].value);
       }
@@ -80,9 +83,9 @@ class communicator {
     return total;
   }
 
-  friend MPI_Comm native_of(const communicator& group) { return group.own_->get(); }
-
  private:
+  friend detail::mpi::block;
+
   std::shared_ptr<const detail::mpi::communicator_handle> own_;
   int rank_ = 0, size_ = 1, local_rank_ = 0;
 };

@@ -37,6 +37,14 @@ extent<N> with_rows(extent<N> shape, int rows) {
   return shape;
 }
 
+// The way to a distributed array's private parts.
+struct array_access {
+  template <class Array>
+  static block& block_of(const Array& array) {
+    return *array.block_;
+  }
+};
+
 }  // namespace detail::mpi
 
 namespace mpi {
@@ -113,14 +121,19 @@ class distributed_array {
 
   /// Every element in row-major order on `root`, and none on the other ranks.
   [[nodiscard]] std::vector<T> gather(int root = 0) const {
-    std::vector<T> whole(block_->is_root(root) ? extent.size() : 0);
+    constexpr bool is_packed = std::same_as<T, bool>;  // In a std::vector.
+    std::vector<std::conditional_t<is_packed, char, T>> whole(block_->is_root(root) ? extent.size() : 0);
     block_->gather(whole.data(), root);
-    return whole;
+    if constexpr (is_packed) {
+      return std::vector<T>(whole.begin(), whole.end());
+    } else {
+      return whole;
+    }
   }
 
-  friend detail::mpi::block& block_of(const distributed_array& array) { return *array.block_; }
-
  private:
+  friend detail::mpi::array_access;
+
   distributed_array(const communicator& group, const amp::extent<N>& shape, const detail::mpi::row_blocks& blocks,
                     const accelerator_view& place)
       : extent(shape),

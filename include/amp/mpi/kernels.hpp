@@ -60,14 +60,15 @@ void for_each_owned(const distributed_array<T, N>& over, const Kernel& kernel,
 /// `for_each_owned` over the first of `inputs`, which are given by `std::tie`, for a kernel that reads their halos and
 /// writes other arrays. The halos are exchanged while the rows that are further than a halo from the edges are
 /// computed.
-template <class T, int N, class... Others, kernel_for<extent<N>> Kernel>
-void stencil(const std::tuple<distributed_array<T, N>&, Others&...>& inputs, const Kernel& kernel,
-             detail::source_position where = detail::source_position::here()) {
+template <class T, int N, class... Others, int... Ranks, kernel_for<extent<N>> Kernel>
+void stencil(const std::tuple<distributed_array<T, N>&, distributed_array<Others, Ranks>&...>& inputs,
+             const Kernel& kernel, detail::source_position where = detail::source_position::here()) {
   const distributed_array<T, N>& over = std::get<0>(inputs);
   const auto launch = [&](int first, int rows) { detail::mpi::launch_rows(over, first, rows, kernel, where); };
   std::apply(
       [&](auto&... each) {
-        detail::mpi::overlap_exchange({&block_of(each)...}, over.owned().source_accelerator_view, launch, where);
+        detail::mpi::overlap_exchange({&detail::mpi::array_access::block_of(each)...},
+                                      over.owned().source_accelerator_view, launch, where);
       },
       inputs);
 }
@@ -81,10 +82,9 @@ void stencil(distributed_array<T, N>& input, const Kernel& kernel,
 
 /// `op` over `init` and `function` of each element of the whole array, computed as a T. `op` must be associative and
 /// commutative. Every rank gets the same bits.
-template <class In, int N, element_type T, detail::algorithms::combines<T> Op,
-          detail::algorithms::function_of<T, In> Function>
+template <class In, int N, element_type T, detail::combines<T> Op, detail::function_of<T, In> Function>
 [[nodiscard]] T transform_reduce(const distributed_array<In, N>& in, T init, Op op, Function function) {
-  using namespace detail::algorithms;
+  using detail::call, detail::algorithms::fold, detail::algorithms::plain_value;
   const array_view<const In, N> own = in.owned();
   struct share {
     bool exists;
@@ -94,14 +94,14 @@ template <class In, int N, element_type T, detail::algorithms::combines<T> Op,
     ours.total = fold<T>(own.source_accelerator_view, own.extent, op,
                          [&](const index<N>& point) { return call<T>(function, own[point]); });
   }
-  for (const share& each : block_of(in).group.all_gather(ours)) {
+  for (const share& each : detail::mpi::array_access::block_of(in).group.all_gather(ours)) {
     if (each.exists) init = plain_value(call<T>(op, val<T>(init), val<T>(each.total)));
   }
   return init;
 }
 
 /// `op` over `init` and the elements of the whole array.
-template <class In, int N, element_type T, detail::algorithms::combines<T> Op = std::plus<>>
+template <class In, int N, element_type T, detail::combines<T> Op = std::plus<>>
 requires detail::algorithms::holds<array_view<In, N>, T>
 [[nodiscard]] T reduce(const distributed_array<In, N>& in, T init, Op op = {}) {
   return mpi::transform_reduce(in, init, op, std::identity{});

@@ -24,9 +24,27 @@ struct node {
   std::function<vals<T>(const index<N>&)> at;
 };
 
+// The way to an expression's private parts.
+struct expression_access {
+  template <class T, int N>
+  static expression<T, N> make(node<T, N> described) {
+    return expression<T, N>(std::make_shared<const node<T, N>>(std::move(described)));
+  }
+
+  template <class T, int N>
+  static const node<T, N>& node_of(const expression<T, N>& source) {
+    return *source.node_;
+  }
+};
+
 template <class T, int N, class At>
 expression<T, N> make_expression(const extent<N>& shape, sources from, At at) {
-  return expression<T, N>(std::make_shared<const node<T, N>>(node<T, N>{shape, std::move(from), std::move(at)}));
+  return expression_access::make(node<T, N>{shape, std::move(from), std::move(at)});
+}
+
+template <class T, int N>
+const sources& sources_of(const expression<T, N>& source) {
+  return expression_access::node_of(source).from;
 }
 
 // Nothing is computed if `is_live` is false, but the kernel is built all the same.
@@ -71,8 +89,6 @@ class expression {
   requires std::same_as<detail::algorithms::value_in<Data>, T> expression(const Data& data)
       : expression(reading(detail::algorithms::input_view<Data>(data))) {}
 
-  explicit expression(std::shared_ptr<const node> described) : node_(std::move(described)) {}
-
   [[nodiscard]] extent<N> get_extent() const { return node_->shape; }
 
   /// One element, as a `val` or a tuple of them. In a kernel of your own, this fuses the expression into it.
@@ -93,9 +109,11 @@ class expression {
     return result;
   }
 
-  friend const detail::programs::sources& sources_of(const expression& of) { return of.node_->from; }
-
  private:
+  friend detail::programs::expression_access;
+
+  explicit expression(std::shared_ptr<const node> described) : node_(std::move(described)) {}
+
   template <class View>
   static expression reading(const View& view) {
     detail::programs::sources from{{{memory_footprint(view), false}}, {}, detail::programs::identity_of<T>()};

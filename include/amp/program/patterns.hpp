@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -25,9 +24,9 @@ template <int N>
 struct per_dimension : extent<N> {
   per_dimension(const extent<N>& all) : extent<N>(all) {}
 
-  template <std::convertible_to<int>... Each>
+  template <whole_number... Each>
   requires(sizeof...(Each) == N) per_dimension(Each... each)
-      : extent<N>(std::array<int, sizeof...(Each)>{each...}.data()) {}
+      : extent<N>(std::array<int, sizeof...(Each)>{static_cast<int>(each)...}.data()) {}
 };
 
 // The expression of extent `shape` whose element at a point is that of `source` at `move(dimension, coordinate)`.
@@ -45,7 +44,7 @@ expression<T, N> rearranged(const expression<T, N>& source, const extent<N>& sha
 
 // Coordinate `at + offset` of a line of `length`, brought inside it. No step can overflow.
 inline val<int> shifted_inside(const val<int>& at, int offset, int length, border rule) {
-  if (offset == 0) return at;
+  if (offset == 0 || length == 0) return at;
   if (rule == border::wrap) {
     const int ahead = offset % length + (offset % length < 0 ? length : 0);
     return at + amp::select(at < as_argument(length - ahead), as_argument(ahead), as_argument(ahead - length));
@@ -90,7 +89,7 @@ template <detail::programs::array_like Source>
       variant);
   if (rule != border::zero) return moved;
   return programs::make_expression<programs::element_in<Source>>(
-      shape, sources_of(moved), [=](const index<Source::rank>& point) {
+      shape, programs::sources_of(moved), [=](const index<Source::rank>& point) {
         const val<bool> inside = programs::stays_inside(point, offset, shape);
         return programs::each_of(moved[point],
                                  [&]<class T>(const val<T>& each) { return amp::select(inside, each, val<T>()); });

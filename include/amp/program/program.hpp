@@ -61,9 +61,10 @@ class program<Result(Inputs...)> {
 
  public:
   template <class Body>
-  requires(!std::same_as<Body, program> && std::is_invocable_r_v<results, Body&, const val<Inputs>&...>)
-      program(Body body)
-      : body_(std::make_shared<const function>(std::move(body))), identity_(detail::programs::identity_of<Body>()) {}
+  requires(!std::same_as<Body, program> &&
+           std::is_invocable_r_v<results, detail::on_vals_type<Body>, const val<Inputs>&...>) program(Body body)
+      : body_(std::make_shared<const function>(std::move(detail::on_vals(body)))),
+        identity_(detail::programs::identity_of<Body>()) {}
 
   /// On single values. Plain values give a plain result, at once. If any is a `val`, so is the result. In a kernel or
   /// another program at least one must be, or this throws `kernel_error`.

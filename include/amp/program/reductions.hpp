@@ -12,11 +12,12 @@
 namespace amp {
 
 /// `reduce`, for an expression.
-template <element_type Element, int N, element_type T, detail::algorithms::combines<T> Op = std::plus<>>
+template <element_type Element, int N, element_type T, detail::combines<T> Op = std::plus<>>
 requires std::convertible_to<val<Element>, val<T>>
 [[nodiscard]] T reduce(const expression<Element, N>& source, T init, Op op = {}) {
-  const auto family = sources_of(source).family();
-  return detail::algorithms::fold_from(sources_of(source).place_with(), source.get_extent(), init, op,
+  const detail::programs::sources& from = detail::programs::sources_of(source);
+  const auto family = from.family();
+  return detail::algorithms::fold_from(from.place_with(), source.get_extent(), init, op,
                                        [&](const index<N>& point) { return source[point]; });
 }
 
