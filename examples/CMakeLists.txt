@@ -3,7 +3,7 @@
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_package(cxxopts 3.0 REQUIRED)
 
-add_library(example_support STATIC support/example.cpp support/picture.cpp)
+add_library(example_support STATIC support/example.cpp support/orientation.cpp support/picture.cpp)
 target_include_directories(example_support SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 target_link_libraries(example_support PUBLIC ampcl::compiled PRIVATE cxxopts::cxxopts)
 
@@ -47,7 +47,8 @@ add_subdirectory(opengl)
 
 function(expect_output name pattern)
   add_test(NAME example.${name} COMMAND ${ARGN})
-  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}"
+                                                  ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 endfunction()
 
 expect_output(help "Usage:.*OUTPUT.*--width N .*default: 1600" julia --help)
@@ -55,3 +56,7 @@ expect_output(bad_number "--width needs a whole number from 1 to 16384, not '3x'
 expect_output(no_input "INPUT is missing" filter)
 expect_output(input_as_output "edges.png would be overwritten" filter ./edges.png)
 expect_output(not_a_picture "not a PNG or JPEG" filter "${CMAKE_CURRENT_LIST_FILE}")
+expect_output(two_inputs "'second.png' is one argument too many" filter first.png second.png)
+expect_output(no_folder "^julia: cannot write absent/julia.png: " julia absent/julia.png)
+expect_output(sideways ": 23 x 37 x 3.*Wrote upright_edges.png" filter "${CMAKE_CURRENT_SOURCE_DIR}/support/sideways.jpg"
+              --blurred upright_blurred.png --edges upright_edges.png)

@@ -84,8 +84,10 @@ int main(int argc, char** argv) try {
   example::parse(argc, argv, "Blurs a picture, and finds its edges. The results have 8 bits for each channel.",
                  {example::option("radius", radius, 0, 32, "Of the blur, in pixels"),
                   example::file("INPUT", input, "A PNG or JPEG file, grey or in colour, with or without alpha"),
-                  example::file("BLURRED", blur_path, "The PNG file to write the blurred picture to"),
-                  example::file("EDGES", edges_path, "The PNG file to write the edges to")});
+                  example::file_option("blurred", blur_path, "The PNG file to write the blurred picture to"),
+                  example::file_option("edges", edges_path, "The PNG file to write the edges to")});
+  example::require_writable(blur_path);
+  example::require_writable(edges_path);
 
   const example::picture original = example::read_picture(input);
   std::cout << input << ": " << original.width << " x " << original.height << " x " << original.channels << '\n';

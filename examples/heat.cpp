@@ -71,6 +71,7 @@ void save(const std::vector<float>& temperatures, int size, const std::string& p
 
 void simulate(const amp::mpi::communicator& world, int size, int steps, const std::string& path) {
   const bool reports = world.rank() == 0;
+  if (reports) example::require_writable(path);
   plate now(world, {size, size}, {.halo = 1}), next(world, {size, size}, {.halo = 1});
   now.scatter(reports ? first_temperatures(size) : std::vector<float>());
   const auto total_heat = [&] {  // In fixed point, whose sum is exact in any order.

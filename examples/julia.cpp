@@ -51,8 +51,9 @@ int main(int argc, char** argv) try {
                   example::option("real", real, -2, 2, "The real part of c"),
                   example::option("imaginary", imaginary, -2, 2, "The imaginary part of c"),
                   example::file("OUTPUT", path, "The PNG file to write")});
-  std::cout << "Julia set, " << width << " x " << height << '\n';
+  example::require_writable(path);
 
+  std::cout << "Julia set, " << width << " x " << height << '\n';
   const float pixel_size = 3.2F / static_cast<float>(width);
   const julia_set set{{real, imaginary}, {-1.6F, static_cast<float>(height) * pixel_size / 2}, pixel_size};
   std::vector<int> result(width * height), expected;

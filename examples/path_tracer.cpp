@@ -57,6 +57,7 @@ int main(int argc, char** argv) try {
                   example::option("height", height, 1, 16384, "Rows of pixels"),
                   example::option("samples", samples, 1, 16384, "Rays for each pixel"),
                   example::file("OUTPUT", path, "The PNG file to write")});
+  example::require_writable(path);
 
   const std::vector<tracing::sphere> contents = tracing::sample_scene();
   const tracing::scene spheres(contents);

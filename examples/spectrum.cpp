@@ -62,6 +62,7 @@ int main(int argc, char** argv) try {
   example::parse(argc, argv, "Finds the tones in a second of noisy sound, and plots its spectrum up to 4 kHz.",
                  {example::option("rate", rate, 2 * top_hertz, 500'000, "Samples in the second; any number will do"),
                   example::file("OUTPUT", path, "The PNG file to write")});
+  example::require_writable(path);
 
   const amp::array_view<std::complex<float>> sound(rate);
   record(sound);

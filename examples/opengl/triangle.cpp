@@ -139,6 +139,7 @@ int main(int argc, char** argv) try {
                   example::option("frames", frames, 1, 100000000, "Frames to draw"),
                   example::option("degrees", degrees, -360.0f, 360.0f, "The turn for each frame, anticlockwise"),
                   example::file("OUTPUT", path, "The PNG file to write")});
+  example::require_writable(path);
 
   example::canvas canvas(side);
   corners triangle(canvas.corner_buffer());

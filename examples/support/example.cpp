@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
-#include <set>
 #include <sstream>
 #include <stdexcept>
 #include <type_traits>
@@ -41,7 +40,7 @@ argument number_option(const std::string& name, Number& value, Number least, Num
     throw usage_error(text_of("--", name, " needs a ", std::is_integral_v<Number> ? "whole number" : "number", " from ",
                               least, " to ", most, ", not '", word, "'"));
   };
-  return {name, help, text_of(value), true, set};
+  return {name, help, text_of(value), true, false, set};
 }
 
 // The usage line names the files, and the lines under it describe them.
@@ -62,35 +61,42 @@ cxxopts::Options options_for(const std::string& purpose, const std::vector<argum
   options.custom_help("[OPTION...]" + usage_of_files(arguments)).set_width(120);
   for (const argument& each : arguments)
     if (each.is_option)
-      options.add_options()(each.name, each.help, cxxopts::value<std::string>()->default_value(each.default_text), "N");
+      options.add_options()(each.name, each.help, cxxopts::value<std::string>()->default_value(each.default_text),
+                            each.is_file ? "FILE" : "N");
   options.add_options()("h,help", "Show this text");
   return options;
 }
 
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  std::error_code ignored;  // Reading or writing the file will report it.
+  const auto whole = [&](const std::filesystem::path& path) {
+    return weakly_canonical(absolute(path, ignored), ignored);
+  };
+  if (is_character_file(a, ignored)) return false;  // Such as /dev/null.
+  return equivalent(a, b, ignored) || (!whole(a).empty() && whole(a) == whole(b));
+}
+
 // An output with the name of an input would destroy it, and a default name can be just that.
 void require_distinct(const std::vector<std::string>& paths) {
-  std::set<std::filesystem::path> seen;
-  for (const std::string& path : paths) {
-    std::error_code ignored;  // Reading or writing the file will report it.
-    const auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-    if (!whole.empty() && !seen.insert(whole).second)
-      throw usage_error(path + " would be overwritten, since it stands for two of the files");
-  }
+  for (std::size_t later = 0; later < paths.size(); ++later)
+    for (std::size_t earlier = 0; earlier < later; ++earlier)
+      if (is_same_file(paths[earlier], paths[later]))
+        throw usage_error(paths[later] + " would be overwritten, since it stands for two of the files");
 }
 
 void set_all(const std::vector<argument>& arguments, const cxxopts::ParseResult& given) {
-  std::vector<std::string> paths = given.unmatched();
-  std::size_t place = 0;
+  const std::vector<std::string>& words = given.unmatched();
+  auto next = words.begin();
+  std::vector<std::string> paths;
   for (const argument& each : arguments) {
-    if (each.is_option) {
-      if (given.count(each.name) > 0) each.set(given[each.name].as<std::string>());
-      continue;
-    }
-    if (place == paths.size()) paths.push_back(each.default_text);
-    if (paths[place].empty()) throw usage_error(each.name + " is missing");
-    each.set(paths[place++]);
+    std::string word = each.default_text;
+    if (each.is_option && given.count(each.name) > 0) word = given[each.name].as<std::string>();
+    if (!each.is_option && next != words.end()) word = *next++;
+    if (word.empty()) throw usage_error((each.is_option ? "the value of --" : "") + each.name + " is missing");
+    if (each.is_file) paths.push_back(word);
+    if (word != each.default_text) each.set(word);
   }
-  if (place < paths.size()) throw usage_error("'" + paths[place] + "' is one argument too many");
+  if (next != words.end()) throw usage_error("'" + *next + "' is one argument too many");
   require_distinct(paths);
 }
 
@@ -111,7 +117,13 @@ argument option(const std::string& name, float& value, float least, float most, 
 }
 
 argument file(const std::string& name, std::string& path, const std::string& help) {
-  return {name, help, path, false, [&path](const std::string& word) { path = word; }};
+  return {name, help, path, false, true, [&path](const std::string& word) { path = word; }};
+}
+
+argument file_option(const std::string& name, std::string& path, const std::string& help) {
+  argument option = file(name, path, help);
+  option.is_option = true;
+  return option;
 }
 
 void parse(int argc, char** argv, const std::string& purpose, const std::vector<argument>& arguments) try {

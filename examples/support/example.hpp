@@ -8,12 +8,13 @@
 
 namespace example {
 
-// One thing that a command line can set. Make it with `option` or `file`.
+// One thing that a command line can set. Make it with `option`, `file` or `file_option`.
 struct argument {
   std::string name;
   std::string help;
   std::string default_text;
   bool is_option;
+  bool is_file;
   std::function<void(const std::string&)> set;
 };
 
@@ -23,6 +24,9 @@ argument option(const std::string& name, float& value, float least, float most, 
 
 // A file, given by its place. It is required if `path` holds no default.
 argument file(const std::string& name, std::string& path, const std::string& help);
+
+// `--name FILE`. Give an output this form if there is an input, so that a second input is never taken for the output.
+argument file_option(const std::string& name, std::string& path, const std::string& help);
 
 // Sets the arguments' variables, and throws if the command line does not fit them. --help ends the program.
 void parse(int argc, char** argv, const std::string& purpose, const std::vector<argument>& arguments = {});

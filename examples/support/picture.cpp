@@ -3,10 +3,14 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <memory>
 #include <stdexcept>
+#include <utility>
+
+#include "orientation.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_JPEG
@@ -17,6 +21,20 @@
 #include <stb_image_write.h>
 
 namespace example {
+namespace {
+
+std::runtime_error cannot_write(const std::string& path) {
+  return std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+}
+
+// Enough of the start of a file to hold its Exif data. Nothing, for a pipe.
+std::string start_of(std::FILE* file) {
+  std::string start(1 << 18, '\0');
+  start.resize(std::fseek(file, 0, SEEK_SET) == 0 ? std::fread(start.data(), 1, start.size(), file) : 0);
+  return start;
+}
+
+}  // namespace
 
 picture read_picture(const std::string& path) {
   const auto failure = [&](const std::string& cause) {
@@ -36,7 +54,15 @@ picture read_picture(const std::string& path) {
     throw failure("it is cut short, damaged or of an unsupported kind" + (reason.empty() ? "" : " (" + reason + ")"));
   }
   image.samples.assign(samples.get(), samples.get() + std::ptrdiff_t{image.width} * image.height * image.channels);
-  return image;
+  return upright(std::move(image), start_of(source.get()));
+}
+
+void require_writable(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_fifo(path, ignored)) return;  // Closing it would end its reader's input.
+  const bool is_new = std::filesystem::symlink_status(path, ignored).type() == std::filesystem::file_type::not_found;
+  if (!std::ofstream(path, std::ios::app)) throw cannot_write(path);
+  if (is_new) std::filesystem::remove(path, ignored);
 }
 
 void write_png(const std::string& path, const picture& image) {
@@ -48,7 +74,7 @@ void write_png(const std::string& path, const picture& image) {
                           stbi_write_png_to_func(append, &destination, image.width, image.height, image.channels,
                                                  image.samples.data(), 0) != 0 &&
                           destination.flush();
-  if (!is_written) throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+  if (!is_written) throw cannot_write(path);
   std::cout << "Wrote " << path << '\n';
 }
 

@@ -15,8 +15,11 @@ struct picture {
   std::vector<std::uint8_t> samples;  // By row from the top, then by column, then by channel.
 };
 
-// Reads a PNG or JPEG. Of a 16-bit sample it keeps the upper 8 bits.
+// Reads a PNG or JPEG, and turns a photo upright. Of a 16-bit sample it keeps the upper 8 bits.
 picture read_picture(const std::string& path);
+
+// Fails before a long run, and not after it. It leaves the file as it was.
+void require_writable(const std::string& path);
 
 void write_png(const std::string& path, const picture& image);
 
