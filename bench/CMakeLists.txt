@@ -4,9 +4,10 @@ find_package(benchmark REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 find_program(AMP_ISPC ispc)
 
+include_directories("${CMAKE_CURRENT_SOURCE_DIR}")
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp harness/*.cpp kernels/*.cpp measures/*.cpp)
 add_executable(bench ${sources})
-target_include_directories(bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(bench PRIVATE ampcl::compiled benchmark::benchmark ${CMAKE_DL_LIBS})
 target_compile_definitions(bench PRIVATE BENCH_SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
                                          BENCH_MODULE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "harness/contenders.hpp"
+#include "harness/meters.hpp"
 #include "harness/table.hpp"
 #include "measures/measures.hpp"
 

@@ -2,7 +2,6 @@
 # is slow to compile. A subject whose peers are not installed is left out.
 
 add_executable(bench_algorithms EXCLUDE_FROM_ALL main.cpp race.cpp)
-target_include_directories(bench_algorithms PRIVATE "${PROJECT_SOURCE_DIR}/bench")
 target_link_libraries(bench_algorithms PRIVATE ampcl::compiled)
 set_target_properties(bench_algorithms PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "harness/contenders.hpp"
+#include "harness/meters.hpp"
 
 namespace bench::library {
 namespace {

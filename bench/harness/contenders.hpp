@@ -1,7 +1,6 @@
 // The ways of running a workload that are timed against each other.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <string>
 #include <vector>
@@ -28,12 +27,5 @@ bool has_module(const std::string& module);
 
 // Calls one of the functions of baselines/peaks.cpp.
 double measure_peak(const std::string& function);
-
-template <class Action>
-double seconds_for(Action&& action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 }  // namespace bench

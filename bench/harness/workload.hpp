@@ -6,15 +6,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace bench {
 
-// An argument of a hand-written OpenCL kernel.
+// An argument of a baseline.
 struct buffer {
   void* data;
   std::size_t bytes;

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "harness/contenders.hpp"
+#include "harness/meters.hpp"
 #include "harness/opencl.hpp"
 #include "measures/measures.hpp"
 

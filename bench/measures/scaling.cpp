@@ -1,27 +1,17 @@
 // What ten times the data costs in time, and in memory beyond the data itself. Both sizes are far beyond any cache.
 #include <benchmark/benchmark.h>
-#include <sys/resource.h>
 
+#include <amp/amp.hpp>
+
+#include <algorithm>
 #include <cstdio>
 #include <limits>
 
-#include "harness/contenders.hpp"
+#include "harness/meters.hpp"
 #include "measures/measures.hpp"
 
 namespace bench {
 namespace {
-
-// The most that the process has ever had in memory.
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-#ifdef __APPLE__
-  constexpr double unit = 1;
-#else
-  constexpr double unit = 1024;
-#endif
-  return unit * static_cast<double>(usage.ru_maxrss) / 1e6;
-}
 
 class vector_triad {
  public:
@@ -45,7 +35,7 @@ std::string compare_sizes(benchmark::State& state, int size) {
   amp::set_vectorize(true);
   vector_triad small(size), large(10 * size);
   small();
-  const double before = peak_megabytes();  // Nothing earlier in the run has had this much data.
+  const double before = peak_bytes();  // Nothing earlier in the run has had this much data.
   double small_seconds = std::numeric_limits<double>::infinity(), large_seconds = small_seconds;
   while (state.KeepRunning()) {
     small_seconds = std::min(small_seconds, seconds_for(small));
@@ -53,7 +43,7 @@ std::string compare_sizes(benchmark::State& state, int size) {
   }
   char line[160];
   std::snprintf(line, sizeof line, "A triad on %.0f MB: %.2f times as long as on a tenth, and %.1f MB more memory",
-                120.0 * size / 1e6, large_seconds / small_seconds, peak_megabytes() - before);
+                120.0 * size / 1e6, large_seconds / small_seconds, (peak_bytes() - before) / 1e6);
   return line;
 }
 

@@ -2,49 +2,43 @@
 #include <amp/amp.hpp>
 #include <amp/interop.hpp>
 
-#include <chrono>
 #include <cstdint>
 #include <iostream>
 #include <string_view>
 #include <vector>
 
 #include "examples/support/path_tracing.hpp"
+#include "harness/meters.hpp"
 
 namespace {
 
 using amp::val;
+using bench::seconds_for;
 
-template <class Action>
-double milliseconds_for(Action action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-// Prints the time from a ready context to the first result, and the number of programs built from source.
+// Prints the milliseconds from a ready context to the first result, and the number of programs built from source.
 void first_julia_set() {
   constexpr int side = 256;
   constexpr float scale = 3.0F / side;
   const amp::array_view<int, 2> steps(side, side);
   static_cast<void>(amp::opencl::get_context(amp::accelerator().default_view));
-  const double time = milliseconds_for([&] {
-    amp::parallel_for_each(steps.extent, [=](amp::index<2> idx) {
-      val<float> x = idx[1] * scale - 1.5F, y = idx[0] * scale - 1.5F;
-      val<int> n = 0;
-      while (n < 256 && x * x + y * y < 4.0F) {
-        auto next = x * x - y * y - 0.8F;
-        y = 2 * x * y + 0.156F;
-        x = next;
-        ++n;
-      }
-      steps[idx] = n;
-    });
-    steps.synchronize();
-  });
+  const double time = 1e3 * seconds_for([&] {
+                        amp::parallel_for_each(steps.extent, [=](amp::index<2> idx) {
+                          val<float> x = idx[1] * scale - 1.5F, y = idx[0] * scale - 1.5F;
+                          val<int> n = 0;
+                          while (n < 256 && x * x + y * y < 4.0F) {
+                            auto next = x * x - y * y - 0.8F;
+                            y = 2 * x * y + 0.156F;
+                            x = next;
+                            ++n;
+                          }
+                          steps[idx] = n;
+                        });
+                        steps.synchronize();
+                      });
   std::cout << time << ' ' << amp::stats().programs_built << '\n';
 }
 
-// Prints the time to learn the path tracer, and the time for the driver to build it.
+// Prints the milliseconds to learn the path tracer, and those for the driver to build it.
 void first_path_tracer() {
   const std::vector<tracing::sphere> spheres = tracing::sample_scene();
   const tracing::scene scene(spheres);
@@ -55,9 +49,9 @@ void first_path_tracer() {
     pixels.synchronize();
   };
   run([=](amp::index<2> idx) { pixels[idx] = 0; });  // The driver loads its compiler.
-  const double learning = milliseconds_for([&] { static_cast<void>(amp::is_proved(pixels.extent, kernel)); });
-  const double generating = milliseconds_for([&] { static_cast<void>(amp::opencl_source(pixels.extent, kernel)); });
-  std::cout << learning << ' ' << milliseconds_for([&] { run(kernel); }) - generating << '\n';
+  const double learning = 1e3 * seconds_for([&] { static_cast<void>(amp::is_proved(pixels.extent, kernel)); });
+  const double generating = 1e3 * seconds_for([&] { static_cast<void>(amp::opencl_source(pixels.extent, kernel)); });
+  std::cout << learning << ' ' << 1e3 * seconds_for([&] { run(kernel); }) - generating << '\n';
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
 // Measures the time and the memory that lowering takes, for kernels below the limits on size and past them.
 #include <amp/amp.hpp>
 
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+
+#include "harness/meters.hpp"
 
 namespace {
 
@@ -66,32 +66,26 @@ void endless(const view& data, val<int>& x, int /*size*/) {
   while (true) data[x] = 1;
 }
 
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) / 1024;
-}
-
 // In a process of its own, whose peak of memory is then this kernel's.
 void measure(const char* name, body kernel, int size) {
   if (fork() != 0) return static_cast<void>(wait(nullptr));
   const view data(8);
   static_cast<void>(amp::accelerator());
-  const double megabytes_before = peak_megabytes();
-  const auto start = std::chrono::steady_clock::now();
+  const double bytes_before = bench::peak_bytes();
   const char* outcome = "lowered";
-  try {
-    static_cast<void>(amp::opencl_source(data.extent, [=](amp::index<1> idx) {
-      val<int> x = data[idx];
-      kernel(data, x, size);
-      data[idx] = x;
-    }));
-  } catch (const amp::kernel_error&) {
-    outcome = "refused";
-  }
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  std::printf("%-24s %8d  %s in %5.2f s and %4.0f MB\n", name, size, outcome, taken.count(),
-              peak_megabytes() - megabytes_before);
+  const double seconds = bench::seconds_for([&] {
+    try {
+      static_cast<void>(amp::opencl_source(data.extent, [=](amp::index<1> idx) {
+        val<int> x = data[idx];
+        kernel(data, x, size);
+        data[idx] = x;
+      }));
+    } catch (const amp::kernel_error&) {
+      outcome = "refused";
+    }
+  });
+  std::printf("%-24s %8d  %s in %5.2f s and %4.0f MB\n", name, size, outcome, seconds,
+              (bench::peak_bytes() - bytes_before) / (1 << 20));
   std::exit(0);
 }
 
