@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <new>
 #include <sstream>
 #include <stdexcept>
 #include <type_traits>
@@ -169,7 +170,9 @@ void show_progress(long long done, long long total) {
 
 int fail(const std::exception& error) {
   const bool is_usage = dynamic_cast<const usage_error*>(&error) != nullptr;
-  std::cerr << program_name << ": " << error.what() << (is_usage ? "; see --help\n" : "\n");
+  const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  std::cerr << program_name << ": " << (is_memory ? "there is not enough memory for this size" : error.what())
+            << (is_usage ? "; see --help\n" : "\n");
   return is_usage ? 2 : 1;
 }
 
