@@ -58,5 +58,5 @@ expect_output(input_as_output "edges.png would be overwritten" filter ./edges.pn
 expect_output(not_a_picture "not a PNG or JPEG" filter "${CMAKE_CURRENT_LIST_FILE}")
 expect_output(two_inputs "'second.png' is one argument too many" filter first.png second.png)
 expect_output(no_folder "^julia: cannot write absent/julia.png: " julia absent/julia.png)
-expect_output(sideways ": 23 x 37 x 3.*Wrote upright_edges.png" filter "${CMAKE_CURRENT_SOURCE_DIR}/support/sideways.jpg"
+expect_output(sideways ": 23 x 37 x 1.*Wrote upright_edges.png" filter "${CMAKE_CURRENT_SOURCE_DIR}/support/sideways.jpg"
               --blurred upright_blurred.png --edges upright_edges.png)
