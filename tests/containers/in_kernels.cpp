@@ -5,6 +5,7 @@
 
 #include "amp/amp.hpp"
 #include "support/catch.hpp"
+#include "support/errors.hpp"
 #include "support/memory_mode.hpp"
 
 namespace {
@@ -78,16 +79,14 @@ TEST_CASE("host operations are refused inside a kernel", "[lowering]") {
   const array_view<int> data(numbers);
   const amp::accelerator_view view = amp::accelerator().default_view;
   const auto refusal = [&](const std::function<void(const amp::index<1>&)>& body) -> std::string {
-    try {
+    std::string message = message_of<amp::kernel_error>([&] {
       amp::parallel_for_each(data.extent, [&](amp::index<1> idx) {
         data[idx] = 2;
         body(idx);
       });
-    } catch (const amp::kernel_error& error) {
-      CHECK_THAT(error.what(), mentions("in_kernels.cpp:"));
-      return error.what();
-    }
-    return "no error";
+    });
+    CHECK_THAT(message, mentions("in_kernels.cpp:"));
+    return message;
   };
   CHECK_THAT(refusal([&](auto&) { data[0] = 1; }), mentions("plain integers"));
   CHECK_THAT(refusal([&](auto&) { data.data(); }), mentions("data()"));

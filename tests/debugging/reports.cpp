@@ -1,36 +1,15 @@
 // What the library tells a user who has asked for nothing, or for source lines.
-#include <unistd.h>
-
 #include <amp/amp.hpp>
-#include <array>
 #include <cstdio>
 #include <string>
 
 #include "support/catch.hpp"
 #include "support/errors.hpp"
-
-namespace {
-
-template <class Action>
-std::string standard_error_of(Action action) {
-  std::FILE* const file = std::tmpfile();
-  const int saved = dup(STDERR_FILENO);
-  dup2(fileno(file), STDERR_FILENO);
-  action();
-  dup2(saved, STDERR_FILENO);
-  close(saved);
-  std::rewind(file);
-  std::array<char, 4096> text{};
-  const std::size_t size = std::fread(text.data(), 1, text.size(), file);
-  std::fclose(file);
-  return {text.data(), size};
-}
-
-}  // namespace
+#include "support/output.hpp"
 
 TEST_CASE("a kernel that keeps changing shape gets one warning that says where", "[lowering]") {
   const amp::array_view<int, 1> data(32);
-  const std::string warnings = standard_error_of([&] {
+  const std::string warnings = output_to(stderr, [&] {
     for (int turns = 1; turns < 25; ++turns)
       static_cast<void>(amp::opencl_source(data.extent, [=](amp::index<1> idx) {
         for (int turn = 0; turn < turns; ++turn) data[idx] *= 3;

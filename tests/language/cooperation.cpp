@@ -5,10 +5,7 @@
 #include <string>
 
 #include "probe.hpp"
-
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
+#include "support/output.hpp"
 
 // x -> scale * x + shift. Composing two is associative, but not commutative.
 struct affine {
@@ -166,23 +163,7 @@ TEST_CASE("a collective that part of a tile skips is refused at the user's line"
                     mentions("cooperation.cpp:") && !mentions("collectives.hpp"));
 }
 
-#if __has_include(<unistd.h>)
 TEST_CASE("printf prints the same from a kernel as outside one") {
-  const auto output_of = [](const auto& action) {
-    std::fflush(stdout);
-    std::FILE* const file = std::tmpfile();
-    const int original = dup(STDOUT_FILENO);
-    dup2(fileno(file), STDOUT_FILENO);
-    action();
-    std::fflush(stdout);
-    dup2(original, STDOUT_FILENO);
-    close(original);
-    std::string text(200, '\0');
-    std::rewind(file);
-    text.resize(std::fread(text.data(), 1, text.size(), file));
-    std::fclose(file);
-    return text;
-  };
   const auto print = [](const val<int>& i) {
     if (i != 3) return;
     amp::printf("%-3d|%04x|%d|%lld|%c|%5.2f|%.10f|%3s|%d%%|", -i, i * 85U, i * -(1LL << 40), i > 0, 'a' + i, i * 0.5F,
@@ -191,19 +172,18 @@ TEST_CASE("printf prints the same from a kernel as outside one") {
     amp::printf("\n");
   };
   const std::string expected = "-3 |00ff|-3298534883328|1|d| 1.50|0.4285714286| 5%|9%|\"1\"\n";
-  CHECK(output_of([&] { print(3); }) == expected);
-  CHECK(output_of([&] {
+  CHECK(output_to(stdout, [&] { print(3); }) == expected);
+  CHECK(output_to(stdout, [&] {
           amp::parallel_for_each(amp::extent<1>(probe_items), [&](amp::index<1> idx) { print(idx[0]); });
           amp::accelerator().default_view.wait();
         }) == expected);
-  CHECK(output_of([] {
+  CHECK(output_to(stdout, [] {
           using namespace amp;
           printf("%*d %.1Lf ", 3, 1, 2.0L);
           printf("%*zu ", 2, sizeof(char));
           printf("%d", val(4));
         }) == "  1 2.0  1 4");
 }
-#endif
 
 TEST_CASE("printf refuses a format that does not fit its values") {
   CHECK_THAT(refusal_of([](const val<int>& i) { amp::printf("%f", i); }),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "support/catch.hpp"
+#include "support/errors.hpp"
 
 using amp::val;
 
@@ -67,10 +68,6 @@ std::string scalar_source(const amp::extent<1>& items, const Kernel& kernel) {
 // The message of the kernel_error that a kernel with this body raises.
 template <class Body>
 std::string refusal_of(const Body& body) {
-  try {
-    amp::parallel_for_each(amp::extent<1>(1), [&](amp::index<1> idx) { body(idx[0]); });
-  } catch (const amp::kernel_error& error) {
-    return error.what();
-  }
-  return "the kernel was accepted";
+  return message_of<amp::kernel_error>(
+      [&] { amp::parallel_for_each(amp::extent<1>(1), [&](amp::index<1> idx) { body(idx[0]); }); });
 }
