@@ -6,6 +6,7 @@ add_test(NAME structure.layers COMMAND "${CMAKE_COMMAND}" "-Dinclude=${PROJECT_S
 if(UNIX)
   set(environment "CXX=${CMAKE_CXX_COMPILER}" "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
   add_test(NAME structure.headers COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/headers.sh" "${PROJECT_SOURCE_DIR}/include")
+  add_test(NAME structure.public_names COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/public_names.sh")
   add_test(NAME structure.struct_mistakes COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/struct_mistakes.sh"
                                                   "${PROJECT_SOURCE_DIR}/include")
   set_tests_properties(structure.struct_mistakes PROPERTIES ENVIRONMENT "${environment}")
