@@ -34,11 +34,11 @@ namespace detail {
 
 struct accelerator_record;
 
-AMP_API accelerator_view view_of(std::shared_ptr<runtime::queue> queue, queuing_mode mode);
-AMP_API const accelerator_view& host_view();
+AMP_DETAIL_API accelerator_view view_of(std::shared_ptr<runtime::queue> queue, queuing_mode mode);
+AMP_DETAIL_API const accelerator_view& host_view();
 
 // What an array that asks for `wanted` gets. Asking for the accelerator's default fixes that default.
-AMP_API access_type cpu_access_on(const accelerator_view& view, access_type wanted);
+AMP_DETAIL_API access_type cpu_access_on(const accelerator_view& view, access_type wanted);
 
 }  // namespace detail
 
@@ -56,7 +56,7 @@ class accelerator_view {
   accelerator_view& operator=(const accelerator_view& other) { return detail::replace(*this, other); }
   ~accelerator_view() = default;
 
-  [[nodiscard]] AMP_API amp::accelerator get_accelerator() const;
+  [[nodiscard]] AMP_DETAIL_API amp::accelerator get_accelerator() const;
   [[nodiscard]] amp::queuing_mode get_queuing_mode() const { return queuing_mode; }
   [[nodiscard]] unsigned get_version() const { return version; }
   [[nodiscard]] bool get_is_debug() const { return is_debug; }
@@ -121,35 +121,35 @@ class accelerator {
   const accelerator_view default_view;
 
   /// The default: that of `set_default` or `AMP_DEVICE`, else the best GPU, else an OpenCL CPU, else the host.
-  AMP_API accelerator();
+  AMP_DETAIL_API accelerator();
 
   /// By a device's path, part of its name, "gpu", "cpu" or "host". Throws `runtime_exception` if there is none.
-  AMP_API explicit accelerator(const std::string& path);
-  AMP_API explicit accelerator(const std::wstring& path);
+  AMP_DETAIL_API explicit accelerator(const std::string& path);
+  AMP_DETAIL_API explicit accelerator(const std::wstring& path);
 
   accelerator(const accelerator&) = default;
   accelerator& operator=(const accelerator& other) { return detail::replace(*this, other); }
   ~accelerator() = default;
 
   /// The best first, and the host last.
-  [[nodiscard]] AMP_API static std::vector<accelerator> get_all();
+  [[nodiscard]] AMP_DETAIL_API static std::vector<accelerator> get_all();
 
   /// Chooses the default, in place of `AMP_DEVICE`. False, with no change, once the default has been used.
-  AMP_API static bool set_default(const std::string& path);
-  AMP_API static bool set_default(const std::wstring& path);
+  AMP_DETAIL_API static bool set_default(const std::string& path);
+  AMP_DETAIL_API static bool set_default(const std::wstring& path);
 
   /// A view that leaves the choice of device to the library, which takes the default.
-  [[nodiscard]] AMP_API static accelerator_view get_auto_selection_view();
+  [[nodiscard]] AMP_DETAIL_API static accelerator_view get_auto_selection_view();
 
   /// A new queue. After `accelerator_view_removed`, this starts afresh on the device.
-  [[nodiscard]] AMP_API accelerator_view create_view(queuing_mode mode = queuing_mode_automatic) const;
+  [[nodiscard]] AMP_DETAIL_API accelerator_view create_view(queuing_mode mode = queuing_mode_automatic) const;
 
   /// `count` accelerators that each have `compute_units` of this one's, or else an equal share. The same call gives the
   /// same accelerators again. Throws `unsupported_feature` if the device cannot be divided so; most GPUs cannot.
-  [[nodiscard]] AMP_API std::vector<accelerator> sub_devices(int count, int compute_units = 0) const;
+  [[nodiscard]] AMP_DETAIL_API std::vector<accelerator> sub_devices(int count, int compute_units = 0) const;
 
   /// False, with no change, once it has been set or an array has taken it.
-  AMP_API bool set_default_cpu_access_type(access_type type) const;
+  AMP_DETAIL_API bool set_default_cpu_access_type(access_type type) const;
 
   [[nodiscard]] detail::text get_device_path() const { return device_path; }
   [[nodiscard]] detail::text get_description() const { return description; }
@@ -170,12 +170,12 @@ class accelerator {
  private:
   friend struct detail::accelerator_record;
 
-  AMP_API explicit accelerator(detail::accelerator_record& record);
+  AMP_DETAIL_API explicit accelerator(detail::accelerator_record& record);
 };
 
 namespace detail {
 
-AMP_API const std::shared_ptr<runtime::queue>& shared_queue_of(const accelerator_view& view);
+AMP_DETAIL_API const std::shared_ptr<runtime::queue>& shared_queue_of(const accelerator_view& view);
 
 inline runtime::queue& queue_of(const accelerator_view& view) { return *shared_queue_of(view); }
 

@@ -54,32 +54,32 @@ struct accelerator_record {
   const accelerator lasting{*this};
 };
 
-AMP_API accelerator_view view_of(std::shared_ptr<runtime::queue> queue, queuing_mode mode) {
+AMP_DETAIL_API accelerator_view view_of(std::shared_ptr<runtime::queue> queue, queuing_mode mode) {
   const accelerator_record& record = accelerator_record::of(runtime::device_of(*queue));
   return record.view(std::move(queue), mode);
 }
 
-AMP_API const accelerator_view& host_view() {
+AMP_DETAIL_API const accelerator_view& host_view() {
   static const accelerator_view& view = accelerator_record::of(runtime::the_host()).lasting.default_view;
   return view;
 }
 
-AMP_API access_type cpu_access_on(const accelerator_view& view, access_type wanted) {
+AMP_DETAIL_API access_type cpu_access_on(const accelerator_view& view, access_type wanted) {
   if (wanted != access_type_auto) return wanted;
   accelerator_record& record = accelerator_record::of(view);
   record.fix_cpu_access(access_type_auto);
   return record.cpu_access;
 }
 
-AMP_API const std::shared_ptr<runtime::queue>& shared_queue_of(const accelerator_view& view) {
+AMP_DETAIL_API const std::shared_ptr<runtime::queue>& shared_queue_of(const accelerator_view& view) {
   return accelerator_record::queue_in(view);
 }
 
 }  // namespace detail
 
-AMP_API accelerator accelerator_view::get_accelerator() const { return accelerator; }
+AMP_DETAIL_API accelerator accelerator_view::get_accelerator() const { return accelerator; }
 
-AMP_API accelerator::accelerator(detail::accelerator_record& record)
+AMP_DETAIL_API accelerator::accelerator(detail::accelerator_record& record)
     : device_path(record.path),
       description(record.description),
       version(record.info.version),
@@ -92,14 +92,15 @@ AMP_API accelerator::accelerator(detail::accelerator_record& record)
       default_cpu_access_type(record.cpu_access),
       default_view(record.view(detail::runtime::default_queue_of(record.device))) {}
 
-AMP_API accelerator::accelerator() : accelerator(detail::accelerator_record::of(detail::runtime::default_device())) {}
+AMP_DETAIL_API accelerator::accelerator()
+    : accelerator(detail::accelerator_record::of(detail::runtime::default_device())) {}
 
-AMP_API accelerator::accelerator(const std::string& path)
+AMP_DETAIL_API accelerator::accelerator(const std::string& path)
     : accelerator(detail::accelerator_record::of(detail::runtime::find_device(path))) {}
 
-AMP_API accelerator::accelerator(const std::wstring& path) : accelerator(detail::recode<char, wchar_t>(path)) {}
+AMP_DETAIL_API accelerator::accelerator(const std::wstring& path) : accelerator(detail::recode<char, wchar_t>(path)) {}
 
-AMP_API std::vector<accelerator> accelerator::get_all() {
+AMP_DETAIL_API std::vector<accelerator> accelerator::get_all() {
   std::vector<accelerator> all;
   for (detail::runtime::device* each : detail::runtime::all_devices()) {
     all.push_back(detail::accelerator_record::of(*each).lasting);
@@ -107,25 +108,25 @@ AMP_API std::vector<accelerator> accelerator::get_all() {
   return all;
 }
 
-AMP_API bool accelerator::set_default(const std::string& path) {
+AMP_DETAIL_API bool accelerator::set_default(const std::string& path) {
   return detail::runtime::set_default_device(detail::runtime::find_device(path));
 }
 
-AMP_API bool accelerator::set_default(const std::wstring& path) {
+AMP_DETAIL_API bool accelerator::set_default(const std::wstring& path) {
   return set_default(detail::recode<char, wchar_t>(path));
 }
 
-AMP_API accelerator_view accelerator::get_auto_selection_view() {
+AMP_DETAIL_API accelerator_view accelerator::get_auto_selection_view() {
   const auto& record = detail::accelerator_record::of(detail::runtime::default_device());
   return record.view(detail::runtime::default_queue_of(record.device), queuing_mode_automatic, true);
 }
 
-AMP_API accelerator_view accelerator::create_view(queuing_mode mode) const {
+AMP_DETAIL_API accelerator_view accelerator::create_view(queuing_mode mode) const {
   const auto& record = detail::accelerator_record::of(default_view);
   return record.view(detail::runtime::create_queue(record.device, mode == queuing_mode_immediate), mode);
 }
 
-AMP_API std::vector<accelerator> accelerator::sub_devices(int count, int compute_units) const {
+AMP_DETAIL_API std::vector<accelerator> accelerator::sub_devices(int count, int compute_units) const {
   detail::runtime::device& whole = detail::accelerator_record::of(default_view).device;
   std::vector<accelerator> parts;
   for (detail::runtime::device* each : detail::runtime::sub_devices(whole, count, compute_units)) {
@@ -134,7 +135,7 @@ AMP_API std::vector<accelerator> accelerator::sub_devices(int count, int compute
   return parts;
 }
 
-AMP_API bool accelerator::set_default_cpu_access_type(access_type type) const {
+AMP_DETAIL_API bool accelerator::set_default_cpu_access_type(access_type type) const {
   return detail::accelerator_record::of(default_view).fix_cpu_access(type);
 }
 

@@ -67,13 +67,14 @@ struct launch_geometry {
 };
 
 // Which of a kernel's few programs suits this extent. Every one of them is correct for any extent.
-AMP_API int variant_for(std::span<const int> extent, bool tiled, const target& device);
+AMP_DETAIL_API int variant_for(std::span<const int> extent, bool tiled, const target& device);
 
-AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int variant);
+AMP_DETAIL_API generated_kernel generate(ir::kernel kernel, const target& device, int variant);
 
 // `max_group_size` is the built kernel's limit, and `max_item_sizes` the device's.
-AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<const int> extent, const target& device,
-                                     std::size_t max_group_size, std::array<std::size_t, 3> max_item_sizes);
+AMP_DETAIL_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<const int> extent,
+                                            const target& device, std::size_t max_group_size,
+                                            std::array<std::size_t, 3> max_item_sizes);
 
 }  // namespace amp::detail::codegen
 

@@ -47,7 +47,7 @@ inline std::string attributes_of(const generated_kernel& kernel) {
   return text;
 }
 
-AMP_API int variant_for(std::span<const int> extent, bool tiled, const target& device) {
+AMP_DETAIL_API int variant_for(std::span<const int> extent, bool tiled, const target& device) {
   if (tiled || !device.vectorize) return 0;
   // The variant is how many dimensions at the end are too narrow to fill a vector.
   constexpr int narrow = 8;
@@ -56,7 +56,7 @@ AMP_API int variant_for(std::span<const int> extent, bool tiled, const target& d
   return worth_a_build ? static_cast<int>(wide - extent.rbegin()) : 0;
 }
 
-AMP_API generated_kernel generate(ir::kernel kernel, const target& device, int variant) {
+AMP_DETAIL_API generated_kernel generate(ir::kernel kernel, const target& device, int variant) {
   generated_kernel generated;
   generated.name = kernel.name;
   generated.tile = kernel.tile;
@@ -159,8 +159,9 @@ inline void choose_chunks(launch_geometry& geometry, const generated_kernel& ker
   rows = divide_up(rows, chunk_rows);
 }
 
-AMP_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<const int> extent, const target& device,
-                                     std::size_t max_group_size, std::array<std::size_t, 3> max_item_sizes) {
+AMP_DETAIL_API launch_geometry geometry_for(const generated_kernel& kernel, std::span<const int> extent,
+                                            const target& device, std::size_t max_group_size,
+                                            std::array<std::size_t, 3> max_item_sizes) {
   launch_geometry geometry;
   const std::size_t rank = extent.size();
   geometry.dimensions = static_cast<unsigned>(std::min<std::size_t>(rank, 3));

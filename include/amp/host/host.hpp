@@ -24,27 +24,28 @@ inline bool is_running() noexcept { return active_scheduler() != nullptr; }
 inline bool is_checking() noexcept { return active_checker() != nullptr; }
 
 // `tile` is empty for a simple launch.
-AMP_API void run(std::span<const int> extent, std::span<const int> tile, const trace::kernel_call& call);
+AMP_DETAIL_API void run(std::span<const int> extent, std::span<const int> tile, const trace::kernel_call& call);
 
 // While running.
-AMP_API void barrier(std::uint64_t fences, source_position where);
+AMP_DETAIL_API void barrier(std::uint64_t fences, source_position where);
 
 // Gives the tile's storage for a variable. One that is `in_place` is instead kept up to date in each `owner`.
-AMP_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, source_position where);
-AMP_API void release_tile_memory(const void* owner) noexcept;
+AMP_DETAIL_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, source_position where);
+AMP_DETAIL_API void release_tile_memory(const void* owner) noexcept;
 
 // While checking.
-AMP_API void note_position(source_position where);
-AMP_API void note_access(const void* scalar, access kind);
-AMP_API void note_global_memory(const void* first, std::size_t bytes);
-AMP_API bool check_subscript(const trace::subscript& at, std::int64_t extent, std::uint16_t checked);
-AMP_API void fail_assertion(source_position where);
+AMP_DETAIL_API void note_position(source_position where);
+AMP_DETAIL_API void note_access(const void* scalar, access kind);
+AMP_DETAIL_API void note_global_memory(const void* first, std::size_t bytes);
+AMP_DETAIL_API bool check_subscript(const trace::subscript& at, std::int64_t extent, std::uint16_t checked);
+AMP_DETAIL_API void fail_assertion(source_position where);
 
 // Each gives the element or pointer to use: the one asked for, or a harmless one if it is out of bounds.
-AMP_API void* checked_element(const void* array, std::int64_t position, bool inside, trace::footprint element,
-                              source_position where);
-AMP_API const void* checked_advance(const void* from, std::int64_t by, trace::footprint element, source_position where);
-AMP_API const void* checked_pointee(const void* pointer, trace::footprint element, source_position where);
+AMP_DETAIL_API void* checked_element(const void* array, std::int64_t position, bool inside, trace::footprint element,
+                                     source_position where);
+AMP_DETAIL_API const void* checked_advance(const void* from, std::int64_t by, trace::footprint element,
+                                           source_position where);
+AMP_DETAIL_API const void* checked_pointee(const void* pointer, trace::footprint element, source_position where);
 
 }  // namespace amp::detail::host
 

@@ -10,7 +10,7 @@
 
 namespace amp::detail::host {
 
-AMP_API void run(std::span<const int> extent, std::span<const int> tile, const trace::kernel_call& call) {
+AMP_DETAIL_API void run(std::span<const int> extent, std::span<const int> tile, const trace::kernel_call& call) {
   struct leave_on_exit {
     leave_on_exit() = default;
     leave_on_exit(const leave_on_exit&) = delete;
@@ -32,9 +32,9 @@ AMP_API void run(std::span<const int> extent, std::span<const int> tile, const t
   checks.throw_first_fault();
 }
 
-AMP_API void barrier(std::uint64_t fences, source_position where) { active_scheduler()->barrier(fences, where); }
+AMP_DETAIL_API void barrier(std::uint64_t fences, source_position where) { active_scheduler()->barrier(fences, where); }
 
-AMP_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, source_position where) {
+AMP_DETAIL_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, source_position where) {
   tile_declarations& in_scope = active_scheduler()->current->declarations;
   const tile_variable& variable = active_scheduler()->variables.find(object, where, in_scope);
   in_scope.push_back({owner, &variable, in_place});
@@ -42,33 +42,33 @@ AMP_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_
   return variable.storage.data();
 }
 
-AMP_API void release_tile_memory(const void* owner) noexcept {
+AMP_DETAIL_API void release_tile_memory(const void* owner) noexcept {
   std::erase_if(active_scheduler()->current->declarations, [&](const tile_declaration& each) {
     if (each.owner == owner) each.save();
     return each.owner == owner;
   });
 }
 
-AMP_API void note_position(source_position where) {
+AMP_DETAIL_API void note_position(source_position where) {
   if (where.file != nullptr) active_checker()->latest = where;
 }
 
-AMP_API void note_access(const void* scalar, access kind) { active_checker()->note_access(scalar, kind); }
+AMP_DETAIL_API void note_access(const void* scalar, access kind) { active_checker()->note_access(scalar, kind); }
 
-AMP_API void note_global_memory(const void* first, std::size_t bytes) {
+AMP_DETAIL_API void note_global_memory(const void* first, std::size_t bytes) {
   active_checker()->note_global({static_cast<const std::byte*>(first), bytes});
 }
 
-AMP_API bool check_subscript(const trace::subscript& at, std::int64_t extent, std::uint16_t checked) {
+AMP_DETAIL_API bool check_subscript(const trace::subscript& at, std::int64_t extent, std::uint16_t checked) {
   const bool inside = at.plain >= 0 && at.plain < extent;
   if (!inside) active_checker()->fail(at.where, checked, at.plain, extent);
   return inside;
 }
 
-AMP_API void fail_assertion(source_position where) { active_checker()->fail(where, assertion_check, 0, 0); }
+AMP_DETAIL_API void fail_assertion(source_position where) { active_checker()->fail(where, assertion_check, 0, 0); }
 
-AMP_API void* checked_element(const void* array, std::int64_t position, bool inside, trace::footprint element,
-                              source_position where) {
+AMP_DETAIL_API void* checked_element(const void* array, std::int64_t position, bool inside, trace::footprint element,
+                                     source_position where) {
   if (!inside) return active_checker()->harmless(element);
   auto* const found =
       const_cast<std::byte*>(static_cast<const std::byte*>(array)) + position * static_cast<std::int64_t>(element.size);
@@ -90,12 +90,12 @@ inline const void* check_pointer(const void* from, std::int64_t by, std::int64_t
   return checked_element(from, by, inside, element, where);
 }
 
-AMP_API const void* checked_advance(const void* from, std::int64_t by, trace::footprint element,
-                                    source_position where) {
+AMP_DETAIL_API const void* checked_advance(const void* from, std::int64_t by, trace::footprint element,
+                                           source_position where) {
   return check_pointer(from, by, 1, element, where);
 }
 
-AMP_API const void* checked_pointee(const void* pointer, trace::footprint element, source_position where) {
+AMP_DETAIL_API const void* checked_pointee(const void* pointer, trace::footprint element, source_position where) {
   return check_pointer(pointer, 0, 0, element, where);
 }
 

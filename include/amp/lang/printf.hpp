@@ -58,8 +58,8 @@ template <class X>
 concept printable = std::convertible_to<const X&, print_argument>;
 
 // Checks the format, and then records the call or prints. Gives the count of characters printed at once.
-AMP_API int print(const char* format, std::initializer_list<print_argument> arguments);
-AMP_API int print_unchecked(const char* format, ...);
+AMP_DETAIL_API int print(const char* format, std::initializer_list<print_argument> arguments);
+AMP_DETAIL_API int print_unchecked(const char* format, ...);
 
 }  // namespace detail
 

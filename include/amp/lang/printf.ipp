@@ -86,7 +86,7 @@ inline std::string format_on_host(const print_conversion& conversion, const prin
   return format_on_host(format, static_cast<unsigned>(argument.bits));
 }
 
-AMP_API int print(const char* format, std::initializer_list<print_argument> arguments) {
+AMP_DETAIL_API int print(const char* format, std::initializer_list<print_argument> arguments) {
   const auto refuse_format = [&](const std::string& fault) {
     const source_position where = arguments.size() == 0 ? source_position{} : arguments.begin()->where;
     refuse(where, "amp::printf's format \"" + std::string(format) + "\" " + fault);
@@ -123,7 +123,7 @@ AMP_API int print(const char* format, std::initializer_list<print_argument> argu
   return 0;
 }
 
-AMP_API int print_unchecked(const char* format, ...) {
+AMP_DETAIL_API int print_unchecked(const char* format, ...) {
   std::va_list values;
   va_start(values, format);
   const int count = std::vprintf(format, values);

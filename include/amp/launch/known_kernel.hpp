@@ -61,10 +61,10 @@ struct binding {
 };
 
 // Finds or learns the form that the kernel has now. Its parameters' values are then in `into.replay.arguments`.
-AMP_API void bind(const domain& items, const trace::kernel_call& call, binding& into);
+AMP_DETAIL_API void bind(const domain& items, const trace::kernel_call& call, binding& into);
 
 // Makes every kernel be learned afresh, so that a test does not depend on those before it.
-AMP_API void forget_forms();
+AMP_DETAIL_API void forget_forms();
 
 }  // namespace amp::detail::launch
 

@@ -148,10 +148,10 @@ class kernel_table {
   std::map<std::tuple<std::uintptr_t, std::uint16_t, std::size_t, std::array<int, 3>>, known_kernel> kernels_;
 };
 
-AMP_API void bind(const domain& items, const trace::kernel_call& call, binding& into) {
+AMP_DETAIL_API void bind(const domain& items, const trace::kernel_call& call, binding& into) {
   immortal<kernel_table>().entry(items, call).bind(items, call, into);
 }
 
-AMP_API void forget_forms() { immortal<kernel_table>().forget_forms(); }
+AMP_DETAIL_API void forget_forms() { immortal<kernel_table>().forget_forms(); }
 
 }  // namespace amp::detail::launch

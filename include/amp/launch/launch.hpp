@@ -11,18 +11,18 @@
 namespace amp::detail::launch {
 
 // A null queue means the default one.
-AMP_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
-AMP_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
-AMP_API bool is_proved(const domain& items, const trace::kernel_call& call);
+AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
+AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
+AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call);
 
 // Builds the form that `work` is bound to, and gathers its arguments there. `report` serves a checked form.
 struct workspace;
-AMP_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
-                             const runtime::buffer_argument* report = nullptr);
+AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
+                                    const runtime::buffer_argument* report = nullptr);
 
 // Runs on the host and then on the queue, from the same data. Describes the first element that differs, if one does.
-AMP_API std::string compare(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
-                            double tolerance);
+AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
+                                   double tolerance);
 
 }  // namespace amp::detail::launch
 

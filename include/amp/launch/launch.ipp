@@ -84,8 +84,8 @@ inline void run_on_host(const domain& items, const trace::kernel_call& call) {
   host::run(items.extent, items.tile, call);
 }
 
-AMP_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
-                             const runtime::buffer_argument* report) {
+AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
+                                    const runtime::buffer_argument* report) {
   const runtime::device_info& device = runtime::info_of(queue);
   const codegen::target target = target_for(device);
   const built_form& built = build(*work.bound.form, queue, items, target, where);
@@ -109,7 +109,7 @@ inline void run_on_device(runtime::queue& queue, const domain& items, source_pos
   if (report) report->throw_fault(form.checks);
 }
 
-AMP_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
+AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
   runtime::queue& chosen = begin(queue, items, call.where);
   const runtime::device_info& device = runtime::info_of(chosen);
   if (!device.is_host || call.checked) {
@@ -122,7 +122,7 @@ AMP_API void run(runtime::queue* queue, const domain& items, const trace::kernel
   run_on_host(items, call);
 }
 
-AMP_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
+AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
   const runtime::device_info& device = runtime::info_of(begin(queue, items, call.where));
   const codegen::target target = target_for(device);
   const runtime::stable_homes stable;
@@ -132,7 +132,7 @@ AMP_API std::string source_of(runtime::queue* queue, const domain& items, const 
       .source;
 }
 
-AMP_API bool is_proved(const domain& items, const trace::kernel_call& call) {
+AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call) {
   refuse_nested_launch(call.where);
   const runtime::stable_homes stable;
   binding bound;
@@ -140,8 +140,8 @@ AMP_API bool is_proved(const domain& items, const trace::kernel_call& call) {
   return bound.proved;
 }
 
-AMP_API std::string compare(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
-                            double tolerance) {
+AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
+                                   double tolerance) {
   runtime::queue& chosen = begin(queue, items, call.where);
   if (runtime::info_of(chosen).is_host)
     throw runtime_exception(to_string(call.where) + ": compare_with_host needs an OpenCL device to compare with.");

@@ -11,8 +11,8 @@
 namespace amp::detail::launch {
 
 // Each run of `call` adds `first_step` to the work-item's row, or to its tile's. That is set here for each part.
-AMP_API void run_split(std::span<runtime::queue* const> queues, const domain& items, const trace::kernel_call& call,
-                       int& first_step);
+AMP_DETAIL_API void run_split(std::span<runtime::queue* const> queues, const domain& items,
+                              const trace::kernel_call& call, int& first_step);
 
 }  // namespace amp::detail::launch
 

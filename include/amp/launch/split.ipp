@@ -36,8 +36,8 @@ inline void start_on_devices(std::list<split_part>& parts, source_position where
   runtime::enqueue_together(jobs);
 }
 
-AMP_API void run_split(std::span<runtime::queue* const> queues, const domain& items, const trace::kernel_call& call,
-                       int& first_step) {
+AMP_DETAIL_API void run_split(std::span<runtime::queue* const> queues, const domain& items,
+                              const trace::kernel_call& call, int& first_step) {
   if (queues.empty()) {
     throw runtime_exception(to_string(call.where) + ": the list of accelerators to split this launch over is empty.");
   }

@@ -11,11 +11,11 @@
 
 namespace amp::detail::runtime {
 
-AMP_API std::shared_ptr<queue> adopt_queue(cl_command_queue native);
+AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native);
 
 // The whole of a buffer, which must have at least `bytes` and allow `wanted`.
-AMP_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
-                                             intent wanted);
+AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
+                                                    intent wanted);
 
 struct native_queue {
   cl_device_id device;
@@ -23,13 +23,13 @@ struct native_queue {
   cl_command_queue queue;
 };
 
-AMP_API native_queue share(queue& target);
+AMP_DETAIL_API native_queue share(queue& target);
 
 // Part of a source, in a buffer that the application's commands on one queue may use until this is destroyed.
 class lent_range {
  public:
-  AMP_API lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range, intent wanted);
-  AMP_API ~lent_range();
+  AMP_DETAIL_API lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range, intent wanted);
+  AMP_DETAIL_API ~lent_range();
   lent_range(const lent_range&) = delete;
   lent_range& operator=(const lent_range&) = delete;
 

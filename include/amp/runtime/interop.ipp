@@ -44,7 +44,7 @@ class adopted_buffers {
   std::unordered_map<cl_mem, std::weak_ptr<tenancy>> sources_;
 };
 
-AMP_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
+AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
   if (native == nullptr) throw runtime_exception("the OpenCL queue to adopt is null.");
   const auto property = [&]<class Value>(Value /*type*/, cl_command_queue_info key) {
     return query<Value>(clGetCommandQueueInfo, native, key);
@@ -58,8 +58,8 @@ AMP_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
   return std::make_shared<queue>(owner, false, std::make_shared<stream>(around, queue_handle(native)));
 }
 
-AMP_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
-                                             intent wanted) {
+AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
+                                                    intent wanted) {
   if (buffer == nullptr) throw runtime_exception("the OpenCL buffer to adopt is null.");
   const auto property = [&]<class Value>(Value /*type*/, cl_mem_info key) {
     return query<Value>(clGetMemObjectInfo, buffer, key);
@@ -84,13 +84,14 @@ AMP_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, c
   return immortal<adopted_buffers>().source_for(on, buffer, size);
 }
 
-AMP_API native_queue share(queue& target) {
+AMP_DETAIL_API native_queue share(queue& target) {
   const stream& on = *target.connection();
   target.is_shared = true;
   return {on.owner->device_id, on.owner->native.get(), on.native.get()};
 }
 
-AMP_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range, intent wanted)
+AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range,
+                                      intent wanted)
     : on_(std::move(on)), of_(std::move(of)), writes_(wanted == intent::write) {
   share(*on_);
   if (range.empty()) return;
@@ -108,7 +109,7 @@ AMP_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr<source
   ++current->loans;
 }
 
-AMP_API lent_range::~lent_range() {
+AMP_DETAIL_API lent_range::~lent_range() {
   if (!buffer_) return;
   const locked_home current(tenancy::of(*of_));
   --current->loans;

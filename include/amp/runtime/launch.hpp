@@ -16,26 +16,26 @@
 namespace amp::detail::runtime {
 
 // The default queue of the default device.
-AMP_API queue& default_queue();
+AMP_DETAIL_API queue& default_queue();
 
-AMP_API const device_info& info_of(const queue& target);
+AMP_DETAIL_API const device_info& info_of(const queue& target);
 
 // Queues with equal numbers can run each other's programs. A number is never used again.
-AMP_API std::uint64_t context_id(queue& target);
+AMP_DETAIL_API std::uint64_t context_id(queue& target);
 
 // Builds the kernel function `name` of `source`, or finds it already built. `label` names it in profiles and errors.
-AMP_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
-                                               std::string_view label = {});
+AMP_DETAIL_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
+                                                      std::string_view label = {});
 
 // The largest work-group that the driver accepts for this program.
-AMP_API std::size_t max_group_size(const program& built);
+AMP_DETAIL_API std::size_t max_group_size(const program& built);
 
 // While one exists, no thread merges homes, so the homes and offsets that views report stay true. A launch holds one
 // from its first run of the lambda until `enqueue` returns. They nest.
 class stable_homes {
  public:
-  AMP_API stable_homes();
-  AMP_API ~stable_homes();
+  AMP_DETAIL_API stable_homes();
+  AMP_DETAIL_API ~stable_homes();
   stable_homes(const stable_homes&) = delete;
   stable_homes& operator=(const stable_homes&) = delete;
 };
@@ -43,15 +43,15 @@ class stable_homes {
 // Runs a program whose parameters are `buffers` and then `scalars`. Brings stale bytes to the device, orders the kernel
 // after conflicting work on other queues, and counts the launch. Waits only if the kernel uses the caller's own memory.
 // For another order, `parameters` has the number of each buffer's parameter and then of each scalar's.
-AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
-                     std::span<const scalar_argument> scalars, const ndrange& range,
-                     std::span<const std::size_t> parameters = {});
+AMP_DETAIL_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
+                            std::span<const scalar_argument> scalars, const ndrange& range,
+                            std::span<const std::size_t> parameters = {});
 
 // Enqueues jobs of which none touches what another writes, and has them all running before it waits for any.
-AMP_API void enqueue_together(std::span<const job> jobs);
+AMP_DETAIL_API void enqueue_together(std::span<const job> jobs);
 
 // Waits for the devices and makes these homes current on the host, as a kernel that runs there needs them.
-AMP_API void acquire_on_host(std::span<const buffer_argument> buffers);
+AMP_DETAIL_API void acquire_on_host(std::span<const buffer_argument> buffers);
 
 }  // namespace amp::detail::runtime
 

@@ -98,26 +98,26 @@ inline command_pointer submit_kernel(queue& target, program& built, std::span<co
   return launched;
 }
 
-AMP_API stable_homes::stable_homes() { immortal<registry>().layout.lock_shared(); }
-AMP_API stable_homes::~stable_homes() { immortal<registry>().layout.unlock_shared(); }
+AMP_DETAIL_API stable_homes::stable_homes() { immortal<registry>().layout.lock_shared(); }
+AMP_DETAIL_API stable_homes::~stable_homes() { immortal<registry>().layout.unlock_shared(); }
 
-AMP_API queue& default_queue() { return immortal<default_choice>().get().default_queue; }
+AMP_DETAIL_API queue& default_queue() { return immortal<default_choice>().get().default_queue; }
 
-AMP_API const device_info& info_of(const queue& target) { return target.owner.info; }
+AMP_DETAIL_API const device_info& info_of(const queue& target) { return target.owner.info; }
 
-AMP_API std::uint64_t context_id(queue& target) {
+AMP_DETAIL_API std::uint64_t context_id(queue& target) {
   return target.owner.info.is_host ? 0 : target.connection()->owner->id;
 }
 
-AMP_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
-                                               std::string_view label) {
+AMP_DETAIL_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
+                                                      std::string_view label) {
   context& owner = *target.connection()->owner;
   owner.throw_if_lost();
   return owner.find_program(
       name + '\n' + source, [&] { return std::make_shared<program>(owner, source, name, label); }, program::unload);
 }
 
-AMP_API std::size_t max_group_size(const program& built) { return built.max_group_size; }
+AMP_DETAIL_API std::size_t max_group_size(const program& built) { return built.max_group_size; }
 
 // Needs the homes locked. Gives the events that a kernel on `on` still has to follow.
 inline wait_list make_current(std::span<const buffer_argument> buffers, const stream& on) {
@@ -169,13 +169,13 @@ inline command_pointer start(queue& target, program& built, std::span<const buff
   return uses_callers_memory || exiting() ? launched : nullptr;
 }
 
-AMP_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
-                     std::span<const scalar_argument> scalars, const ndrange& range,
-                     std::span<const std::size_t> parameters) {
+AMP_DETAIL_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
+                            std::span<const scalar_argument> scalars, const ndrange& range,
+                            std::span<const std::size_t> parameters) {
   if (const command_pointer awaited = start(target, built, buffers, scalars, range, parameters)) awaited->wait();
 }
 
-AMP_API void enqueue_together(std::span<const job> jobs) {
+AMP_DETAIL_API void enqueue_together(std::span<const job> jobs) {
   // All data moves first, since a device that has begun its job may not serve a transfer until it ends.
   for (const job& each : jobs) {
     const stream& on = *each.target->connection();
@@ -202,7 +202,7 @@ AMP_API void enqueue_together(std::span<const job> jobs) {
   for (const command_pointer& each : awaited) each->wait();
 }
 
-AMP_API void acquire_on_host(std::span<const buffer_argument> buffers) {
+AMP_DETAIL_API void acquire_on_host(std::span<const buffer_argument> buffers) {
   const launch_lock lock(buffers);
   for (const buffer_argument& argument : buffers) {
     home* const used = home_in(argument);

@@ -101,14 +101,15 @@ inline void synchronize_for(caller& waiting, tenancy& of, const region& own_part
   current->set_holders(part, place);
 }
 
-AMP_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t alignment, std::shared_ptr<queue> resident) {
+AMP_DETAIL_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t alignment,
+                                                std::shared_ptr<queue> resident) {
   if (resident) check_allocation(bytes, resident->owner.info);
   auto made = std::make_shared<tenancy>(origin::library, std::move(resident));
   immortal<registry>().allocate(*made, bytes, alignment);
   return made;
 }
 
-AMP_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std::size_t alignment) {
+AMP_DETAIL_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std::size_t alignment) {
   if (bytes == 0) return allocate(0, alignment);
   auto made = std::make_shared<tenancy>(origin::host_memory);
   made->host = static_cast<std::byte*>(const_cast<void*>(host));
@@ -125,9 +126,9 @@ struct shared_empty_source {
   std::shared_ptr<source> only = allocate(0, 1);
 };
 
-AMP_API std::shared_ptr<source> empty_source() noexcept { return immortal<shared_empty_source>().only; }
+AMP_DETAIL_API std::shared_ptr<source> empty_source() noexcept { return immortal<shared_empty_source>().only; }
 
-AMP_API void allow_host_access(source& of, byte_range range, intent wanted) {
+AMP_DETAIL_API void allow_host_access(source& of, byte_range range, intent wanted) {
   static thread_local constinit recent_grants recent;
   tenancy& whole = tenancy::of(of);
   if (range.empty() || recent.cover({whole.permit.load(std::memory_order_relaxed), range, wanted})) return;
@@ -136,18 +137,18 @@ AMP_API void allow_host_access(source& of, byte_range range, intent wanted) {
   recent.add({whole.permit, range, wanted});
 }
 
-AMP_API void synchronize(source& of, const region& part, std::shared_ptr<queue> target, intent wanted) {
+AMP_DETAIL_API void synchronize(source& of, const region& part, std::shared_ptr<queue> target, intent wanted) {
   caller self;
   synchronize_for(self, tenancy::of(of), part, std::move(target), wanted);
 }
 
-AMP_API std::shared_future<void> synchronize_async(source& of, const region& part, std::shared_ptr<queue> target,
-                                                   intent wanted) {
+AMP_DETAIL_API std::shared_future<void> synchronize_async(source& of, const region& part, std::shared_ptr<queue> target,
+                                                          intent wanted) {
   return start_in_background(
       [&](caller& waiting) { synchronize_for(waiting, tenancy::of(of), part, std::move(target), wanted); });
 }
 
-AMP_API void refresh(source& of, const region& part) {
+AMP_DETAIL_API void refresh(source& of, const region& part) {
   tenancy& whole = tenancy::of(of);
   const locked_home current(whole);
   switch (whole.from) {
@@ -160,19 +161,19 @@ AMP_API void refresh(source& of, const region& part) {
   }
 }
 
-AMP_API void discard(source& of, const region& part) {
+AMP_DETAIL_API void discard(source& of, const region& part) {
   tenancy& whole = tenancy::of(of);
   const locked_home current(whole);
   current->set_holders(whole.in_home(part), everywhere);
 }
 
-AMP_API void copy(const copy_end& from, const copy_end& to) {
+AMP_DETAIL_API void copy(const copy_end& from, const copy_end& to) {
   caller self;
   copy_for(self, from, to);
 }
 
-AMP_API std::shared_future<void> copy_async(const copy_end& from, const copy_end& to,
-                                            std::function<void()> afterwards) {
+AMP_DETAIL_API std::shared_future<void> copy_async(const copy_end& from, const copy_end& to,
+                                                   std::function<void()> afterwards) {
   return start_in_background([&from, &to, afterwards = std::move(afterwards)](caller& waiting) {
     copy_for(waiting, from, to);
     if (afterwards) afterwards();

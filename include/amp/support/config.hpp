@@ -1,13 +1,13 @@
 // Lets the library's non-template code be either inline or compiled once.
 //
-// A header `x.hpp` declares such code with AMP_API and ends by including its definitions, `x.ipp`, unless AMP_COMPILED
-// is defined. The target ampcl::compiled defines it and builds every `.ipp` file.
+// A header `x.hpp` declares such code with AMP_DETAIL_API and ends by including its definitions, `x.ipp`, unless
+// AMP_COMPILED is defined. The target ampcl::compiled defines it and builds every `.ipp` file.
 #pragma once
 
 #ifdef AMP_COMPILED
-#define AMP_API
+#define AMP_DETAIL_API
 #else
-#define AMP_API inline
+#define AMP_DETAIL_API inline
 #endif
 
 // Keeps a large or rarely called function from slowing its callers down.

@@ -18,7 +18,7 @@ inline constexpr std::uint64_t state_layout =
     std::uint64_t{AMP_VERSION} << 16U | sizeof(std::string) << 8U | sizeof(std::map<int, int>);
 
 // What `make` gave in the first module to ask for `name`. If it throws, the next call tries again.
-AMP_API void* first_of_process(const char* name, void* (*make)());
+AMP_DETAIL_API void* first_of_process(const char* name, void* (*make)());
 
 }  // namespace amp::detail
 

@@ -90,7 +90,7 @@ class object_directory {
   std::map<std::string, entry> entries_;
 };
 
-AMP_API void* first_of_process(const char* name, void* (*make)()) {
+AMP_DETAIL_API void* first_of_process(const char* name, void* (*make)()) {
   return object_directory::of_process().find(name, make);
 }
 

@@ -11,18 +11,18 @@ namespace amp {
 
 /// The file that receives a timeline of tracing, builds, transfers and kernels (`AMP_PROFILE`). Empty, the default,
 /// means none. A file is complete once another is set, or the program exits.
-[[nodiscard]] AMP_API std::string get_profile_file();
-AMP_API void set_profile_file(const std::string& path);
+[[nodiscard]] AMP_DETAIL_API std::string get_profile_file();
+AMP_DETAIL_API void set_profile_file(const std::string& path);
 
 namespace detail {
 
-AMP_API bool profiling();
+AMP_DETAIL_API bool profiling();
 
 // Puts its own lifetime on this thread's track of the timeline. Costs a test of a flag when there is no timeline.
 class profile_scope {
  public:
-  AMP_API profile_scope(const char* category, std::string_view name);
-  AMP_API ~profile_scope();
+  AMP_DETAIL_API profile_scope(const char* category, std::string_view name);
+  AMP_DETAIL_API ~profile_scope();
   profile_scope(const profile_scope&) = delete;
   profile_scope& operator=(const profile_scope&) = delete;
 

@@ -11,31 +11,31 @@ namespace amp {
 
 /// Whether kernels for CPU devices are vectorised across work-items (`AMP_VECTORIZE`, on by default). When off, a CPU
 /// gets the scalar code that a GPU gets.
-[[nodiscard]] AMP_API bool get_vectorize();
-AMP_API void set_vectorize(bool enabled);
+[[nodiscard]] AMP_DETAIL_API bool get_vectorize();
+AMP_DETAIL_API void set_vectorize(bool enabled);
 
 /// Whether kernels check their subscripts and assertions (`AMP_CHECK`, off by default).
-[[nodiscard]] AMP_API bool get_check();
-AMP_API void set_check(bool enabled);
+[[nodiscard]] AMP_DETAIL_API bool get_check();
+AMP_DETAIL_API void set_check(bool enabled);
 
 /// Whether a device that shares the host's memory works on it in place (`AMP_ZERO_COPY`, on by default). When off, it
 /// keeps copies as a discrete GPU does. Data that a device has already used stays as it is.
-[[nodiscard]] AMP_API bool get_zero_copy();
-AMP_API void set_zero_copy(bool enabled);
+[[nodiscard]] AMP_DETAIL_API bool get_zero_copy();
+AMP_DETAIL_API void set_zero_copy(bool enabled);
 
 /// Whether generated source has `#line` directives (`AMP_SOURCE_LINES`, off by default), so that a driver's reports on
 /// memory accesses and barriers, such as Oclgrind's, name lines of the C++ source. The code is then scalar.
-[[nodiscard]] AMP_API bool get_source_lines();
-AMP_API void set_source_lines(bool enabled);
+[[nodiscard]] AMP_DETAIL_API bool get_source_lines();
+AMP_DETAIL_API void set_source_lines(bool enabled);
 
 /// The folder that receives the OpenCL C of each program built (`AMP_DUMP`). Empty, the default, means none.
-[[nodiscard]] AMP_API std::string get_dump_directory();
-AMP_API void set_dump_directory(const std::string& path);
+[[nodiscard]] AMP_DETAIL_API std::string get_dump_directory();
+AMP_DETAIL_API void set_dump_directory(const std::string& path);
 
 /// The folder that keeps built kernels between runs (`AMP_CACHE_DIR`). The default is `ampcl` in the platform's user
 /// cache folder. Empty turns the cache off.
-[[nodiscard]] AMP_API std::string get_cache_directory();
-AMP_API void set_cache_directory(const std::string& path);
+[[nodiscard]] AMP_DETAIL_API std::string get_cache_directory();
+AMP_DETAIL_API void set_cache_directory(const std::string& path);
 
 }  // namespace amp
 

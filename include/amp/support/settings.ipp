@@ -93,22 +93,28 @@ struct flag_settings {
 
 namespace amp {
 
-AMP_API bool get_vectorize() { return detail::immortal<detail::flag_settings>().vectorize.get(); }
-AMP_API void set_vectorize(bool enabled) { detail::immortal<detail::flag_settings>().vectorize.set(enabled); }
+AMP_DETAIL_API bool get_vectorize() { return detail::immortal<detail::flag_settings>().vectorize.get(); }
+AMP_DETAIL_API void set_vectorize(bool enabled) { detail::immortal<detail::flag_settings>().vectorize.set(enabled); }
 
-AMP_API bool get_check() { return detail::immortal<detail::flag_settings>().check.get(); }
-AMP_API void set_check(bool enabled) { detail::immortal<detail::flag_settings>().check.set(enabled); }
+AMP_DETAIL_API bool get_check() { return detail::immortal<detail::flag_settings>().check.get(); }
+AMP_DETAIL_API void set_check(bool enabled) { detail::immortal<detail::flag_settings>().check.set(enabled); }
 
-AMP_API bool get_zero_copy() { return detail::immortal<detail::flag_settings>().zero_copy.get(); }
-AMP_API void set_zero_copy(bool enabled) { detail::immortal<detail::flag_settings>().zero_copy.set(enabled); }
+AMP_DETAIL_API bool get_zero_copy() { return detail::immortal<detail::flag_settings>().zero_copy.get(); }
+AMP_DETAIL_API void set_zero_copy(bool enabled) { detail::immortal<detail::flag_settings>().zero_copy.set(enabled); }
 
-AMP_API bool get_source_lines() { return detail::immortal<detail::flag_settings>().source_lines.get(); }
-AMP_API void set_source_lines(bool enabled) { detail::immortal<detail::flag_settings>().source_lines.set(enabled); }
+AMP_DETAIL_API bool get_source_lines() { return detail::immortal<detail::flag_settings>().source_lines.get(); }
+AMP_DETAIL_API void set_source_lines(bool enabled) {
+  detail::immortal<detail::flag_settings>().source_lines.set(enabled);
+}
 
-AMP_API std::string get_dump_directory() { return detail::immortal<detail::path_settings>().dump.get(); }
-AMP_API void set_dump_directory(const std::string& path) { detail::immortal<detail::path_settings>().dump.set(path); }
+AMP_DETAIL_API std::string get_dump_directory() { return detail::immortal<detail::path_settings>().dump.get(); }
+AMP_DETAIL_API void set_dump_directory(const std::string& path) {
+  detail::immortal<detail::path_settings>().dump.set(path);
+}
 
-AMP_API std::string get_cache_directory() { return detail::immortal<detail::path_settings>().cache.get(); }
-AMP_API void set_cache_directory(const std::string& path) { detail::immortal<detail::path_settings>().cache.set(path); }
+AMP_DETAIL_API std::string get_cache_directory() { return detail::immortal<detail::path_settings>().cache.get(); }
+AMP_DETAIL_API void set_cache_directory(const std::string& path) {
+  detail::immortal<detail::path_settings>().cache.set(path);
+}
 
 }  // namespace amp

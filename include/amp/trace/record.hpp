@@ -27,61 +27,63 @@ AMP_DETAIL_PER_THREAD(recorder*, active_recorder)
 inline bool is_tracing() noexcept { return active_recorder() != nullptr; }
 
 // Values. `where`, if known, serves later messages.
-AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position where = {});
-AMP_API temporary argument(ir::scalar type, std::uint64_t bits, source_position where);
-AMP_API temporary read(const void* source, ir::scalar type);
+AMP_DETAIL_API temporary constant(ir::scalar type, std::uint64_t bits, source_position where = {});
+AMP_DETAIL_API temporary argument(ir::scalar type, std::uint64_t bits, source_position where);
+AMP_DETAIL_API temporary read(const void* source, ir::scalar type);
 // Only for the library's own by-value parameters.
-AMP_API temporary take(const void* owned, ir::scalar type, ir::scalar as);
-AMP_API void drop(const void* owned);  // The same, for a value that is needed no more.
-AMP_API temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
-                        std::uint16_t immediate = 0);
+AMP_DETAIL_API temporary take(const void* owned, ir::scalar type, ir::scalar as);
+AMP_DETAIL_API void drop(const void* owned);  // The same, for a value that is needed no more.
+AMP_DETAIL_API temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
+                               std::uint16_t immediate = 0);
 // The same as applying `op` to what `take` gives for two parameters, but quicker.
-AMP_API temporary combine(ir::operation op, ir::scalar result, ir::scalar type, const void* left, const void* right);
-AMP_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as, source_position where);
-AMP_API void bind(const void* address, temporary source);
-AMP_API void copy(const void* address, const void* source, ir::scalar type);  // Binds what it reads.
-AMP_API void write(const void* target, temporary source, source_position where = {});
-AMP_API void forget(const void* address) noexcept;
-AMP_API bool is_device_data(const void* address);
+AMP_DETAIL_API temporary combine(ir::operation op, ir::scalar result, ir::scalar type, const void* left,
+                                 const void* right);
+AMP_DETAIL_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as,
+                                 source_position where);
+AMP_DETAIL_API void bind(const void* address, temporary source);
+AMP_DETAIL_API void copy(const void* address, const void* source, ir::scalar type);  // Binds what it reads.
+AMP_DETAIL_API void write(const void* target, temporary source, source_position where = {});
+AMP_DETAIL_API void forget(const void* address) noexcept;
+AMP_DETAIL_API bool is_device_data(const void* address);
 
 // Control. An expiring condition stops counting as live, so that the arms of `?:` can meet again at once.
-AMP_API bool decide(const void* condition, ir::scalar type, bool expiring);
-AMP_API void synchronize(ir::operation barrier_or_fence, std::uint64_t fences, source_position where);
-AMP_API void print(std::string_view format, std::span<const temporary> values);
+AMP_DETAIL_API bool decide(const void* condition, ir::scalar type, bool expiring);
+AMP_DETAIL_API void synchronize(ir::operation barrier_or_fence, std::uint64_t fences, source_position where);
+AMP_DETAIL_API void print(std::string_view format, std::span<const temporary> values);
 
 // Sub-groups. The whole tile must reach an exchange, which takes an int32 lane and a value of four bytes.
-AMP_API bool has_sub_groups();
-AMP_API temporary exchange_lanes(temporary lane, temporary value, source_position where);
+AMP_DETAIL_API bool has_sub_groups();
+AMP_DETAIL_API temporary exchange_lanes(temporary lane, temporary value, source_position where);
 
 // Checks.
-AMP_API bool is_checking();
-AMP_API void assert_that(temporary holds, source_position where);
+AMP_DETAIL_API bool is_checking();
+AMP_DETAIL_API void assert_that(temporary holds, source_position where);
 
 // A loop of a fixed count, whose body is recorded once and must not branch. `begin_repeat` gives the counter.
-AMP_API temporary begin_repeat(std::size_t count);
-AMP_API void end_repeat();
+AMP_DETAIL_API temporary begin_repeat(std::size_t count);
+AMP_DETAIL_API void end_repeat();
 
 // Memory. An element is an address that stands for a place on the device until the run ends; nothing is stored there.
-AMP_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element);
-AMP_API void* array_element(const void* array, std::size_t count, const subscript& at, footprint element);
-AMP_API void* declare_tile_memory(const void* owner, footprint object, source_position where);
-AMP_API void place_in_tile_memory(void* address, footprint object, source_position where);
-AMP_API void place_in_item_memory(void* address, footprint object);
-AMP_API void place_table(const void* address, const void* contents, footprint object, ir::scalar unit);
+AMP_DETAIL_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element);
+AMP_DETAIL_API void* array_element(const void* array, std::size_t count, const subscript& at, footprint element);
+AMP_DETAIL_API void* declare_tile_memory(const void* owner, footprint object, source_position where);
+AMP_DETAIL_API void place_in_tile_memory(void* address, footprint object, source_position where);
+AMP_DETAIL_API void place_in_item_memory(void* address, footprint object);
+AMP_DETAIL_API void place_table(const void* address, const void* contents, footprint object, ir::scalar unit);
 
 // Pointers are offsets. Which memory one points into is known on the host, so it is part of the control flow.
-AMP_API temporary null_pointer();
-AMP_API temporary address_of(const void* address, footprint object);
-AMP_API temporary read_pointer(const void* source);
-AMP_API temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element);
-AMP_API temporary distance(temporary from, temporary to, footprint element);
-AMP_API temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where);
-AMP_API void* pointee(temporary pointer, footprint element, source_position where);
-AMP_API temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,
-                         source_position where);
+AMP_DETAIL_API temporary null_pointer();
+AMP_DETAIL_API temporary address_of(const void* address, footprint object);
+AMP_DETAIL_API temporary read_pointer(const void* source);
+AMP_DETAIL_API temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element);
+AMP_DETAIL_API temporary distance(temporary from, temporary to, footprint element);
+AMP_DETAIL_API temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where);
+AMP_DETAIL_API void* pointee(temporary pointer, footprint element, source_position where);
+AMP_DETAIL_API temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,
+                                source_position where);
 
 // Throws kernel_error, and fails the launch even if the kernel catches it. An unknown `where` means the latest known.
-[[noreturn]] AMP_API void refuse(source_position where, const std::string& message);
+[[noreturn]] AMP_DETAIL_API void refuse(source_position where, const std::string& message);
 
 }  // namespace amp::detail::trace
 

@@ -7,12 +7,12 @@
 
 namespace amp::detail::trace {
 
-AMP_API temporary constant(ir::scalar type, std::uint64_t bits, source_position where) {
+AMP_DETAIL_API temporary constant(ir::scalar type, std::uint64_t bits, source_position where) {
   active_recorder()->pass(where);
   return active_recorder()->constant(type, bits);
 }
 
-AMP_API temporary argument(ir::scalar type, std::uint64_t bits, source_position where) {
+AMP_DETAIL_API temporary argument(ir::scalar type, std::uint64_t bits, source_position where) {
   event& made = active_recorder()->record(event_kind::constant, type);
   made.immediate = always_parameter;
   set_position(made, where);
@@ -20,16 +20,16 @@ AMP_API temporary argument(ir::scalar type, std::uint64_t bits, source_position 
   return active_recorder()->push(type);
 }
 
-AMP_API temporary read(const void* source, ir::scalar type) { return active_recorder()->read(source, type); }
+AMP_DETAIL_API temporary read(const void* source, ir::scalar type) { return active_recorder()->read(source, type); }
 
 // A parameter is in memory only if it is a tile_static.
-AMP_API temporary take(const void* owned, ir::scalar type, ir::scalar as) {
+AMP_DETAIL_API temporary take(const void* owned, ir::scalar type, ir::scalar as) {
   recorder& run = *active_recorder();
   const rank found = run.find(address_number(owned));
   return found != no_rank && type == as ? run.release(found) : run.take_converted(owned, found, type, as);
 }
 
-AMP_API void drop(const void* owned) {
+AMP_DETAIL_API void drop(const void* owned) {
   recorder& run = *active_recorder();
   const rank found = run.find(address_number(owned));
   if (found == no_rank) return;
@@ -37,51 +37,53 @@ AMP_API void drop(const void* owned) {
   run.destroy(found);
 }
 
-AMP_API temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
-                        std::uint16_t immediate) {
+AMP_DETAIL_API temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
+                               std::uint16_t immediate) {
   return active_recorder()->apply(op, result, operands, immediate);
 }
 
-AMP_API temporary combine(ir::operation op, ir::scalar result, ir::scalar type, const void* left, const void* right) {
+AMP_DETAIL_API temporary combine(ir::operation op, ir::scalar result, ir::scalar type, const void* left,
+                                 const void* right) {
   recorder& run = *active_recorder();
   if (run.combine_newest(op, result, address_number(left), address_number(right))) return run.push(result);
   return run.apply(op, result, {take(left, type, type), take(right, type, type)});
 }
 
-AMP_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as, source_position where) {
+AMP_DETAIL_API temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as,
+                                 source_position where) {
   recorder& run = *active_recorder();
   run.pass(where);
   return run.apply(op, ir::scalar::boolean, {run.convert(left, as), run.convert(right, as)}, 0, where);
 }
 
-AMP_API void bind(const void* address, temporary source) {
+AMP_DETAIL_API void bind(const void* address, temporary source) {
   (*active_recorder())[source].name = address_number(address);
 }
 
-AMP_API void copy(const void* address, const void* source, ir::scalar type) {
+AMP_DETAIL_API void copy(const void* address, const void* source, ir::scalar type) {
   recorder& run = *active_recorder();
   run.read(source, type);
   run.live.items[run.live.size - 1].name = address_number(address);
 }
 
-AMP_API void write(const void* target, temporary source, source_position where) {
+AMP_DETAIL_API void write(const void* target, temporary source, source_position where) {
   active_recorder()->write(target, source, where);
 }
 
-AMP_API void forget(const void* address) noexcept { active_recorder()->forget(address); }
+AMP_DETAIL_API void forget(const void* address) noexcept { active_recorder()->forget(address); }
 
-AMP_API bool is_device_data(const void* address) { return active_recorder()->is_device_data(address); }
+AMP_DETAIL_API bool is_device_data(const void* address) { return active_recorder()->is_device_data(address); }
 
-AMP_API bool decide(const void* condition, ir::scalar type, bool expiring) {
+AMP_DETAIL_API bool decide(const void* condition, ir::scalar type, bool expiring) {
   return active_recorder()->decide(condition, type, expiring);
 }
 
-AMP_API void synchronize(ir::operation barrier_or_fence, std::uint64_t fences, source_position where) {
+AMP_DETAIL_API void synchronize(ir::operation barrier_or_fence, std::uint64_t fences, source_position where) {
   active_recorder()->pass(where);
   active_recorder()->apply(barrier_or_fence, {}, {}, static_cast<std::uint16_t>(fences), where);
 }
 
-AMP_API void print(std::string_view format, std::span<const temporary> values) {
+AMP_DETAIL_API void print(std::string_view format, std::span<const temporary> values) {
   recorder& run = *active_recorder();
   event printed{.kind = event_kind::print, .immediate = static_cast<std::uint16_t>(values.size())};
   for (const char each : format) printed.bits = mix(printed.bits, static_cast<unsigned char>(each) + 1U);
@@ -96,31 +98,31 @@ AMP_API void print(std::string_view format, std::span<const temporary> values) {
   run.check_limits();
 }
 
-AMP_API bool has_sub_groups() { return active_recorder()->sub_groups; }
+AMP_DETAIL_API bool has_sub_groups() { return active_recorder()->sub_groups; }
 
-AMP_API temporary exchange_lanes(temporary lane, temporary value, source_position where) {
+AMP_DETAIL_API temporary exchange_lanes(temporary lane, temporary value, source_position where) {
   recorder& run = *active_recorder();
   synchronize(ir::operation::barrier, 0, where);
   const memory_id order = run.memory_for({ir::address_space::tile, 4});
   return run.apply(ir::operation::lane_exchange, run[value].type, {lane, value}, order, where);
 }
 
-AMP_API bool is_checking() { return active_recorder()->checked; }
+AMP_DETAIL_API bool is_checking() { return active_recorder()->checked; }
 
-AMP_API void assert_that(temporary holds, source_position where) {
+AMP_DETAIL_API void assert_that(temporary holds, source_position where) {
   active_recorder()->apply(ir::operation::check, {}, {holds}, assertion_check, where);
 }
 
-AMP_API temporary begin_repeat(std::size_t count) {
+AMP_DETAIL_API temporary begin_repeat(std::size_t count) {
   recorder& run = *active_recorder();
   run.record_popping(event_kind::repeat_begin, ir::scalar::boolean, {run.constant(ir::scalar::int32, count)});
   run.record(event_kind::repeat_index, ir::scalar::int32);
   return run.push(ir::scalar::int32);
 }
 
-AMP_API void end_repeat() { active_recorder()->record(event_kind::repeat_end); }
+AMP_DETAIL_API void end_repeat() { active_recorder()->record(event_kind::repeat_end); }
 
-AMP_API void refuse(source_position where, const std::string& message) {
+AMP_DETAIL_API void refuse(source_position where, const std::string& message) {
   active_recorder()->fail(where, message);
   throw kernel_error(active_recorder()->failure);
 }
