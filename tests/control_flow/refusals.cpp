@@ -1,5 +1,6 @@
 // A kernel that cannot be lowered is refused with its line, the cause and the fix, and nothing runs.
 #include <amp/amp.hpp>
+#include <cstring>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -148,6 +149,24 @@ TEST_CASE("a refusal cannot be hidden by catching it in the kernel", "[lowering]
 TEST_CASE("an exception before any device branch is the kernel's own", "[lowering]") {
   CHECK_THROWS_AS(amp::parallel_for_each(amp::extent<1>(4), [](auto /*idx*/) { throw std::domain_error("mine"); }),
                   std::domain_error);
+}
+
+TEST_CASE("memset and memcpy on vals are refused", "[lowering]") {
+  struct pair {
+    val<int> first, second;
+  };
+  const amp::array_view<int> out(32);
+  const auto after = [&](auto change) {
+    return refusal([=](amp::index<1> idx) {
+      pair source{idx[0], 2}, target{3, 4};
+      change(static_cast<void*>(&target), static_cast<const void*>(&source), sizeof target);
+      out[idx] = target.second;
+    });
+  };
+  CHECK_THAT(after([](void* to, const void*, std::size_t bytes) { std::memset(to, 0, bytes); }),
+             mentions("refusals.cpp:") && mentions("assign"));
+  CHECK_THAT(after([](void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }),
+             mentions("refusals.cpp:") && mentions("assign"));
 }
 
 TEST_CASE("a val from a module that does not share the tracer is refused", "[lowering]") {

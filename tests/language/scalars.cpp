@@ -31,6 +31,14 @@ static_assert(!std::is_convertible_v<val<float>, val<int>> && std::is_constructi
 static_assert(!std::is_convertible_v<float, val<int>> && !std::is_convertible_v<val<amp::half>, val<int>>);
 static_assert(!std::is_constructible_v<float, val<int>> && !std::is_convertible_v<val<bool>, bool>);
 static_assert(!std::is_convertible_v<val<colour>, val<int>> && std::is_constructible_v<val<int>, val<colour>>);
+static_assert(std::numeric_limits<const val<short>>::max() == 32767 && std::numeric_limits<val<float>>::has_infinity);
+static_assert(std::numeric_limits<amp::tile_static<int>>::lowest() == INT32_MIN);
+static_assert(std::numeric_limits<val<amp::half>>::max().bits() == 0x7BFF &&
+              std::numeric_limits<amp::half>::min().bits() == 0x0400 &&
+              std::numeric_limits<amp::half>::denorm_min().bits() == 1 &&
+              std::numeric_limits<amp::half>::infinity().bits() == 0x7C00);
+static_assert(std::numeric_limits<amp::graphics::norm>::lowest() == -1.0F &&
+              std::numeric_limits<amp::graphics::unorm>::lowest() == 0.0F);
 static_assert(amp::clamp(7, 0.5, 2) == 2.0 && amp::half(0.333251953125).bits() == 0x3555);
 
 template <class A, class B>
@@ -105,6 +113,8 @@ TEST_CASE("integers of every width behave as in C++") {
     check(val<int>(check.hide(-2.9F)) == -2);
     check(val<bool>(check.hide(256)));
     check(val<std::uint8_t>(300) == 44);
+    check(val<int>(0x100000007LL) == 7);
+    check((check.item < 0 ? check.item : std::size_t{9}) == 9);
     check(amp::bit_cast<std::int8_t>(check.hide<std::uint8_t>(255)) == -1);
   });
 }
@@ -209,6 +219,9 @@ TEST_CASE("mistakes with scalars name the line and the fix", "[lowering]") {
              mentions("scalars.cpp:") && mentions("amp::printf"));
   CHECK_THAT(refusal_of([](const val<int>& i) { return i > 0 ? val<std::uint8_t>(i) : 300; }),
              mentions("scalars.cpp:") && mentions("amp::select"));
+  CHECK_THAT(refusal_of([](const val<int>& i) { return i > 0 ? i : 5'000'000'000LL; }),
+             mentions("scalars.cpp:") && mentions("5000000000") && mentions("amp::select"));
+  CHECK_THAT(refusal_of([](const val<int>& i) { return i > 0 ? val<unsigned>(i) : -1LL; }), mentions("amp::select"));
   CHECK_THROWS_AS([]() -> val<short> { return 70000; }(), amp::kernel_error);
   val<int> outside;
   CHECK_THAT(refusal_of([&](const val<int>& i) { outside = amp::clamp(sqrt(i), 0, 1) > 0; }),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "amp/lang/basic_math.hpp"
@@ -130,3 +131,19 @@ using unorm = detail::vectors::normalized<false>;
 
 }  // namespace graphics
 }  // namespace amp
+
+/// Those of `float`, within the range.
+template <bool Signed>
+class std::numeric_limits<amp::detail::vectors::normalized<Signed>> : public std::numeric_limits<float> {
+  using number = amp::detail::vectors::normalized<Signed>;
+
+ public:
+  static constexpr bool is_signed = Signed;
+  static constexpr bool is_iec559 = false;
+  static constexpr bool has_infinity = false;
+  static constexpr bool has_quiet_NaN = false;
+  static constexpr bool has_signaling_NaN = false;
+
+  static constexpr number max() noexcept { return number(1.0F); }
+  static constexpr number lowest() noexcept { return number(-1.0F); }
+};

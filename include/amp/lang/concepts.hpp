@@ -45,8 +45,9 @@ using promoted = decltype(+A{} + +B{});
 template <class From, class To>
 concept implicitly_becomes = std::is_convertible_v<From, To> &&(fractional<To> || !fractional<From>);
 
-template <class T>
-concept narrow_integer = std::integral<T> && sizeof(T) < sizeof(int);
+// For the same reason, an implicit conversion from a plain integer to a To is checked where C++ would have widened.
+template <class To, class From>
+concept narrower_than = std::integral<To> &&(sizeof(To) < sizeof(int) || sizeof(To) < sizeof(From));
 
 // Arithmetic between an A and a B is done in A's own promoted type.
 template <class B, class A>

@@ -10,6 +10,7 @@
 #include "amp/lang/half.hpp"
 #include "amp/lang/libcxx.hpp"
 #include "amp/lang/math_derived.hpp"
+#include "amp/lang/numeric_limits.hpp"
 #include "amp/lang/pointer.hpp"
 #include "amp/lang/printf.hpp"
 #include "amp/lang/struct.hpp"

@@ -167,9 +167,8 @@ class val<T*> {
     return static_cast<T*>(const_cast<void*>(detail::read_pointer(*this).plain));
   }
 
-  friend detail::element_val<T>& operator*(const detail::pointer_operand<T>& pointer) {
-    return detail::pointee<T>(pointer);
-  }
+  // By value, or else GCC warns that the result may refer to the operand.
+  friend detail::element_val<T>& operator*(detail::pointer_operand<T> pointer) { return detail::pointee<T>(pointer); }
 
   detail::element_val<T>* operator->() const { return std::addressof(detail::pointee<T>(detail::read_pointer(*this))); }
 

@@ -26,7 +26,7 @@ struct unrecorded {};
 
 [[noreturn]] inline void refuse_narrowing(const std::string& number, source_position where) {
   refuse(where, number +
-                    " does not fit the narrow val that it is converted to. If it is meant to wrap, cast it; "
+                    " does not fit the narrower val that it is converted to. If it is meant to wrap, cast it; "
                     "if this is `c ? some_val : plain`, write amp::select(c, some_val, plain).");
 }
 
@@ -91,11 +91,11 @@ class val<T> {
 
   val() : val(T{}, {}) {}
 
-  /// From a plain value. Floating to integer needs a cast, as does an integer that does not fit a narrow T.
+  /// From a plain value. Floating to integer needs a cast, as does an integer that does not fit a narrower T.
   template <scalar_type Plain, bool IsCast = false>
   explicit(!detail::implicitly_becomes<Plain, T>)
       val(Plain plain, detail::source_position where = detail::source_position::here()) {
-    if constexpr (detail::narrow_integer<T> && detail::whole_number<Plain> && !std::same_as<Plain, T>) {
+    if constexpr (detail::narrower_than<T, Plain> && detail::whole_number<Plain> && !std::same_as<Plain, T>) {
       const auto kept = static_cast<detail::promoted<T>>(static_cast<T>(plain));
       if (static_cast<long double>(kept) != static_cast<long double>(+plain))
         detail::refuse_narrowing(std::to_string(+plain), where);
@@ -105,7 +105,7 @@ class val<T> {
 
   // IsCast only keeps the two apart for a linker, since some compilers leave constraints out of a symbol.
   template <scalar_type Plain, bool IsCast = true>
-  requires detail::narrow_integer<T>
+  requires detail::narrower_than<T, Plain>
   explicit val(Plain plain, detail::source_position where = detail::source_position::here()) {
     start_as(static_cast<T>(plain), where);
   }

@@ -1,7 +1,7 @@
 // What the kernel language tells the tracer while a kernel's lambda runs on the host.
 //
-// The tracer knows a `val` by its address, and never keeps anything in it. An address that it does not know belongs to
-// a `val` made outside the kernel, whose bytes are read as a constant.
+// The tracer knows a `val` by its address, and keeps no value in it. An address that it does not know belongs to a
+// `val` made outside the kernel, whose bytes are read as a constant.
 #pragma once
 
 #include <cstddef>

@@ -57,13 +57,13 @@ AMP_DETAIL_API temporary compare(ir::operation op, temporary left, temporary rig
 }
 
 AMP_DETAIL_API void bind(const void* address, temporary source) {
-  (*active_recorder())[source].name = address_number(address);
+  (*active_recorder())[source].name = recorder::marked(address);
 }
 
 AMP_DETAIL_API void copy(const void* address, const void* source, ir::scalar type) {
   recorder& run = *active_recorder();
   run.read(source, type);
-  run.live.items[run.live.size - 1].name = address_number(address);
+  run.live.items[run.live.size - 1].name = recorder::marked(address);
 }
 
 AMP_DETAIL_API void write(const void* target, temporary source, source_position where) {

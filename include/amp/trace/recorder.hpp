@@ -126,7 +126,15 @@ class recorder : public event_writer {
 
   temporary read(const void* source, ir::scalar type) {
     const rank found = find(address_number(source));
-    return found != no_rank ? copy(found) : read_elsewhere(source, type);
+    if (found == no_rank) return read_elsewhere(source, type);
+    if (*static_cast<const unsigned char*>(source) != mark_for(address_number(source))) fail_unseen_write();
+    return copy(found);
+  }
+
+  // The name of a new val. Its first byte gets a mark, by which `read` notices a write that was not recorded.
+  static std::uintptr_t marked(const void* address) {
+    *static_cast<unsigned char*>(const_cast<void*>(address)) = mark_for(address_number(address));
+    return address_number(address);
   }
 
   void write(const void* target, temporary source, source_position where) {
@@ -235,6 +243,15 @@ class recorder : public event_writer {
   }
 
  private:
+  // Neither zero nor all ones, and unlike those of its neighbours.
+  static unsigned char mark_for(std::uintptr_t at) { return static_cast<unsigned char>(0x40 + (at ^ at >> 7) % 0x80); }
+
+  AMP_DETAIL_NOINLINE void fail_unseen_write() {
+    fail({}, std::string("the bytes of a val used near here were changed directly, which the device cannot follow. In "
+                         "place of memset or memcpy, assign to it.") +
+                 separate_module);
+  }
+
   AMP_DETAIL_NOINLINE void forget_placed(std::uintptr_t at) {
     std::erase_if(placed, [&](const placed_object& each) {
       if (each.start == at) private_bytes -= each.bytes;
@@ -259,9 +276,10 @@ class recorder : public event_writer {
   std::uint64_t outside_bits(const void* source, ir::scalar type) {
     if (is_on_kernels_stack(address_number(source)))
       fail({},
-           "a val near here was made by a shared library that has a copy of ampcl to itself, so its work cannot be "
-           "recorded. Build both with one version of ampcl, link the program with -rdynamic, and do not hide ampcl's "
-           "symbols by a version script or --exclude-libs.");
+           std::string("what is read near here is on the kernel's stack, but is no live val. A reference may be "
+                       "dangling. A plain subscript or iterator may have left its array, since the lambda also runs "
+                       "down paths that no real data takes: bound the loop, or use a val<T[N]>.") +
+               separate_module);
     return ir::with_type(type, [&](auto plain) {
       std::memcpy(&plain, source, sizeof plain);
       return ir::to_bits(plain);
@@ -275,6 +293,10 @@ class recorder : public event_writer {
     reused_condition = reused_condition || found;
     return found;
   }
+
+  static constexpr const char* separate_module =
+      " Or a shared library with a copy of ampcl to itself was called: build both with one version, link the program "
+      "with -rdynamic, and do not hide ampcl's symbols.";
 
   guide* guide_ = nullptr;
   plain_stack<std::uint64_t> released_;  // Addresses of vals that have given up their value but are not yet destroyed.
