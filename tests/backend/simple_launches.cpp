@@ -2,6 +2,7 @@
 #include <climits>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -234,6 +235,19 @@ TEMPLATE_TEST_CASE("stores past the cache, aligned or not", "", std::uint8_t, do
     if (idx[1] > 3) out[idx[0] * 67 + idx[1]] = val<TestType>(in[idx[1]] + in[idx[0]]);
   });
   amp::detail::launch::hooks().always_streams = false;
+}
+
+TEST_CASE("a conversion that would be out of range where it is not reached") {
+  check_against_host<int>(extent<1>(101), 303, [](auto idx, auto in, auto out) {
+    const val<float> limit = std::numeric_limits<float>::infinity();
+    const val<int> i = idx[0];
+    out[i] = limit < 1e6F && i > val<int>(limit) ? val(2) : in[i] + 1;
+    out[101 + i] = in[i] > limit && in[i] < val<int>(limit) + 3 ? val(2) : val(3);
+    if (in[i] > 100) {
+      out[202 + i] = 4;
+      if (i < val<int>(limit)) out[202 + i] = 5;
+    }
+  });
 }
 
 TEST_CASE("a lock taken by every work-item", "[opencl]") {

@@ -122,6 +122,33 @@ TEST_CASE("a product of tiles, whose rows share loads") {
   CHECK(std::vector<float>(square.data(), square.data() + n * n) == expected);
 }
 
+TEST_CASE("a conversion that would be out of range in an idle lane") {
+  const std::vector<int> ones(32, 1);
+  const amp::array_view<const int> in(32, ones);
+  const amp::array_view<int> out(32);
+  amp::parallel_for_each(out.extent.tile<16>(), [=](amp::tiled_index<16> t) {
+    if (t.local[0] > 0 && val<int>(10 / val<float>(t.local[0])) > 2) out[t.global] = in[t.global];
+  });
+  std::vector<int> expected(32);
+  for (const std::size_t at : {1U, 2U, 3U, 17U, 18U, 19U}) expected[at] = 1;
+  CHECK(std::vector<int>(out.data(), out.data() + 32) == expected);
+}
+
+TEMPLATE_TEST_CASE_SIG("tile memory that would be unwritten or out of bounds where it is not read", "",
+                       ((int Slot), Slot), 1, 100) {
+  const std::vector<int> ones(64, 1);
+  const amp::array_view<const int> in(64, ones);
+  const amp::array_view<int> out(64);
+  amp::parallel_for_each(out.extent.tile<32>(), [=](amp::tiled_index<32> t) {
+    amp::tile_static<int[2]> starts;
+    if (t.local[0] == 0) starts[0] = in[t.global] + 6;
+    t.barrier.wait();
+    out[t.global] = starts[0];
+    if (in[t.global] > Slot) out[t.global] = in[amp::max(t.local[0] - starts[val(Slot)], 0)];
+  });
+  CHECK(std::vector<int>(out.data(), out.data() + 64) == std::vector<int>(64, 7));
+}
+
 TEST_CASE("a tile whose private arrays would overflow a thread's stack is refused", "[opencl]") {
   if (!amp::detail::runtime::info_of(amp::detail::runtime::default_queue()).is_cpu) return;
   const amp::array_view<int> out(256);

@@ -130,7 +130,7 @@ class control_flow_tidier {
     if (cost > speculation_budget) return;
     statement inner = std::move(outer.body.back());
     outer.body.pop_back();
-    build.append(std::exchange(outer.body, std::move(inner.body)));
+    speculate(build, std::exchange(outer.body, std::move(inner.body)), outer.operands[0], true);
     outer.operands[0] = build.both(outer.operands[0], inner.operands[0]);
   }
 
@@ -155,7 +155,7 @@ class control_flow_tidier {
 
     for (region* arm : {&branch.body, &branch.otherwise}) {
       std::erase_if(*arm, [](const statement& each) { return each.op == operation::assign; });
-      build.append(std::move(*arm));
+      speculate(build, std::move(*arm), branch.operands[0], arm == &branch.body);
     }
     for (const auto& [variable, choices] : assigned) {
       build.assign(variable, build.select(branch.operands[0], choices.first, choices.second));

@@ -64,11 +64,14 @@ class slopes {
  private:
   [[nodiscard]] bool is_safe_early(const statement& each) const {
     if (each.op == operation::load) {
-      return kernel_.memories[each.immediate].space == ir::address_space::thread && !is_written_[each.immediate] &&
-             definition(each.operands[0]).op == operation::constant;
+      // Only a value that the tile has kept across a barrier is sure to be there. Under a test, an element of tile
+      // memory may be out of bounds or never written, and a driver that sees as much drops the code that depends on it.
+      const ir::memory& loaded = kernel_.memories[each.immediate];
+      return loaded.space == ir::address_space::thread && !is_written_[each.immediate] &&
+             loaded.bytes == ir::size_of(kernel_.values[each.result].element);
     }
     if (divides_integers(kernel_, each)) return is_safe_divisor(definition(each.operands[1]));
-    return ir::is_pure(each.op) && each.op != operation::lane_index;
+    return ir::is_pure(each.op) && each.op != operation::lane_index && !truncates_to_integer(kernel_, each);
   }
 
   [[nodiscard]] std::optional<std::int64_t> slope_of(const statement& each) const {

@@ -14,6 +14,13 @@ inline bool divides_integers(const ir::kernel& kernel, const statement& each) {
          ir::is_integer(kernel.values[each.result].element);
 }
 
+// Out of range, such a conversion is undefined. A driver that can work out the operand may then drop whatever depends
+// on the result, even through an `&` with false. So where the kernel would not have run one, it must be given zero.
+inline bool truncates_to_integer(const ir::kernel& kernel, const statement& each) {
+  return each.op == operation::convert && ir::is_floating(kernel.values[each.operands[0]].element) &&
+         ir::is_integer(kernel.values[each.result].element);
+}
+
 // Whether a division by what this statement defines cannot trap.
 inline bool is_safe_divisor(const statement& divisor) {
   return divisor.op == operation::constant && divisor.immediate != 0 && divisor.immediate != ~std::uint64_t{0};
@@ -40,5 +47,17 @@ inline std::size_t speculation_cost(const ir::kernel& kernel, const statement& e
 }
 
 inline constexpr std::size_t speculation_budget = 16;
+
+// Appends pure statements that the kernel runs only where `condition` is `holds`.
+inline void speculate(builder& build, region statements, value condition, bool holds) {
+  for (statement& each : statements) {
+    if (truncates_to_integer(build.kernel(), each)) {
+      value& operand = each.operands[0];
+      const value zero = build.constant(build.type_of(operand), 0);
+      operand = holds ? build.select(condition, operand, zero) : build.select(condition, zero, operand);
+    }
+    build.append(std::move(each));
+  }
+}
 
 }  // namespace amp::detail::passes

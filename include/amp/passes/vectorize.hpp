@@ -118,6 +118,8 @@ class vectorizer {
     const ir::type result = build_.vector_of(original_.values[each.result].element);
     if (mask_ != no_value && may_trap(each))
       operands[1] = build_.select(mask_, operands[1], build_.constant(result, 1));
+    if (mask_ != no_value && truncates_to_integer(original_, each))
+      operands[0] = build_.select(mask_, operands[0], build_.constant(build_.type_of(operands[0]), 0));
     return build_.emit(each.op, result, std::move(operands), each.immediate);
   }
 
@@ -166,6 +168,7 @@ class vectorizer {
   [[nodiscard]] bool is_harmless(const region& arm) const {
     std::size_t cost = 0;
     for (const statement& each : arm) {
+      if (truncates_to_integer(original_, each) && !analysis_.varies(each.result)) return false;
       const bool is_masked = each.op == operation::exit || analysis_.facts(each).blends;
       cost += is_masked ? 1 : speculation_cost(original_, each);
     }
