@@ -23,6 +23,10 @@ std::string set(const std::string& variable, const fs::path& path) { return vari
 
 const std::string built = "result 1 built 1 hits 0", cached = "result 1 built 0 hits 1";
 
+bool driver_gets_no_cache() {
+  return amp::detail::runtime::info_of(amp::detail::queue_of(opencl_device().default_view)).quirks.may_abort_compiling;
+}
+
 TEST_CASE("a process exits cleanly with cold work queued, and its static views write back", "[opencl][large]") {
   const std::string cold = "AMP_CACHE_DIR= POCL_KERNEL_CACHE=0 AMP_ZERO_COPY=";
   CHECK(run(cold + '0', "return") == "continued\nstatic 1\n");
@@ -81,7 +85,8 @@ TEST_CASE("processes share the disk cache, and a bad one only means a rebuild", 
   std::vector<std::future<std::string>> starts(8);
   for (auto& each : starts) each = std::async(std::launch::async, [&] { return run(environment, "launch"); });
   for (auto& each : starts) CHECK_THAT(each.get(), Catch::Matchers::Equals(built) || Catch::Matchers::Equals(cached));
-  REQUIRE(cache.files().size() == 1);
+  REQUIRE(cache.files().size() == (driver_gets_no_cache() ? 0 : 1));
+  if (driver_gets_no_cache()) return;
   CHECK(run(environment, "launch") == cached);
 
   const fs::path entry = cache.files()[0];
@@ -97,7 +102,7 @@ TEST_CASE("processes share the disk cache, and a bad one only means a rebuild", 
 TEST_CASE("a kernel can be saved while a later launch of it is queued", "[opencl][large]") {
   const scratch_folder cache;
   CHECK(run(set("AMP_CACHE_DIR", cache.path), "save-during-launch") == "3 4294967295");
-  CHECK(cache.files().size() == 1);
+  CHECK(cache.files().size() == (driver_gets_no_cache() ? 0 : 1));
 }
 
 TEST_CASE("the disk cache checks its entries and bounds its size", "[opencl]") {

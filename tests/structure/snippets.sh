@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 pages=("$@")
 (($# > 0)) || pages=(README.md docs/*.md)
-read -ra mpi_flags < <(pkg-config --cflags mpi-cxx 2>/dev/null || echo)
+read -ra mpi_flags < <(pkg-config --cflags mpi-c 2>/dev/null || echo)
 
 {
   printf '#include <%s>\n' amp.h array complex cstdint cstdio functional iostream numeric span string tuple utility vector

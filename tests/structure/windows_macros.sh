@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # Those that a programmer might use as a name.
 macros=('min(a,b)' 'max(a,b)' near far small hyper interface pascal cdecl exception_code exception_info
   IN OUT OPTIONAL CONST VOID ERROR DELETE IGNORE INFINITE ABSOLUTE RELATIVE)
-read -ra mpi_flags < <(pkg-config --cflags mpi-cxx 2>/dev/null || echo)
+read -ra mpi_flags < <(pkg-config --cflags mpi-c 2>/dev/null || echo)
 
 for header in $(grep -ohE '<amp[a-z_/]*\.h(pp)?>' README.md docs/*.md | sort -u); do
   output=$({

@@ -28,7 +28,9 @@ static_assert(std::endian::native == std::endian::little, "arguments and element
 class program {
  public:
   program(context& owner, const std::string& source, const std::string& name, std::string_view label)
-      : label(label.empty() ? name : label), context_id(owner.id), cache_folder_(get_cache_directory()) {
+      : label(label.empty() ? name : label),
+        context_id(owner.id),
+        cache_folder_(owner.info.quirks.may_abort_compiling ? "" : get_cache_directory()) {
     const profile_scope scope("build", this->label);
     dump(source, name);
     if (owner.info.quirks.confuses_namesakes) rivals = &immortal<namesake_table>().of(source);

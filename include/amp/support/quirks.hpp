@@ -19,14 +19,18 @@ struct driver_quirks {
   // Oclgrind reports the plain load that gives a loop of compare-and-exchange its first guess.
   bool reports_harmless_races = false;
 
-  // PoCL cuts a kernel into regions, at barriers and also around loops. Since version 7 it may repeat a load in a later
-  // region, after the memory has changed, and it mangles some loops. It leaves alone the functions that a kernel calls,
-  // so the work goes in one. A kernel that needs the driver's tiles has volatile memory and variables instead.
+  // PoCL cuts a kernel into regions, at barriers and also around loops. Versions after 3 may repeat a load in a later
+  // region, after the memory has changed, mangle some loops, or abort. It leaves alone the functions that a kernel
+  // calls, so the work goes in one. A kernel that needs the driver's tiles has volatile memory and variables instead.
   bool mangles_regions = false;
 
   // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see runtime/namesakes.hpp. Version
   // 7.1 does not, and those between are taken to.
   bool confuses_namesakes = false;
+
+  // PoCL 6 on LLVM 18 aborts while compiling a rare kernel. Asking for a binary has it compile each kernel once more,
+  // in another form, so the disk cache is not worth the risk.
+  bool may_abort_compiling = false;
 };
 
 // `platform_version` is the driver's CL_PLATFORM_VERSION, such as "OpenCL 3.0 PoCL 7.1  Linux".
@@ -43,8 +47,9 @@ inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
   return {.needs_one_thread = is_oclgrind,
           .needs_optimiser_off = is_oclgrind,
           .reports_harmless_races = is_oclgrind,
-          .mangles_regions = is_cpu && pocl >= 7,
-          .confuses_namesakes = is_cpu && pocl > 0 && pocl < 7};
+          .mangles_regions = is_cpu && pocl >= 4,
+          .confuses_namesakes = is_cpu && pocl > 0 && pocl < 7,
+          .may_abort_compiling = pocl == 6 && major_version_of("LLVM ") >= 18};
 }
 
 }  // namespace amp::detail
