@@ -206,6 +206,8 @@ TEST_CASE("drivers are recognised by their version") {
   CHECK(quirks_of("OpenCL 3.0 PoCL 6.0+debian  Linux, LLVM 18.1.8", true).may_abort_compiling);
   CHECK(!quirks_of("OpenCL 3.0 PoCL 6.0  Linux, LLVM 15.0.7", true).may_abort_compiling);
   CHECK(!quirks_of("OpenCL 3.0 PoCL 7.1  Linux, LLVM 19.1.7", true).may_abort_compiling);
+  CHECK(quirks_of("OpenCL 3.0 PoCL 6.0", true).needs_volatile_values);
+  CHECK(!quirks_of("OpenCL 3.0 PoCL 7.1", true).needs_volatile_values);
   CHECK(quirks_of("OpenCL 1.2 (Oclgrind 21.10)", true).needs_one_thread);
   CHECK(!quirks_of("OpenCL 3.0 CUDA 12.4", false).needs_one_thread);
 }

@@ -23,7 +23,8 @@ namespace amp::detail::codegen {
 struct emitter_options {
   bool source_lines = false;
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
-  bool volatile_memory = false;        // Of the memory that the kernel writes, its variables and its named values.
+  bool volatile_memory = false;        // Of the memory that the kernel writes, and its variables.
+  bool volatile_values = false;        // Of its named values too.
   bool pairs_words = false;            // See generated_kernel.
   std::set<std::uint64_t> streamed{};  // The memories whose vector stores go past the cache, if the launch says so.
   std::set<std::uint64_t> prefetched{};  // The memories whose vector loads also ask for what lies ahead.
@@ -164,7 +165,7 @@ class emitter {
     const bool own_line = !ir::is_pure(each.op) && needs_directive(each.where);
     if (own_line || !inlining_.may_inline(each.result) || written.text.size() > longest_inlined) {
       const std::string name = 'v' + std::to_string(named_values_++);
-      line((options_.volatile_memory ? "const volatile " : "const ") + declared(of, name) + " = " + written.text + ';',
+      line((options_.volatile_values ? "const volatile " : "const ") + declared(of, name) + " = " + written.text + ';',
            each.where);
       written = {name};
     }

@@ -102,6 +102,7 @@ AMP_DETAIL_API generated_kernel generate(ir::kernel kernel, const target& device
   const emitter_options options{.source_lines = device.source_lines,
                                 .body_apart = device.quirks.mangles_regions && !needs_drivers_tiles,
                                 .volatile_memory = device.quirks.mangles_regions && needs_drivers_tiles,
+                                .volatile_values = device.quirks.needs_volatile_values && needs_drivers_tiles,
                                 .pairs_words = generated.pairs_words(),
                                 .streamed = streaming.outputs,
                                 .prefetched = streaming.inputs};

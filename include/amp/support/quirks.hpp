@@ -20,9 +20,13 @@ struct driver_quirks {
   bool reports_harmless_races = false;
 
   // PoCL cuts a kernel into regions, at barriers and also around loops. Versions after 3 may repeat a load in a later
-  // region, after the memory has changed, mangle some loops, or abort. It leaves alone the functions that a kernel
-  // calls, so the work goes in one. A kernel that needs the driver's tiles has volatile memory and variables instead.
+  // region, after the memory has changed, and mangle some loops. It leaves alone the functions that a kernel calls,
+  // so the work goes in one. A kernel that needs the driver's tiles has volatile memory and variables instead.
   bool mangles_regions = false;
+
+  // PoCL 6 aborts on some such kernels unless their named values are volatile too. That makes version 7 give every
+  // work-item the same `v * v`.
+  bool needs_volatile_values = false;
 
   // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see runtime/namesakes.hpp. Version
   // 7.1 does not, and those between are taken to.
@@ -48,6 +52,7 @@ inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
           .needs_optimiser_off = is_oclgrind,
           .reports_harmless_races = is_oclgrind,
           .mangles_regions = is_cpu && pocl >= 4,
+          .needs_volatile_values = is_cpu && pocl >= 4 && pocl < 7,
           .confuses_namesakes = is_cpu && pocl > 0 && pocl < 7,
           .may_abort_compiling = pocl == 6 && major_version_of("LLVM ") >= 18};
 }
