@@ -193,6 +193,11 @@ TEST_CASE("patterns in two dimensions") {
   CHECK(amp::reduce(picked, 0.0F, [](auto a, auto b) { return amp::min(a, b); }) == least);
 }
 
+TEST_CASE("a count that does not fit an int is refused, and not cut short") {
+  const amp::array<int> five(5);
+  CHECK_THROWS_WITH(amp::take(five, (1LL << 32) + 3), mentions("count 4294967299"));
+}
+
 TEST_CASE("mismatched shapes throw, name both, and write nothing") {
   amp::array<int> five = array_of<int>({5, 4, 3, 2, 1});
   amp::array<int> three = array_of<int>({3, 2, 1});

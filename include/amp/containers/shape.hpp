@@ -44,11 +44,11 @@ inline int as_extent(std::size_t count) {
 }
 
 template <class Integer>
-int as_component(Integer origin) {
-  const auto wide = static_cast<std::uint64_t>(origin);
-  const bool fits = static_cast<std::uint64_t>(static_cast<int>(origin)) == wide;
-  if (!fits) reject("the origin " + std::to_string(+origin) + " does not fit an int.");
-  return static_cast<int>(origin);
+int as_component(Integer number, const char* what = "the origin") {
+  const auto wide = static_cast<std::uint64_t>(number);
+  const bool fits = static_cast<std::uint64_t>(static_cast<int>(number)) == wide;
+  if (!fits) reject(what + (' ' + std::to_string(+number)) + " does not fit an int.");
+  return static_cast<int>(number);
 }
 
 [[noreturn]] inline void reject_section(std::span<const int> origin, std::span<const int> shape,

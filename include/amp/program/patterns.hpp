@@ -26,7 +26,7 @@ struct per_dimension : extent<N> {
 
   template <whole_number... Each>
   requires(sizeof...(Each) == N) per_dimension(Each... each)
-      : extent<N>(std::array<int, sizeof...(Each)>{static_cast<int>(each)...}.data()) {}
+      : extent<N>(std::array<int, sizeof...(Each)>{as_component(each, "the offset, step or count")...}.data()) {}
 };
 
 // The expression of extent `shape` whose element at a point is that of `source` at `move(dimension, coordinate)`.
