@@ -21,20 +21,21 @@ void first_julia_set() {
   constexpr float scale = 3.0F / side;
   const amp::array_view<int, 2> steps(side, side);
   static_cast<void>(amp::opencl::get_context(amp::accelerator().default_view));
-  const double time = 1e3 * seconds_for([&] {
-                        amp::parallel_for_each(steps.extent, [=](amp::index<2> idx) {
-                          val<float> x = idx[1] * scale - 1.5F, y = idx[0] * scale - 1.5F;
-                          val<int> n = 0;
-                          while (n < 256 && x * x + y * y < 4.0F) {
-                            auto next = x * x - y * y - 0.8F;
-                            y = 2 * x * y + 0.156F;
-                            x = next;
-                            ++n;
-                          }
-                          steps[idx] = n;
-                        });
-                        steps.synchronize();
-                      });
+  const auto render = [&] {
+    amp::parallel_for_each(steps.extent, [=](amp::index<2> idx) {
+      val<float> x = idx[1] * scale - 1.5F, y = idx[0] * scale - 1.5F;
+      val<int> n = 0;
+      while (n < 256 && x * x + y * y < 4.0F) {
+        auto next = x * x - y * y - 0.8F;
+        y = 2 * x * y + 0.156F;
+        x = next;
+        ++n;
+      }
+      steps[idx] = n;
+    });
+    steps.synchronize();
+  };
+  const double time = 1e3 * seconds_for(render);
   std::cout << time << ' ' << amp::stats().programs_built << '\n';
 }
 

@@ -3,12 +3,12 @@
 #
 # The costliest standard headers are precompiled, which makes this several times as quick.
 set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/mpi_flags.sh"
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$1"
 
-read -ra mpi_flags < <(pkg-config --cflags mpi-c 2>/dev/null || echo)
 compile=(clang++ -std=c++20 -DAMP_COMPILED -DOMPI_SKIP_MPICXX -I. "${mpi_flags[@]}")
 printf '#include <%s>\n' algorithm array chrono complex filesystem fstream functional future map memory mutex optional \
   set span stdexcept string unordered_map vector |

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
 # Compares the macros and namespace-scope names that users can see with public_names.txt. With --print, lists them.
 set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/mpi_flags.sh"
 export LC_ALL=C
 cd "$(dirname "${BASH_SOURCE[0]}")/../../include"
-
-read -ra mpi_flags < <(pkg-config --cflags mpi-c 2>/dev/null || echo)
 
 compile_all() {
   printf '#include <%s>\n' *.h amp/*.hpp |

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Checks that no macro of <windows.h> reaches the code of a header that the manual names, and that none is lost.
 set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/mpi_flags.sh"
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 # Those that a programmer might use as a name.
 macros=('min(a,b)' 'max(a,b)' near far small hyper interface pascal cdecl exception_code exception_info
   IN OUT OPTIONAL CONST VOID ERROR DELETE IGNORE INFINITE ABSOLUTE RELATIVE)
-read -ra mpi_flags < <(pkg-config --cflags mpi-c 2>/dev/null || echo)
 
 for header in $(grep -ohE '<amp[a-z_/]*\.h(pp)?>' README.md docs/*.md | sort -u); do
   output=$({
