@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "amp/codegen/spelling.hpp"
+#include "amp/ir/atomic_update.hpp"
 #include "amp/ir/operation.hpp"
 #include "amp/ir/type.hpp"
 
@@ -23,6 +24,19 @@ inline std::string fill_in(std::string text, std::initializer_list<std::pair<std
   }
   return text;
 }
+
+// The operations that ir::atomic_update needs, as OpenCL C on floating-point numbers.
+struct text_arithmetic {
+  static std::string sum(const std::string& a, const std::string& b) { return binary(ir::operation::add, a, b); }
+
+  static std::string binary(ir::operation op, const std::string& a, const std::string& b) {
+    return a + ' ' + std::string(ir::facts(op).spelling) + ' ' + b;
+  }
+
+  static std::string select(const std::string& test, const std::string& if_true, const std::string& if_false) {
+    return '(' + test + " ? " + if_true + " : " + if_false + ')';
+  }
+};
 
 class prelude {
  public:
@@ -221,10 +235,7 @@ $pieces    return;
 }
 )";
     }
-    const std::string update = op == ir::operation::atomic_add        ? "old + operand"
-                               : op == ir::operation::atomic_exchange ? "operand"
-                               : op == ir::operation::atomic_min      ? "operand < old ? operand : old"
-                                                                      : "operand > old ? operand : old";
+    const auto update = ir::atomic_update<text_arithmetic, std::string>({}, op, of, "old", "operand");
     return define("atomic_" + action + '_' + space + '_' + type_name({of}),
                   fill_in(text, {{"$guess", guesses_blindly ? "0" : "*(volatile $space $word*)at"},
                                  {"$type", type_name({of})},

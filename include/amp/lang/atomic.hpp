@@ -2,10 +2,10 @@
 #pragma once
 
 #include <atomic>
-#include <cmath>
 #include <concepts>
 #include <type_traits>
 
+#include "amp/ir/atomic_update.hpp"
 #include "amp/lang/basic_math.hpp"
 #include "amp/lang/pointer.hpp"
 
@@ -17,6 +17,29 @@ concept atomic_number = scalar_type<T> && std::is_arithmetic_v<T> && sizeof(T) >
 
 template <class T>
 concept atomic_integer = atomic_number<T> && std::integral<T>;
+
+// The operations that ir::atomic_update needs, on plain numbers. A comparison gives zero or one.
+template <class T>
+struct plain_arithmetic {
+  static T sum(T a, T b) {
+    if constexpr (std::integral<T>) {
+      return static_cast<T>(static_cast<std::make_unsigned_t<T>>(a) + static_cast<std::make_unsigned_t<T>>(b));
+    } else {
+      return a + b;
+    }
+  }
+
+  static T binary(ir::operation op, T a, T b) {
+    if constexpr (std::integral<T>) {
+      if (op == ir::operation::bit_and) return a & b;
+      if (op == ir::operation::bit_or) return a | b;
+      if (op == ir::operation::bit_xor) return a ^ b;
+    }
+    return static_cast<T>(op == ir::operation::less ? a < b : op == ir::operation::greater ? a > b : a != b);
+  }
+
+  static T select(T test, T if_true, T if_false) { return test != 0 ? if_true : if_false; }
+};
 
 // Uses up its operands. Outside a kernel, replaces the target with `update(old, operands...)`.
 template <class T, class Update, class... Operands>
@@ -34,47 +57,34 @@ val<T> apply_atomic(ir::operation op, val<T*>& target, source_position where, Up
   return old;
 }
 
-// Signed atomics wrap.
-template <class T>
-T wrapping_sum(T a, T b) {
-  if constexpr (std::integral<T>) {
-    return static_cast<T>(static_cast<std::make_unsigned_t<T>>(a) + static_cast<std::make_unsigned_t<T>>(b));
-  } else {
-    return a + b;
-  }
-}
-
-// As fmin and fmax do, these prefer a number to a NaN.
-template <class T>
-T least(T a, T b) {
-  return std::isnan(a) ? b : amp::min(a, b);
-}
-
-template <class T>
-T greatest(T a, T b) {
-  return std::isnan(a) ? b : amp::max(a, b);
+// The same for an operation with one operand.
+template <class T, class Operand>
+val<T> fetch_and_update(ir::operation op, val<T*>& target, source_position where, Operand& operand) {
+  const auto update = [op](T old, T given) {
+    return ir::atomic_update(plain_arithmetic<T>(), op, ir::scalar_of<T>(), old, given);
+  };
+  return detail::apply_atomic(op, target, where, update, operand);
 }
 
 }  // namespace detail
 
 // clang-format off
-#define AMP_DETAIL_ATOMIC(name, op, accepted, updated)                                                                 \
+#define AMP_DETAIL_ATOMIC(name, op, accepted)                                                                          \
   template <detail::accepted T>                                                                                        \
   val<T> name(val<T*> target, std::type_identity_t<val<T>> operand,                                                    \
               detail::source_position where = detail::source_position::here()) {                                       \
-    const auto update = []([[maybe_unused]] T old, T given) -> T { return updated; };                                  \
-    return detail::apply_atomic(detail::ir::operation::op, target, where, update, operand);                            \
+    return detail::fetch_and_update(detail::ir::operation::op, target, where, operand);                                \
   }
 // clang-format on
 
 /// Each combines `*target` with `operand` in one step, and returns the old value.
-AMP_DETAIL_ATOMIC(atomic_fetch_add, atomic_add, atomic_number, detail::wrapping_sum(old, given))
-AMP_DETAIL_ATOMIC(atomic_fetch_min, atomic_min, atomic_number, detail::least(old, given))
-AMP_DETAIL_ATOMIC(atomic_fetch_max, atomic_max, atomic_number, detail::greatest(old, given))
-AMP_DETAIL_ATOMIC(atomic_fetch_and, atomic_and, atomic_integer, (old & given))
-AMP_DETAIL_ATOMIC(atomic_fetch_or, atomic_or, atomic_integer, (old | given))
-AMP_DETAIL_ATOMIC(atomic_fetch_xor, atomic_xor, atomic_integer, (old ^ given))
-AMP_DETAIL_ATOMIC(atomic_exchange, atomic_exchange, atomic_number, given)
+AMP_DETAIL_ATOMIC(atomic_fetch_add, atomic_add, atomic_number)
+AMP_DETAIL_ATOMIC(atomic_fetch_min, atomic_min, atomic_number)
+AMP_DETAIL_ATOMIC(atomic_fetch_max, atomic_max, atomic_number)
+AMP_DETAIL_ATOMIC(atomic_fetch_and, atomic_and, atomic_integer)
+AMP_DETAIL_ATOMIC(atomic_fetch_or, atomic_or, atomic_integer)
+AMP_DETAIL_ATOMIC(atomic_fetch_xor, atomic_xor, atomic_integer)
+AMP_DETAIL_ATOMIC(atomic_exchange, atomic_exchange, atomic_number)
 
 #undef AMP_DETAIL_ATOMIC
 
@@ -86,19 +96,19 @@ val<T> atomic_fetch_sub(val<T*> target, std::type_identity_t<val<T>> operand,
   } else {
     operand = -operand;
   }
-  return detail::apply_atomic(detail::ir::operation::atomic_add, target, where, detail::wrapping_sum<T>, operand);
+  return detail::fetch_and_update(detail::ir::operation::atomic_add, target, where, operand);
 }
 
 template <detail::atomic_integer T>
 val<T> atomic_fetch_inc(val<T*> target, detail::source_position where = detail::source_position::here()) {
   const T step = 1;
-  return detail::apply_atomic(detail::ir::operation::atomic_add, target, where, detail::wrapping_sum<T>, step);
+  return detail::fetch_and_update(detail::ir::operation::atomic_add, target, where, step);
 }
 
 template <detail::atomic_integer T>
 val<T> atomic_fetch_dec(val<T*> target, detail::source_position where = detail::source_position::here()) {
   const auto step = static_cast<T>(-1);
-  return detail::apply_atomic(detail::ir::operation::atomic_add, target, where, detail::wrapping_sum<T>, step);
+  return detail::fetch_and_update(detail::ir::operation::atomic_add, target, where, step);
 }
 
 /// Stores `desired` if `*target` equals `expected`, and returns the old value.

@@ -4,38 +4,34 @@
 #include <cstdint>
 #include <limits>
 
+#include "amp/ir/atomic_update.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/passes/builder.hpp"
 
 namespace amp::detail::passes {
 
+// The operations that ir::atomic_update needs, as statements.
+struct statement_arithmetic {
+  [[nodiscard]] value sum(value a, value b) const {
+    const scalar of = build.type_of(a).element;
+    if (ir::is_floating(of)) return build.add(a, b);
+    const value added = build.as_unsigned(b);
+    return build.reinterpret(of, build.add(build.as_unsigned(a), added));
+  }
+
+  [[nodiscard]] value binary(operation op, value a, value b) const { return build.binary(op, a, b); }
+  [[nodiscard]] value select(value test, value a, value b) const { return build.select(test, a, b); }
+
+  builder& build;
+};
+
 // What an atomic operation leaves in memory.
 inline value updated_by(builder& build, const statement& atomic, value old) {
-  const scalar of = build.type_of(old).element;
   const value operand = atomic.operands.back();
-  switch (atomic.op) {
-    case operation::atomic_add: {
-      if (ir::is_floating(of)) return build.add(old, operand);
-      const value added = build.as_unsigned(operand);  // The sum wraps, even if it is signed.
-      return build.reinterpret(of, build.add(build.as_unsigned(old), added));
-    }
-    case operation::atomic_min:
-      return build.select(build.binary(operation::less, operand, old), operand, old);
-    case operation::atomic_max:
-      return build.select(build.binary(operation::greater, operand, old), operand, old);
-    case operation::atomic_and:
-      return build.both(old, operand);
-    case operation::atomic_or:
-      return build.either(old, operand);
-    case operation::atomic_xor:
-      return build.binary(operation::bit_xor, old, operand);
-    case operation::atomic_compare_exchange: {
-      const value expected = build.as_unsigned(atomic.operands[1]);
-      return build.select(build.binary(operation::equal, build.as_unsigned(old), expected), operand, old);
-    }
-    default:
-      return operand;
-  }
+  if (atomic.op != operation::atomic_compare_exchange)
+    return ir::atomic_update(statement_arithmetic{build}, atomic.op, build.type_of(old).element, old, operand);
+  const value expected = build.as_unsigned(atomic.operands[1]);
+  return build.select(build.binary(operation::equal, build.as_unsigned(old), expected), operand, old);
 }
 
 // The operand with which an atomic operation on integers changes nothing.
