@@ -109,6 +109,30 @@ TEST_CASE("tests on an index that would overflow in the work-items that skip the
   });
 }
 
+TEST_CASE("an index that is widened after it would overflow, and then brought back into range") {
+  check_against_host<int>(extent<1>(64), 64, [](auto idx, auto in, auto out) {
+    if (idx[0] + in[idx] / 100 > 41) return;
+    const val<std::int64_t> wide(idx[0] + (INT_MAX - 41));
+    const val<std::int64_t> column = wide - (INT_MAX - 41LL);
+    out[idx] = val<int>(column >= 37) + 2 * val<int>(column == 35) + 4 * val<int>(amp::min(column, 39));
+  });
+  check_against_host<int>(extent<1>(64), 64, [](auto idx, auto in, auto out) {
+    if (idx[0] + in[idx] / 100 < 21) return;
+    const val<std::int64_t> column(idx[0]);
+    const val<std::int64_t> same_for_all = val<std::int64_t>(idx[0] - 21 + INT_MIN) - column;
+    out[idx] = val<int>(column > same_for_all + INT_MAX + 47);
+  });
+}
+
+TEST_CASE("a loop from the least 64-bit integer to the greatest is not taken for a short one") {
+  check_against_host<int>(extent<1>(64), 64, [](auto idx, auto in, auto out) {
+    for (val<std::int64_t> k = INT64_MIN; k < INT64_MAX; ++k) {
+      if (k + idx[0] > INT64_MIN + 70 + in[idx]) break;
+      out[idx] += 1;
+    }
+  });
+}
+
 TEST_CASE("a loop that starts from the index") {
   check_against_host<double>(extent<1>(37), 400, [](auto idx, auto in, auto out) {
     for (val<int> k = idx[0]; k < 400; k += 37) out[k] = in[k] * 0.1 + k;

@@ -19,11 +19,13 @@ namespace amp::detail::passes {
 
 class interior {
  public:
-  // Appends the test of whether the work-items from `first` to `last`, along one row, are all in the interior.
-  interior(const ir::kernel& body, builder& build, int column_dimension, const std::vector<value>& first,
+  // Appends the test of whether a group of `lanes` work-items, from `first` to `last` along one row, are all in the
+  // interior.
+  interior(const ir::kernel& body, builder& build, int column_dimension, int lanes, const std::vector<value>& first,
            const std::vector<value>& last)
       : body_(body),
         build_(build),
+        lanes_(lanes),
         slopes_(body, column_dimension),
         at_first_(body, build, first),
         at_last_(body, build, last),
@@ -70,22 +72,27 @@ class interior {
     return build_.both(at_first, build_.binary(op, at_last_(left), at_last_(right)));
   }
 
-  // A full group ends a vector short of the largest int, so this much can be added to its column.
+  // The last full group of lanes ends at least one vector before INT_MAX, so adding up to that many to its column
+  // index cannot overflow.
   [[nodiscard]] bool is_near_column(value number) const {
     const linear_form form = forms_[number];
     const auto added = static_cast<std::int64_t>(form.constant);
     return form.terms.size() == 1 && is_coordinate(forms_.definition(form.terms.begin()->first)) &&
-           form.terms.begin()->second == 1 && added >= INT32_MIN && added <= most_lanes;
+           form.terms.begin()->second == 1 && added >= INT32_MIN && added <= lanes_;
   }
 
   // The two ends speak for the work-items between them only if the number does not wrap round on the way. It may, in
   // work-items that a condition on data keeps from computing it.
   void require_no_wrap(value number) {
-    if (slopes_[number] == 0 || !kept_from_wrapping_.insert(number).second || is_near_column(number)) return;
+    if (slopes_[number] == 0 || !kept_from_wrapping_.insert(number).second) return;
     const bool is_wide = body_.values[number].element == scalar::int64;
-    const std::int64_t limit = (is_wide ? INT64_MAX : INT32_MAX) - slopes::steepest * most_lanes;
-    require(build_.with(operation::less, at_first_(number), limit));
-    require(build_.with(operation::greater, at_first_(number), -limit));
+    if (!is_near_column(number)) {
+      const std::int64_t limit = (is_wide ? INT64_MAX : INT32_MAX) - slopes::steepest * most_lanes;
+      require(build_.with(operation::less, at_first_(number), limit));
+      require(build_.with(operation::greater, at_first_(number), -limit));
+    }
+    // Within one type, a later step undoes an earlier one's wrapping. It cannot once an int has been widened, so each
+    // int that goes into a wide number is tested too, however harmless their sum looks.
     if (!is_wide) return;
     for (const value operand : forms_.definition(number).operands) require_no_wrap(operand);
   }
@@ -149,6 +156,7 @@ class interior {
 
   const ir::kernel& body_;
   builder& build_;
+  int lanes_;
   linear_forms forms_{body_};
   slopes slopes_;
   item_copier at_first_;

@@ -87,8 +87,12 @@ class slopes {
 
     const scalar result = kernel_.values[each.result].element;
     if (!ir::never_wraps(result)) return std::nullopt;
-    if (each.op == operation::add) return of[0] + of[1];
-    if (each.op == operation::subtract) return of[0] - of[1];
+    if (each.op == operation::add || each.op == operation::subtract) {
+      const std::int64_t slope = each.op == operation::add ? of[0] + of[1] : of[0] - of[1];
+      // A value with no slope is computed from any one column. If the slopes of widened ints cancel, one of those ints
+      // may have overflowed in that column, whose work-item never computes it.
+      return slope == 0 && result == scalar::int64 ? std::nullopt : std::optional(slope);
+    }
     if (each.op == operation::negate) return -of[0];
     if (each.op == operation::convert && result == scalar::int64) return of[0];
     if (each.op == operation::select && of[1] == of[2]) return of[1];

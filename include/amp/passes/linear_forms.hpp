@@ -2,6 +2,7 @@
 // known.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -13,7 +14,7 @@
 
 namespace amp::detail::passes {
 
-// The numbers wrap round in 64 bits.
+// The numbers are signed, in two's complement. They are small enough that the difference of two forms is exact.
 struct linear_form {
   std::map<value, std::uint64_t> terms;
   std::uint64_t constant = 0;
@@ -40,11 +41,19 @@ class linear_forms {
   }
 
  private:
+  // Whether a value is a constant that `factor` can be multiplied by. A larger one stays a term, since the sum of a
+  // form's constants could otherwise wrap round, and make INT64_MIN seem to follow INT64_MAX.
+  [[nodiscard]] bool is_small_constant(value number, std::uint64_t factor) const {
+    const auto as_signed = [](std::uint64_t bits) { return static_cast<double>(static_cast<std::int64_t>(bits)); };
+    const statement& each = definition(number);
+    return each.op == operation::constant && std::abs(as_signed(each.immediate) * as_signed(factor)) < 0x1p55;
+  }
+
   void add(value number, std::uint64_t factor, linear_form& form, int& budget) const {
     const statement& each = definition(number);
     const bool opens = is_exact(number) && --budget > 0;
-    const auto is_constant = [&](value operand) { return definition(operand).op == operation::constant; };
-    if (opens && each.op == operation::constant) {
+    const auto is_constant = [&](value operand) { return is_small_constant(operand, factor); };
+    if (opens && is_constant(number)) {
       form.constant += factor * each.immediate;
     } else if (opens && (each.op == operation::add || each.op == operation::subtract)) {
       add(each.operands[0], factor, form, budget);

@@ -106,7 +106,7 @@ class sweeper {
     };
     const value first = narrow(column);
     const value last = narrow(build_.with(operation::add, column, lanes_ - 1));
-    interior fast(for_interior_ ? *for_interior_ : body_, build_, area_.layout.columns, index_at(row, first),
+    interior fast(for_interior_ ? *for_interior_ : body_, build_, area_.layout.columns, lanes_, index_at(row, first),
                   index_at(row, last));
     value is_fast = fast.condition();
     if (!area_.has_whole_groups) is_fast = build_.both(fits(column, lanes_, area_.end_column), is_fast);
