@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -146,7 +147,8 @@ class accelerator {
 
   /// `count` accelerators that each have `compute_units` of this one's, or else an equal share. The same call gives the
   /// same accelerators again. Throws `unsupported_feature` if the device cannot be divided so; most GPUs cannot.
-  [[nodiscard]] AMP_DETAIL_API std::vector<accelerator> sub_devices(int count, int compute_units = 0) const;
+  [[nodiscard]] AMP_DETAIL_API std::vector<accelerator> sub_devices(std::int64_t count,
+                                                                    std::int64_t compute_units = 0) const;
 
   /// False, with no change, once it has been set or an array has taken it.
   AMP_DETAIL_API bool set_default_cpu_access_type(access_type type) const;

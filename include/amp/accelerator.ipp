@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "amp/accelerator.hpp"
+#include "amp/lang/sizes.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp {
@@ -126,10 +127,12 @@ AMP_DETAIL_API accelerator_view accelerator::create_view(queuing_mode mode) cons
   return record.view(detail::runtime::create_queue(record.device, mode == queuing_mode_immediate), mode);
 }
 
-AMP_DETAIL_API std::vector<accelerator> accelerator::sub_devices(int count, int compute_units) const {
+AMP_DETAIL_API std::vector<accelerator> accelerator::sub_devices(std::int64_t count, std::int64_t compute_units) const {
   detail::runtime::device& whole = detail::accelerator_record::of(default_view).device;
+  const int wanted = detail::as_component(count, "the number of sub-devices");
+  const int units = detail::as_component(compute_units, "the number of compute units");
   std::vector<accelerator> parts;
-  for (detail::runtime::device* each : detail::runtime::sub_devices(whole, count, compute_units)) {
+  for (detail::runtime::device* each : detail::runtime::sub_devices(whole, wanted, units)) {
     parts.push_back(detail::accelerator_record::of(*each).lasting);
   }
   return parts;

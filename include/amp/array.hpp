@@ -50,6 +50,7 @@ class array : public detail::container<T, const T, N> {
   static_assert(!std::is_const_v<T>,
                 "an array's elements cannot be const: use a const array or an array_view<const T>");
   using base = detail::container<T, const T, N>;
+  using side = detail::side_length;
   using position = detail::source_position;
 
  public:
@@ -75,15 +76,15 @@ class array : public detail::container<T, const T, N> {
   }
 
   template <class... Rest>
-  requires(N == 1 && detail::contents_and_place<T, Rest...>) explicit array(int e0, Rest... rest)
+  requires(N == 1 && detail::contents_and_place<T, Rest...>) explicit array(side e0, Rest... rest)
       : array(amp::extent<1>(e0), rest...) {}
 
   template <class... Rest>
-  requires(N == 2 && detail::contents_and_place<T, Rest...>) array(int e0, int e1, Rest... rest)
+  requires(N == 2 && detail::contents_and_place<T, Rest...>) array(side e0, side e1, Rest... rest)
       : array(amp::extent<2>(e0, e1), rest...) {}
 
   template <class... Rest>
-  requires(N == 3 && detail::contents_and_place<T, Rest...>) array(int e0, int e1, int e2, Rest... rest)
+  requires(N == 3 && detail::contents_and_place<T, Rest...>) array(side e0, side e1, side e2, Rest... rest)
       : array(amp::extent<3>(e0, e1, e2), rest...) {}
 
   template <class... Place>

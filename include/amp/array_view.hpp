@@ -18,6 +18,7 @@ namespace amp {
 template <element_type T, int N>
 class array_view : public detail::container<T, T, N> {
   using base = detail::container<T, T, N>;
+  using side = detail::side_length;
   using plain = std::remove_const_t<T>;
   using position = detail::source_position;
   static constexpr bool is_writable = !std::is_const_v<T>;
@@ -40,20 +41,19 @@ class array_view : public detail::container<T, T, N> {
       : base(detail::window_over<T>(shape, source), detail::host_view()) {}
 
   template <detail::host_data<T> Source>
-  requires(N == 1) array_view(int e0, Source&& source) : array_view(amp::extent<1>(e0), source) {}
+  requires(N == 1) array_view(side e0, Source&& source) : array_view(amp::extent<1>(e0), source) {}
 
   template <detail::host_data<T> Source>
-  requires(N == 2) array_view(int e0, int e1, Source&& source) : array_view(amp::extent<2>(e0, e1), source) {}
+  requires(N == 2) array_view(side e0, side e1, Source&& source) : array_view(amp::extent<2>(e0, e1), source) {}
 
   template <detail::host_data<T> Source>
-  requires(N == 3) array_view(int e0, int e1, int e2, Source&& source)
+  requires(N == 3) array_view(side e0, side e1, side e2, Source&& source)
       : array_view(amp::extent<3>(e0, e1, e2), source) {}
 
   /// Over the whole of a container, C array or `std::span`.
   template <detail::sized_host_data<T> Source>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): no view meets the constraint.
-  requires(N == 1) explicit array_view(Source&& source)
-      : array_view(detail::as_extent(static_cast<std::size_t>(std::size(source))), source) {}
+  requires(N == 1) explicit array_view(Source&& source) : array_view(amp::extent<1>(std::size(source)), source) {}
 
   /// Over a `std::mdspan` whose rows are contiguous and in order.
   template <detail::strided_host_data<T, N> Source>
@@ -63,9 +63,9 @@ class array_view : public detail::container<T, T, N> {
   explicit array_view(const amp::extent<N>& shape) requires is_writable
       : base(detail::allocated_window<T>(shape), detail::host_view()) {}
 
-  explicit array_view(int e0) requires(is_writable&& N == 1) : array_view(amp::extent<1>(e0)) {}
-  array_view(int e0, int e1) requires(is_writable&& N == 2) : array_view(amp::extent<2>(e0, e1)) {}
-  array_view(int e0, int e1, int e2) requires(is_writable&& N == 3) : array_view(amp::extent<3>(e0, e1, e2)) {}
+  explicit array_view(side e0) requires(is_writable&& N == 1) : array_view(amp::extent<1>(e0)) {}
+  array_view(side e0, side e1) requires(is_writable&& N == 2) : array_view(amp::extent<2>(e0, e1)) {}
+  array_view(side e0, side e1, side e2) requires(is_writable&& N == 3) : array_view(amp::extent<3>(e0, e1, e2)) {}
 
   array_view(detail::window<N>&& covered, const accelerator_view& place) : base(std::move(covered), place) {}
 

@@ -27,6 +27,7 @@ requires detail::valid_tile<D0, D1, D2>
 class tiled_extent;
 
 /// A size in each of N dimensions, the most significant first. Its components are plain `int`s, and start as zero.
+/// A size or a result of arithmetic that does not fit one throws runtime_exception.
 template <int N>
 class extent : public detail::coordinates<extent<N>, int, N> {
  public:
@@ -64,6 +65,27 @@ class extent : public detail::coordinates<extent<N>, int, N> {
     return true;
   }
 
+// A scalar that an `int` may not hold is checked, and then goes to the operator for an `int`.
+#define AMP_DETAIL_CHECKED_OPERATOR(symbol)                            \
+  template <detail::may_exceed_int Number>                             \
+  friend constexpr extent operator symbol(const extent& a, Number b) { \
+    return a symbol checked(b);                                        \
+  }                                                                    \
+  template <detail::may_exceed_int Number>                             \
+  friend constexpr extent operator symbol(Number a, const extent& b) { \
+    return checked(a) symbol b;                                        \
+  }                                                                    \
+  template <detail::may_exceed_int Number>                             \
+  friend constexpr extent& operator symbol##=(extent& a, Number b) {   \
+    return a = a symbol b;                                             \
+  }
+  AMP_DETAIL_CHECKED_OPERATOR(+)
+  AMP_DETAIL_CHECKED_OPERATOR(-)
+  AMP_DETAIL_CHECKED_OPERATOR(*)
+  AMP_DETAIL_CHECKED_OPERATOR(/)
+  AMP_DETAIL_CHECKED_OPERATOR(%)
+#undef AMP_DETAIL_CHECKED_OPERATOR
+
   /// An extent is a host value, so inside a kernel these take only an index made outside it.
   friend extent operator+(const extent& a, const index<N>& b) { return a + plain(b); }
   friend extent operator-(const extent& a, const index<N>& b) { return a - plain(b); }
@@ -71,6 +93,11 @@ class extent : public detail::coordinates<extent<N>, int, N> {
   friend extent& operator-=(extent& a, const index<N>& b) { return a -= plain(b); }
 
  private:
+  template <class Number>
+  static constexpr int checked(Number operand) {
+    return detail::as_component(operand, "an extent's operand");
+  }
+
   static extent plain(const index<N>& point) {
     return extent(detail::generated{}, [&](int d) { return point[d].value({}); });
   }

@@ -22,10 +22,24 @@ namespace detail {
 template <class T, int N>
 class kernel_view;
 
+// One component of the origin of a section or projection that a kernel may make. What the host knows must fit an int.
+// As with a subscript, a number that only the device knows is the kernel's responsibility.
+template <class Component>
+val<int> as_origin(const Component& number, source_position where = {}) {
+  if constexpr (!any_val<Component>) {
+    return {sizeof number > sizeof(int) ? detail::as_component(number) : static_cast<int>(number), where};
+  } else {
+    if constexpr (sizeof(plain_type<Component>) > sizeof(int)) {
+      if (!trace::is_tracing() || !trace::is_device_data(std::addressof(number))) detail::as_component(peek(number));
+    }
+    return number;
+  }
+}
+
 // The val that a projection is made with. Unlike a `val_subscript`, it can be used any number of times.
 struct row_subscript {
   template <whole_number T>
-  row_subscript(const val<T>& number, source_position where = source_position::here()) : row(number) {
+  row_subscript(const val<T>& number, source_position where = source_position::here()) : row(as_origin(number)) {
     if (host::is_checking()) host::note_position(where);
   }
 

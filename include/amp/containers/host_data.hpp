@@ -63,10 +63,8 @@ window<N> window_over(const extent<N>& shape, Source& source) {
 
 template <class T, int N, class Source>
 window<N> strided_window_over(const Source& source) {
-  window<N> made{nullptr, nullptr, sizeof(T), {generated{}, [&](int d) {
-                                                 return as_extent(static_cast<std::size_t>(
-                                                     source.extent(static_cast<std::size_t>(d))));
-                                               }}};
+  const extent<N> shape(generated{}, [&](int d) { return source.extent(static_cast<std::size_t>(d)); });
+  window<N> made{nullptr, nullptr, sizeof(T), shape};
   std::int64_t inner_span = 1;
   for (std::size_t d = made.rank; d-- > 0;) {
     const int count = made.shape[static_cast<int>(d)];

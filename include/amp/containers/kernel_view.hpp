@@ -11,10 +11,10 @@ namespace amp::detail {
 // The projection of a kernel_view, by either kind of integer.
 struct any_row {
   template <whole_number Plain>
-  any_row(Plain number, source_position where = source_position::here()) : row(static_cast<int>(number), where) {}
+  any_row(Plain number, source_position where = source_position::here()) : row(as_origin(number, where)) {}
 
   template <whole_number T>
-  any_row(const val<T>& number) : row(number) {}
+  any_row(const val<T>& number) : row(as_origin(number)) {}
 
   val<int> row;
 };

@@ -7,18 +7,12 @@
 #include <span>
 #include <string>
 
+#include "amp/lang/sizes.hpp"
 #include "amp/runtime/region.hpp"
 #include "amp/support/describe.hpp"
 #include "amp/support/error.hpp"
-#include "amp/trace/record.hpp"
 
 namespace amp::detail {
-
-// A mistake that can be made on the host and inside a kernel alike.
-[[noreturn]] inline void reject(const std::string& message) {
-  if (trace::is_tracing()) trace::refuse({}, message);
-  throw runtime_exception(message);
-}
 
 // The size of densely packed elements. It must fit with its empty dimensions left out too, for the strides' sake.
 inline std::size_t dense_bytes(std::span<const int> extents, std::size_t element_bytes) {
@@ -34,21 +28,6 @@ inline std::size_t dense_bytes(std::span<const int> extents, std::size_t element
     bytes *= count;
   }
   return is_empty ? 0 : bytes;
-}
-
-inline int as_extent(std::size_t count) {
-  if (count > static_cast<std::size_t>(std::numeric_limits<int>::max())) {
-    reject(std::to_string(count) + " elements are too many for one dimension, which is an int. Use more dimensions.");
-  }
-  return static_cast<int>(count);
-}
-
-template <class Integer>
-int as_component(Integer number, const char* what = "the origin") {
-  const auto wide = static_cast<std::uint64_t>(number);
-  const bool fits = static_cast<std::uint64_t>(static_cast<int>(number)) == wide;
-  if (!fits) reject(what + (' ' + std::to_string(+number)) + " does not fit an int.");
-  return static_cast<int>(number);
 }
 
 [[noreturn]] inline void reject_section(std::span<const int> origin, std::span<const int> shape,

@@ -46,6 +46,7 @@ requires detail::valid_texture<T, N>
 class texture : public detail::readable_texture<T, N> {
   static_assert(!std::is_const_v<T>, "a texture's texels cannot be const: use a texture_view<const T>");
   using base = detail::readable_texture<T, N>;
+  using side = detail::side_length;
 
  public:
   const amp::accelerator_view associated_accelerator_view;  ///< Where a staging texture is bound, or else its own.
@@ -84,15 +85,15 @@ class texture : public detail::readable_texture<T, N> {
   }
 
   template <class... Rest>
-  requires(N == 1 && detail::texels_and_place<T, Rest...>) explicit texture(int e0, Rest... rest)
+  requires(N == 1 && detail::texels_and_place<T, Rest...>) explicit texture(side e0, Rest... rest)
       : texture(amp::extent<1>(e0), rest...) {}
 
   template <class... Rest>
-  requires(N == 2 && detail::texels_and_place<T, Rest...>) texture(int e0, int e1, Rest... rest)
+  requires(N == 2 && detail::texels_and_place<T, Rest...>) texture(side e0, side e1, Rest... rest)
       : texture(amp::extent<2>(e0, e1), rest...) {}
 
   template <class... Rest>
-  requires(N == 3 && detail::texels_and_place<T, Rest...>) texture(int e0, int e1, int e2, Rest... rest)
+  requires(N == 3 && detail::texels_and_place<T, Rest...>) texture(side e0, side e1, side e2, Rest... rest)
       : texture(amp::extent<3>(e0, e1, e2), rest...) {}
 
   /// A copy of the levels of a texture or view, by default on the same accelerator.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 #include "amp/graphics/image.hpp"
@@ -31,7 +32,7 @@ class texture_base {
   [[nodiscard]] std::size_t get_data_length() const { return data_length; }
 
   /// Each level halves the one before, down to one. Throws `runtime_exception` if there is no such level.
-  [[nodiscard]] amp::extent<N> get_mipmap_extent(unsigned level) const { return image_.levels(level, 1).top; }
+  [[nodiscard]] amp::extent<N> get_mipmap_extent(std::uint64_t level) const { return image_.levels(level, 1).top; }
 
   friend const image<N>& image_of(const texture_base& texture) { return texture.image_; }
 

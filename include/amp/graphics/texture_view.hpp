@@ -3,6 +3,8 @@
 // A view keeps the texture's storage alive.
 #pragma once
 
+#include <cstdint>
+
 #include "amp/graphics/filter.hpp"
 #include "amp/graphics/texture.hpp"
 
@@ -21,7 +23,7 @@ template <class T, int N>
 requires detail::valid_texture<T, N>
 class texture_view : public detail::readable_texture<T, N> {
  public:
-  texture_view(texture<T, N>& source, unsigned level = 0)
+  texture_view(texture<T, N>& source, std::uint64_t level = 0)
       : detail::readable_texture<T, N>(image_of(source).levels(level, 1)) {}
 
   texture_view(const texture_view&) = default;
@@ -48,7 +50,7 @@ class texture_view<const T, N> : public detail::readable_texture<T, N> {
 
   /// From a texture, or from another view.
   texture_view(const base& source) : base(image_of(source)) {}
-  texture_view(const base& source, unsigned most_detailed, unsigned levels)
+  texture_view(const base& source, std::uint64_t most_detailed, std::uint64_t levels)
       : base(image_of(source).levels(most_detailed, levels)) {}
 
   texture_view(const texture_view&) = default;

@@ -3,10 +3,12 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
 #include "amp/lang/operators.hpp"
+#include "amp/lang/sizes.hpp"
 
 namespace amp::detail {
 
@@ -17,6 +19,15 @@ concept valid_rank = N >= 1 && N <= max_rank;
 
 // Asks for coordinates whose component d is `make(d)`.
 struct generated {};
+
+// Plain components are combined in 64 bits, so that a result which does not fit an int is seen and refused.
+constexpr std::int64_t widened(int component) { return component; }
+inline const val<int>& widened(const val<int>& component) { return component; }
+
+// One to three plain components, of which some may not fit an int.
+template <class Component, int N, class... Sizes>
+concept checked_components = std::same_as<Component, int> && sizeof...(Sizes) == N&& N <= 3 &&
+                             (passes_as_int<Sizes> && ...) && (may_exceed_int<Sizes> || ...);
 
 // N components of type Component, `int` or `val<int>`, on which Derived works component by component.
 template <class Derived, class Component, int N>
@@ -36,6 +47,11 @@ class coordinates {
   constexpr coordinates(const Component& first, const Component& second, const Component& third) requires(N == 3)
       : components_{first, second, third} {}
 
+  /// Throws runtime_exception if a size does not fit an `int`. A `val<int>` makes that check for itself.
+  template <class... Sizes>
+  requires checked_components<Component, N, Sizes...>
+  constexpr explicit(N == 1) coordinates(Sizes... sizes) : components_{detail::as_extent(sizes)...} {}
+
   /// From an array of N components.
   template <std::convertible_to<Component> Source>
   constexpr explicit coordinates(const Source* components)
@@ -47,16 +63,13 @@ class coordinates {
   constexpr Component& operator[](int dimension) { return components_[dimension]; }
   constexpr const Component& operator[](int dimension) const { return components_[dimension]; }
 
-#define AMP_DETAIL_SCALAR_OPERATOR(symbol)                                         \
-  friend constexpr Derived& operator symbol##=(Derived& a, Component b) {          \
-    for (int d = 0; d < N; ++d) a[d] symbol## = b;                                 \
-    return a;                                                                      \
-  }                                                                                \
-  friend constexpr Derived operator symbol(const Derived& a, const Component& b) { \
-    return Derived(generated{}, [&](int d) { return a[d] symbol b; });             \
-  }                                                                                \
-  friend constexpr Derived operator symbol(const Component& a, const Derived& b) { \
-    return Derived(generated{}, [&](int d) { return a symbol b[d]; });             \
+#define AMP_DETAIL_SCALAR_OPERATOR(symbol)                                                         \
+  friend constexpr Derived& operator symbol##=(Derived& a, Component b) { return a = a symbol b; } \
+  friend constexpr Derived operator symbol(const Derived& a, const Component& b) {                 \
+    return Derived(generated{}, [&](int d) { return widened(a[d]) symbol b; });                    \
+  }                                                                                                \
+  friend constexpr Derived operator symbol(const Component& a, const Derived& b) {                 \
+    return Derived(generated{}, [&](int d) { return a symbol widened(b[d]); });                    \
   }
   AMP_DETAIL_SCALAR_OPERATOR(+)
   AMP_DETAIL_SCALAR_OPERATOR(-)
@@ -66,11 +79,11 @@ class coordinates {
 #undef AMP_DETAIL_SCALAR_OPERATOR
 
   friend constexpr Derived operator+(const Derived& a, const Derived& b) {
-    return Derived(generated{}, [&](int d) { return a[d] + b[d]; });
+    return Derived(generated{}, [&](int d) { return widened(a[d]) + b[d]; });
   }
 
   friend constexpr Derived operator-(const Derived& a, const Derived& b) {
-    return Derived(generated{}, [&](int d) { return a[d] - b[d]; });
+    return Derived(generated{}, [&](int d) { return widened(a[d]) - b[d]; });
   }
 
   friend constexpr Derived& operator+=(Derived& a, const Derived& b) { return a = a + b; }
@@ -83,7 +96,16 @@ class coordinates {
  private:
   template <class Make, int... Dimension>
   constexpr coordinates(Make& make, std::integer_sequence<int, Dimension...> /*all*/)
-      : components_{make(Dimension)...} {}
+      : components_{component(make, Dimension)...} {}
+
+  template <class Make>
+  static constexpr decltype(auto) component(Make& make, int dimension) {
+    if constexpr (std::same_as<Component, int>) {
+      return detail::as_extent(make(dimension));
+    } else {
+      return make(dimension);
+    }
+  }
 
   Component components_[static_cast<std::size_t>(N)]{};
 };

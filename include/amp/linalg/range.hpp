@@ -12,7 +12,7 @@ using namespace algorithms;
 
 // Blocks of about one length, which is a multiple of `unit`, and at most `longest` rounded up to one.
 inline blocks even_blocks(int size, std::int64_t longest, int unit = 1) {
-  return {size, static_cast<int>(divide_up(divide_up(size, divide_up(size, longest)), unit) * unit)};
+  return {size, as_extent(divide_up(divide_up(size, divide_up(size, longest)), unit) * unit)};
 }
 
 // One block, in a kernel. Positions count from `first`, so that stepping past the end cannot overflow.
@@ -30,8 +30,7 @@ struct range {
 // One tile of Height x Width work-items for each pair of blocks.
 template <int Height, int Width>
 tiled_extent<Height, Width> tile_for_each(const blocks& down, const blocks& across) {
-  return extent<2>(as_extent(static_cast<std::size_t>(down.count()) * Height),
-                   as_extent(static_cast<std::size_t>(across.count()) * Width));
+  return extent<2>(std::int64_t{down.count()} * Height, std::int64_t{across.count()} * Width);
 }
 
 }  // namespace amp::detail::linalg

@@ -25,7 +25,7 @@ struct placed_index {
 
   template <std::convertible_to<val<int>> Row>
   requires(N == 1) placed_index(const Row& row, source_position where = source_position::here())
-      : point(val<int>(row)), where(where) {}
+      : point(row), where(where) {}
 
   index<N> point;
   source_position where;
