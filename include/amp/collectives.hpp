@@ -11,6 +11,7 @@
 
 #include "amp/lang/atomic.hpp"
 #include "amp/lang/struct.hpp"
+#include "amp/lang/totals.hpp"
 #include "amp/lang/user_function.hpp"
 #include "amp/tiled_index.hpp"
 
@@ -134,7 +135,9 @@ tile_member<items_in_tile<D0, D1, D2>> member_of(const tiled_index<D0, D1, D2>& 
 template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = std::plus<>>
 val<T> tile_reduce(const tiled_index<D0, D1, D2>& item, const val<T>& mine, Combine combine = {},
                    detail::source_position where = detail::source_position::here()) {
-  return detail::member_of(item, where).template reduce<detail::items_in_tile<D0, D1, D2>>(mine, combine);
+  return detail::member_of(item, where)
+      .template reduce<detail::items_in_tile<D0, D1, D2>, detail::total_of<T, Combine>>(mine,
+                                                                                        detail::on_totals<T>(combine));
 }
 
 /// Combines the values up to and including the work-item's own, in row-major order. `combine` must be associative.
@@ -142,9 +145,9 @@ template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = 
 val<T> tile_inclusive_scan(const tiled_index<D0, D1, D2>& item, const val<T>& mine, Combine combine = {},
                            detail::source_position where = detail::source_position::here()) {
   const auto member = detail::member_of(item, where);
-  val<T> total = mine;
+  val<detail::total_of<T, Combine>> total = mine;
   for (val<int> reach = 1; reach < detail::items_in_tile<D0, D1, D2>; reach *= 2)
-    member.combine_earlier(total, reach, total, combine);
+    member.combine_earlier(total, reach, total, detail::on_totals<T>(combine));
   return total;
 }
 
@@ -153,10 +156,12 @@ template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = 
 val<T> tile_exclusive_scan(const tiled_index<D0, D1, D2>& item, const val<T>& mine,
                            const std::type_identity_t<val<T>>& first, Combine combine = {},
                            detail::source_position where = detail::source_position::here()) {
-  const val<T> inclusive = amp::tile_inclusive_scan(item, mine, combine, where);
-  val<T> total = first;
-  const auto swapped = [&](const val<T>& earlier, const val<T>& start) {
-    return detail::call<T>(combine, start, earlier);
+  using Total = detail::total_of<T, Combine>;
+  const val<Total>& own = mine;
+  const val<Total> inclusive = amp::tile_inclusive_scan(item, own, detail::on_totals<T>(combine), where);
+  val<Total> total = first;
+  const auto swapped = [&](const val<Total>& earlier, const val<Total>& start) {
+    return detail::call<Total>(detail::on_totals<T>(combine), start, earlier);
   };
   detail::member_of(item, where).combine_earlier(inclusive, 1, total, swapped);
   return total;
@@ -213,7 +218,8 @@ val<unsigned> sub_group_ballot(const tiled_index<D0, D1, D2>& item, const val<bo
 template <int D0, int D1, int D2, element_type T, detail::combines<T> Combine = std::plus<>>
 val<T> sub_group_reduce(const tiled_index<D0, D1, D2>& item, const val<T>& mine, Combine combine = {},
                         detail::source_position where = detail::source_position::here()) {
-  return detail::member_of(item, where).template reduce<sub_group_size>(mine, combine);
+  return detail::member_of(item, where)
+      .template reduce<sub_group_size, detail::total_of<T, Combine>>(mine, detail::on_totals<T>(combine));
 }
 
 }  // namespace amp

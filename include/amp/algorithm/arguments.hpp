@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "amp/amp.hpp"
+#include "amp/lang/totals.hpp"
 #include "amp/lang/user_function.hpp"
 
 namespace amp::detail::algorithms {

@@ -118,7 +118,11 @@ T fold(const accelerator_view& place, const extent<N>& shape, const Op& op, cons
 template <class T, int N, class Op, class Load>
 T fold_from(const accelerator_view& place, const extent<N>& shape, const T& init, const Op& op, const Load& load) {
   if (shape.size() == 0) return init;
-  return plain_value(call<T>(op, val<T>(init), val<T>(fold<T>(place, shape, op, load))));
+  using Total = total_of<T, Op>;
+  const auto& combine = on_totals<T>(op);
+  const val<Total> rest =
+      fold<Total>(place, shape, combine, [&](const index<N>& point) { return call<T>(load, point); });
+  return plain_value(call<Total>(combine, val<Total>(init), rest));
 }
 
 }  // namespace amp::detail::algorithms

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <type_traits>
@@ -138,7 +139,8 @@ array_view<T> prefix_in_blocks(const accelerator_view& place, const blocks& spli
 template <class T, class Op, class Seed, class Load, class Store>
 array_view<T> prefix(const accelerator_view& place, int size, const Op& op, const Seed& seed, const Load& load,
                      const Store& store) {
-  if (takes_cpu_form(place))
+  // Totals that stay halves, as under an operation of the user's, are too coarse to take one element at a time.
+  if (takes_cpu_form(place) && !std::same_as<T, half>)
     return prefix_in_blocks<T>(place, blocks::over(size, 32768, 256), serial_prefix<T, Op, Load>{op, load}, seed,
                                store);
   return prefix_in_blocks<T>(place, blocks::over(size, 1024, 512), tiled_prefix<T, Op, Load>{op, load}, seed, store);

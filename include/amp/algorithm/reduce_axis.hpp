@@ -15,38 +15,40 @@ namespace detail::algorithms {
 
 inline constexpr int fold_factor = 16;
 
-template <int Axis, class T, class In, class Op>
-array_view<const T, 2> shorten_lines(const accelerator_view& place, const array_view<const In, 2>& in, const Op& op) {
+// Here and below, an element is converted to a Term, and `op` combines values of type Total.
+template <int Axis, class Term, class Total, class In, class Op>
+array_view<const Total, 2> shorten_lines(const accelerator_view& place, const array_view<const In, 2>& in,
+                                         const Op& op) {
   extent<2> shape = in.extent;
   shape[Axis] = static_cast<int>(divide_up(shape[Axis], fold_factor));
-  const array_view<T, 2> out = scratch<T>(place, shape);
+  const array_view<Total, 2> out = scratch<Total>(place, shape);
   parallel_for_each(place, shape, [&](const index<2>& point) {
     const val<int> step = as_argument(shape[Axis]);
-    const auto at = [&](const val<int>& offset) -> val<T> {
+    const auto at = [&](const val<int>& offset) -> val<Total> {
       index<2> moved = point;
       moved[Axis] += offset;
-      return in[moved];
+      return val<Term>(in[moved]);
     };
-    val<T> total = in[point];
+    val<Total> total = val<Term>(in[point]);
     val<int> offset = step;
     const val<int> length = as_argument(in.extent[Axis]);
-    for (; length - offset >= step; offset += step) total = call<T>(op, total, at(offset));
-    if (point[Axis] < length - offset) total = call<T>(op, total, at(offset));
+    for (; length - offset >= step; offset += step) total = call<Total>(op, total, at(offset));
+    if (point[Axis] < length - offset) total = call<Total>(op, total, at(offset));
     out[point] = total;
   });
   return out;
 }
 
-template <int Axis, class In, class T, class Op>
+template <int Axis, class Term, class Total, class In, class T, class Op>
 void reduce_lines(const accelerator_view& place, const array_view<const In, 2>& in, const array_view<T>& out,
                   const T& init, const Op& op) {
   if (in.extent[Axis] > fold_factor)
-    return reduce_lines<Axis>(place, shorten_lines<Axis, T>(place, in, op), out, init, op);
+    return reduce_lines<Axis, Total, Total>(place, shorten_lines<Axis, Term, Total>(place, in, op), out, init, op);
   const auto source = apart_from(place, in, out, sharing::none);
   parallel_for_each(place, out.extent, [&](const index<1>& line) {
-    val<T> total = given(init);
+    val<Total> total = given(init);
     for (val<int> at = 0; at < as_argument(source.extent[Axis]); ++at)
-      total = call<T>(op, total, val<T>(Axis == 0 ? source(at, line[0]) : source(line[0], at)));
+      total = call<Total>(op, total, val<Total>(val<Term>(Axis == 0 ? source(at, line[0]) : source(line[0], at))));
     out[line] = total;
   });
 }
@@ -57,7 +59,7 @@ void reduce_along(const array_view<const In, 2>& in, const array_view<T>& out, c
     throw runtime_exception(std::string("reducing each ") + (Axis == 0 ? "column" : "row") + " of the extent " +
                             shape_text(in.extent) + " gives " + std::to_string(in.extent[1 - Axis]) +
                             " values, and the output has the extent " + shape_text(out.extent) + '.');
-  if (out.extent[0] > 0) reduce_lines<Axis>(place_for(in, out), in, out, init, op);
+  if (out.extent[0] > 0) reduce_lines<Axis, T, total_of<T, Op>>(place_for(in, out), in, out, init, on_totals<T>(op));
 }
 
 }  // namespace detail::algorithms

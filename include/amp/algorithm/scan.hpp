@@ -15,9 +15,9 @@ void inclusive_scan(const array_view<const In>& in, const array_view<T>& out, co
   if (out.extent[0] == 0) return;
   const accelerator_view place = place_for(in, out);
   const auto source = apart_from(place, in, out, sharing::in_place);
-  prefix<T>(
-      place, out.extent[0] - 1, op, [&] { return out[val(0)] = source[val(0)]; },
-      [&](const val<int>& at) { return source[at + 1]; },
+  prefix<total_of<T, Op>>(
+      place, out.extent[0] - 1, on_totals<T>(op), [&] { return out[val(0)] = source[val(0)]; },
+      [&](const val<int>& at) -> val<T> { return source[at + 1]; },
       [&](const val<int>& at, const val<T>& /*before*/, const val<T>& through) { out[at + 1] = through; });
 }
 
@@ -27,8 +27,9 @@ void exclusive_scan(const array_view<const In>& in, const array_view<T>& out, co
   if (out.extent[0] == 0) return;
   const accelerator_view place = place_for(in, out);
   const auto source = apart_from(place, in, out, sharing::in_place);
-  prefix<T>(
-      place, out.extent[0], op, [&] { return given(init); }, [&](const val<int>& at) { return source[at]; },
+  prefix<total_of<T, Op>>(
+      place, out.extent[0], on_totals<T>(op), [&] { return given(init); },
+      [&](const val<int>& at) -> val<T> { return source[at]; },
       [&](const val<int>& at, const val<T>& before, const val<T>& /*through*/) { out[at] = before; });
 }
 

@@ -86,18 +86,21 @@ template <class In, int N, element_type T, detail::combines<T> Op, detail::funct
 [[nodiscard]] T transform_reduce(const distributed_array<In, N>& in, T init, Op op, Function function) {
   using detail::call, detail::algorithms::fold, detail::algorithms::plain_value;
   const array_view<const In, N> own = in.owned();
+  using Total = detail::total_of<T, Op>;
+  const auto& combine = detail::on_totals<T>(op);
   struct share {
     bool exists;
-    T total;
+    Total total;
   } ours{own.extent.size() != 0, init};
   if (ours.exists) {
-    ours.total = fold<T>(own.source_accelerator_view, own.extent, op,
-                         [&](const index<N>& point) { return call<T>(function, own[point]); });
+    ours.total = fold<Total>(own.source_accelerator_view, own.extent, combine,
+                             [&](const index<N>& point) { return call<T>(function, own[point]); });
   }
+  Total total = init;
   for (const share& each : detail::mpi::array_access::block_of(in).group.all_gather(ours)) {
-    if (each.exists) init = plain_value(call<T>(op, val<T>(init), val<T>(each.total)));
+    if (each.exists) total = plain_value(call<Total>(combine, val<Total>(total), val<Total>(each.total)));
   }
-  return init;
+  return total;
 }
 
 /// `op` over `init` and the elements of the whole array.
