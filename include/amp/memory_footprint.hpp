@@ -1,9 +1,11 @@
 // `memory_footprint`: where the elements of an array or view lie, for code that must know whether two of them alias.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "amp/containers/container.hpp"
@@ -14,11 +16,13 @@ namespace amp {
 class memory_footprint {
  public:
   template <detail::any_container Container>
-  explicit memory_footprint(const Container& container) {
+  explicit memory_footprint(const Container& container) : layout_(2 * std::size_t{Container::rank}) {
     const auto& covered = window_of(container);
     first_ = covered.first;
     end_ = first_ + covered.span_bytes();
-    for (int d = 0; d < Container::rank; ++d) layout_.insert(layout_.end(), {covered.shape[d], covered.stride(d)});
+    const std::span<const int> sides = detail::components(covered.shape);
+    const auto after_sides = std::copy(sides.begin(), sides.end(), layout_.begin());
+    std::copy(covered.strides.begin(), covered.strides.end(), after_sides);
   }
 
   /// False if the two share no element. Sections that lie in the gaps between each other's rows count as overlapping.
@@ -33,7 +37,7 @@ class memory_footprint {
  private:
   const std::byte* first_;
   const std::byte* end_;
-  std::vector<std::int64_t> layout_;
+  std::vector<std::int64_t> layout_;  // The extent, and then the strides.
 };
 
 }  // namespace amp
