@@ -25,6 +25,9 @@ namespace detail {
 template <class T>
 concept shuffles = std::is_arithmetic_v<T> && sizeof(T) == 4;
 
+// Declares tile memory that all the instantiations of a collective share, if they need the same size.
+constexpr declaration shared_at(source_position where = source_position::here()) { return {where}; }
+
 // A work-item's part in one collective operation of a tile of Count.
 template <int Count>
 struct tile_member {
@@ -53,7 +56,7 @@ struct tile_member {
     for (int stride = sub_group_size / 2; stride > 0; stride /= 2)
       total = call<T>(combine, val<T>(total), shuffle(total, lane ^ stride));
     if (Width < Count) return total;
-    tile_static<T[(count + sub_group_size - 1) / sub_group_size]> partial;
+    tile_static<T[(count + sub_group_size - 1) / sub_group_size]> partial(shared_at());
     if (lane == 0) partial[place / sub_group_size] = total;
     wait();
     total = partial[0];
@@ -69,7 +72,7 @@ struct tile_member {
     if constexpr (shuffles<T>) {
       if (native) return reduce_by_shuffles<Width>(mine, combine);
     }
-    tile_static<T[count]> partial;
+    tile_static<T[count]> partial(shared_at());
     partial[place] = mine;
     const val<int> lane = Width >= Count ? place : place & (Width - 1);
     for (val<int> stride = std::bit_ceil(static_cast<unsigned>(amp::min(Width, Count))) / 2; stride > 0; stride >>= 1) {
@@ -83,7 +86,7 @@ struct tile_member {
   // `target = combine(the value of the work-item `reach` places earlier, target)`, where there is such a work-item.
   template <class T, class Combine>
   void combine_earlier(const val<T>& mine, const val<int>& reach, val<T>& target, const Combine& combine) const {
-    tile_static<T[count]> values;
+    tile_static<T[count]> values(shared_at());
     values[place] = mine;
     wait();
     if (place >= reach) target = call<T>(combine, val<T>(values[place - reach]), val<T>(target));
@@ -93,7 +96,7 @@ struct tile_member {
   // The value of the work-item at `source`.
   template <class T>
   val<T> exchange(const val<T>& mine, const val<int>& source) const {
-    tile_static<T[count]> values;
+    tile_static<T[count]> values(shared_at());
     values[place] = mine;
     return collect(values[source]);
   }
@@ -103,7 +106,7 @@ struct tile_member {
   [[nodiscard]] val<unsigned> merge_bits(const val<unsigned>& mine) const {
     const std::bit_or<> either;
     if (native) return reduce_by_shuffles<Width>(mine, either);
-    tile_static<unsigned[(count + Width - 1) / Width]> words;
+    tile_static<unsigned[(count + Width - 1) / Width]> words(shared_at());
     val<unsigned>& word = words[Width >= Count ? val<int>(0) : place / Width];
     if (place % Width == 0) word = 0U;
     wait();

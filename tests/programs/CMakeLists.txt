@@ -53,7 +53,17 @@ add_program(first_kernels GCC O0 compiled)
 add_program(first_kernels CLANG O2 compiled)
 add_program(ported_program GCC O2 compiled)
 add_program(ported_program CLANG O0 compiled)
+add_program(tile_templates GCC O2 compiled)
+add_program(tile_templates CLANG O0 compiled)
 add_race_check(first_kernels.gcc-O2)
+
+# g++ finds some warnings only once it has inlined and vectorised the headers' code. This is compiled, and never run.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_library(no_warnings_when_optimised OBJECT no_warnings_when_optimised.cpp)
+  target_compile_definitions(no_warnings_when_optimised PRIVATE AMP_COMPILED)
+  target_compile_options(no_warnings_when_optimised PRIVATE -O3 -march=skylake-avx512)
+  target_link_libraries(no_warnings_when_optimised PRIVATE ampcl::ampcl)
+endif()
 
 if(AMP_OCLGRIND)
   add_executable(gpu_forms gpu_forms.cpp)

@@ -7,6 +7,7 @@
 
 #include "amp/host/access.hpp"
 #include "amp/support/config.hpp"
+#include "amp/support/declaration.hpp"
 #include "amp/support/process.hpp"
 #include "amp/support/source_position.hpp"
 #include "amp/trace/types.hpp"
@@ -30,7 +31,7 @@ AMP_DETAIL_API void run(std::span<const int> extent, std::span<const int> tile, 
 AMP_DETAIL_API void barrier(std::uint64_t fences, source_position where);
 
 // Gives the tile's storage for a variable. One that is `in_place` is instead kept up to date in each `owner`.
-AMP_DETAIL_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, source_position where);
+AMP_DETAIL_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, const declaration& where);
 AMP_DETAIL_API void release_tile_memory(const void* owner) noexcept;
 
 // While checking.

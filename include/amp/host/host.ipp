@@ -34,7 +34,8 @@ AMP_DETAIL_API void run(std::span<const int> extent, std::span<const int> tile, 
 
 AMP_DETAIL_API void barrier(std::uint64_t fences, source_position where) { active_scheduler()->barrier(fences, where); }
 
-AMP_DETAIL_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, source_position where) {
+AMP_DETAIL_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place,
+                                         const declaration& where) {
   tile_declarations& in_scope = active_scheduler()->current->declarations;
   const tile_variable& variable = active_scheduler()->variables.find(object, where, in_scope);
   in_scope.push_back({owner, &variable, in_place});

@@ -10,7 +10,7 @@
 #include <memory>
 #include <vector>
 
-#include "amp/support/source_position.hpp"
+#include "amp/support/declaration.hpp"
 #include "amp/trace/types.hpp"
 
 namespace amp::detail::host {
@@ -46,7 +46,7 @@ class aligned_bytes {
 };
 
 struct tile_variable {
-  source_position declared;
+  declaration declared;
   aligned_bytes storage;
 };
 
@@ -70,8 +70,8 @@ using tile_declarations = std::vector<tile_declaration>;
 
 class tile_memory {
  public:
-  // Work-items mean the same variable if they declare it at the same place, with as many of its like in scope.
-  const tile_variable& find(trace::footprint object, source_position where, const tile_declarations& in_scope) {
+  // Work-items mean the same variable if they reach the same declaration, with as many of its like in scope.
+  const tile_variable& find(trace::footprint object, const declaration& where, const tile_declarations& in_scope) {
     for (const tile_variable& each : variables_)
       if (each.declared == where && each.storage.span().bytes == object.size &&
           std::none_of(in_scope.begin(), in_scope.end(), [&](const auto& made) { return made.variable == &each; }))

@@ -5,14 +5,25 @@
 #include <memory>
 
 #include "amp/lang/val_array.hpp"
+#include "amp/support/declaration.hpp"
 
 namespace amp {
+
+// A default constructor that knows which declaration calls it, so that each instantiation of a template around that
+// declaration gets storage of its own.
+#define AMP_DETAIL_DEFAULT_CONSTRUCTOR                                                                   \
+  template <class Unit = void, class Instance = decltype(detail::new_type<Unit>())>                      \
+  tile_static(detail::declaration where =                                                                \
+                  detail::declaration::here(&detail::address_for<Instance>, &detail::address_for<Unit>)) \
+      : tile_static(where) {}
 
 /// A `val<T>` in tile memory. It is not initialised. A copy of it is an ordinary private value.
 template <element_type T>
 class tile_static : public val<T> {
  public:
-  tile_static(detail::source_position where = detail::source_position::here()) : val<T>(detail::unrecorded{}) {
+  AMP_DETAIL_DEFAULT_CONSTRUCTOR
+
+  explicit tile_static(const detail::declaration& where) : val<T>(detail::unrecorded{}) {
     if (detail::trace::is_tracing()) detail::trace::place_in_tile_memory(this, detail::trace::footprint_of<T>, where);
     if (detail::host::is_running())
       detail::host::declare_tile_memory(this, detail::trace::footprint_of<T>, true, where);
@@ -32,8 +43,10 @@ class tile_static : public val<T> {
 template <element_type T, std::size_t N>
 class tile_static<T[N]> {
  public:
+  AMP_DETAIL_DEFAULT_CONSTRUCTOR
+
   // Only a handle, so that an array which is too large for the device does not overflow the host's stack first.
-  tile_static(detail::source_position where = detail::source_position::here()) : array_(declare(where)) {}
+  explicit tile_static(const detail::declaration& where) : array_(declare(where)) {}
 
   tile_static(const tile_static&) = delete;
 
@@ -66,7 +79,7 @@ class tile_static<T[N]> {
   [[nodiscard]] val<const T*> end() const { return get().end(); }
 
  private:
-  void* declare(detail::source_position where) {
+  void* declare(const detail::declaration& where) {
     constexpr detail::trace::footprint whole = detail::trace::footprint_of<T[N]>;
     if (detail::trace::is_tracing()) return detail::trace::declare_tile_memory(this, whole, where);
     if (detail::host::is_running()) return detail::host::declare_tile_memory(this, whole, false, where);
@@ -76,5 +89,7 @@ class tile_static<T[N]> {
   std::unique_ptr<val<T[N]>> on_host_;
   void* array_;
 };
+
+#undef AMP_DETAIL_DEFAULT_CONSTRUCTOR
 
 }  // namespace amp

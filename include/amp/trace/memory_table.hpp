@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
+#include "amp/support/declaration.hpp"
 #include "amp/trace/types.hpp"
 
 namespace amp::detail::trace {
@@ -51,7 +52,7 @@ struct memory_use {
   view_description first_view{};
   std::vector<view_range> views{};
   std::vector<std::byte> table{};  // The contents of constant memory, or what item memory starts as.
-  source_position declared{};      // Of tile memory: reusing one variable's storage for another would race.
+  declaration declared{};          // Of tile memory: reusing one variable's storage for another would race.
 };
 
 class memory_table {
@@ -79,7 +80,7 @@ class memory_table {
 
   // The first memory of this description that `is_taken` does not claim, or else a new one.
   template <class IsTaken>
-  memory_id of_variable(memory_shape shape, source_position declared, std::span<const std::byte> table,
+  memory_id of_variable(memory_shape shape, const declaration& declared, std::span<const std::byte> table,
                         IsTaken is_taken) {
     for (memory_id id = 0; id < used_; ++id) {
       const memory_use& known = memories_[id];

@@ -14,6 +14,7 @@
 #include "amp/ir/operation.hpp"
 #include "amp/ir/type.hpp"
 #include "amp/support/config.hpp"
+#include "amp/support/declaration.hpp"
 #include "amp/support/process.hpp"
 #include "amp/support/source_position.hpp"
 #include "amp/trace/types.hpp"
@@ -66,8 +67,8 @@ AMP_DETAIL_API void end_repeat();
 // Memory. An element is an address that stands for a place on the device until the run ends; nothing is stored there.
 AMP_DETAIL_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element);
 AMP_DETAIL_API void* array_element(const void* array, std::size_t count, const subscript& at, footprint element);
-AMP_DETAIL_API void* declare_tile_memory(const void* owner, footprint object, source_position where);
-AMP_DETAIL_API void place_in_tile_memory(void* address, footprint object, source_position where);
+AMP_DETAIL_API void* declare_tile_memory(const void* owner, footprint object, const declaration& where);
+AMP_DETAIL_API void place_in_tile_memory(void* address, footprint object, const declaration& where);
 AMP_DETAIL_API void place_in_item_memory(void* address, footprint object);
 AMP_DETAIL_API void place_table(const void* address, const void* contents, footprint object, ir::scalar unit);
 

@@ -91,14 +91,14 @@ AMP_DETAIL_API void* array_element(const void* array, std::size_t count, const s
   return run.add_element(start.memory, check.applied_to(offset), element, at.where);
 }
 
-AMP_DETAIL_API void* declare_tile_memory(const void* owner, footprint object, source_position where) {
+AMP_DETAIL_API void* declare_tile_memory(const void* owner, footprint object, const declaration& where) {
   recorder& run = *active_recorder();
   const memory_id memory = run.memory_for({ir::address_space::tile, object.size}, where);
   run.place(owner, 0, memory);
   return run.add_element(memory, run.constant(ir::scalar::int32, 0), object, where);
 }
 
-AMP_DETAIL_API void place_in_tile_memory(void* address, footprint object, source_position where) {
+AMP_DETAIL_API void place_in_tile_memory(void* address, footprint object, const declaration& where) {
   recorder& run = *active_recorder();
   run.place(address, object.size, run.memory_for({ir::address_space::tile, object.size}, where));
 }

@@ -228,7 +228,7 @@ class recorder : public event_writer {
   }
 
   // A memory for a variable: one that no live variable has, so that the same code always gets the same memory.
-  memory_id memory_for(memory_shape shape, source_position declared = {}, std::span<const std::byte> table = {}) {
+  memory_id memory_for(memory_shape shape, const declaration& declared = {}, std::span<const std::byte> table = {}) {
     if (memories.size() >= limits::memories)
       abandon("the kernel uses more than " + std::to_string(limits::memories) +
               " arrays and tables. If a table changes in a loop, put its values in an array_view.");
