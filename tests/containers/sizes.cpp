@@ -29,6 +29,13 @@ static_assert(extent<1>(std::int64_t{INT_MAX})[0] == INT_MAX && extent<1>(std::i
 static_assert(extent<1>(6) * std::size_t{2} == extent<1>(12) && 20L - extent<1>(6) == extent<1>(14));
 static_assert(!std::is_convertible_v<std::size_t, extent<1>> && !std::is_constructible_v<extent<2>, std::size_t>);
 
+// Braces around one size could also make an extent, and must not be ambiguous.
+template <class View>
+concept takes_braced_size = requires(int* data) {
+  View({5}, data);
+};
+static_assert(takes_braced_size<array_view<int>>);
+
 }  // namespace
 
 #define CHECK_DOES_NOT_FIT(...) CHECK_THROWS_WITH((__VA_ARGS__), mentions("does not fit"))
@@ -93,6 +100,5 @@ TEST_CASE("a size that fits may have any type that converts to an int") {
   CHECK(array_view<int, 2>(sizes::never_defined, sizes::enumerated, data).extent == braced);
   CHECK(array_view<int, 2>({3, 4}, data).extent == braced);
   CHECK(array<int, 2>(counted, short{4}).extent == braced);
-  CHECK(array_view<int>({5}, data).extent == extent<1>({5}));
   CHECK(array_view<int>(data).section(std::size_t{2}, 3U).extent[0] == 3);
 }

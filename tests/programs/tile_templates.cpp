@@ -81,7 +81,7 @@ void call_each(const item& t, const amp::array_view<int, 2>& out, int base, bool
 int main() {
   for (const auto& where : {amp::accelerator(), amp::accelerator(amp::accelerator::cpu_accelerator)}) {
     const amp::array_view<int, 2> out(helpers, 32);
-    amp::parallel_for_each(where.default_view, amp::extent<1>(32).tile<16>(), [=](item t) {
+    amp::parallel_for_each(where.default_view, amp::extent<1>(32).tile<16>(), [=](const item& t) {
       call_each(t, out, 0, true);
       for (int base = 100; base <= 300; base += 100) call_each(t, out, base, false);
     });
