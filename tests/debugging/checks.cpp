@@ -95,6 +95,55 @@ TEST_CASE("tile arrays, private arrays, member arrays and pointers are checked")
   CHECK_THAT(pointer, mentions("checks.cpp:") && mentions("(7)") && mentions("extent 8") && mentions("pointer"));
 }
 
+TEST_CASE("a kernel with many checks reports the one that fails, and stays in proportion", "[opencl]") {
+  const amp::array_view<int, 1> cells(64), out(32);
+  const auto kernel = [=](amp::tiled_index<32> t) {
+    amp::tile_static<int[48]> shared;
+    const val<int> me = t.local[0];
+    shared[me] = 1;
+    for (int step = 1; step <= 16; step *= 2) {
+      t.barrier.wait();
+      shared[me + step] = cells[me + step * step / 8] + 1;
+      t.barrier.wait();
+    }
+    out[me] = shared[me + 17] + shared[me];
+  };
+  const std::string last_line = line(-2);
+  const auto items = out.extent.tile<32>();
+  const checking off(false);
+  const std::size_t unchecked_bytes = amp::opencl_source(items, kernel).size();
+  const checking on;
+  const std::string source = amp::opencl_source(items, kernel);
+  CHECK(source.size() < 4 * unchecked_bytes);
+  CHECK(source.find("atomic_cmpxchg") == source.rfind("atomic_cmpxchg"));
+  CHECK_THAT(fault(amp::accelerator().default_view, items, kernel),
+             mentions(last_line + ": work-item (31)") && mentions("subscript 48") && mentions("extent 48"));
+  CHECK(out[30] == 2);
+  CHECK(out[31] == 1);
+}
+
+TEST_CASE("a check is dropped only if the tile's shape proves it", "[opencl]") {
+  const checking on;
+  const amp::accelerator_view view = amp::accelerator().default_view;
+  const amp::array_view<int, 1> out(8);
+  const auto fault_at = [&](auto subscript) {
+    return fault(view, out.extent.tile<8>(), [=](amp::tiled_index<8> t) {
+      amp::tile_static<int[9]> shared;
+      shared[subscript(t.local[0])] = 1;
+    });
+  };
+  CHECK(fault_at([](val<int> me) { return me + 1; }).empty());
+  CHECK_THAT(fault_at([](val<int> me) { return me - 1; }), mentions("subscript -1"));
+  CHECK_THAT(fault_at([](val<int> me) { return val<unsigned>(me) - 1U; }), mentions("subscript 4294967295"));
+  CHECK_THAT(fault_at([](val<int> me) { return amp::select(me == 3, 9, me); }), mentions("work-item (3)"));
+
+  const std::string source = amp::opencl_source(out.extent.tile<8>(), [](amp::tiled_index<8> t) {
+    amp::tile_static<int[9]> shared;
+    shared[8 - t.local[0]] = 1;
+  });
+  CHECK_THAT(source, !mentions("report_fault"));
+}
+
 TEST_CASE("AMP_ASSERT reports with checks on, and checks cost nothing when off") {
   const amp::accelerator_view view = either_accelerator();
   const amp::array_view<int, 1> out(40);

@@ -257,6 +257,8 @@ class expression_writer {
     const std::string array = memories_.array(each.immediate, stored.element);
     const std::string address = address_of(each);
     std::string place = array + '[' + operand(each, 0).text + ']';
+    if (each.op == operation::report_fault)
+      return {helpers_.report_fault(kernel_.rank) + '(' + array + ", " + operands_from(each, 1) + ')'};
     if (ir::is_atomic(each)) {
       const std::string function = helpers_.atomic(each.op, of.element, memories_.qualifier(each.immediate));
       return {function + "(&" + place + ", " + operands_from(each, 1) + ')'};

@@ -12,6 +12,7 @@
 #include "amp/ir/atomic_update.hpp"
 #include "amp/ir/operation.hpp"
 #include "amp/ir/type.hpp"
+#include "amp/passes/checks.hpp"
 
 namespace amp::detail::codegen {
 
@@ -205,6 +206,32 @@ $pieces    return;
   std::string finish_streams() {
     return define("finish_streams",
                   "static void $name(void) {\n#ifdef __AVX2__\n  __builtin_ia32_sfence();\n#endif\n}\n");
+  }
+
+  // A function (report, site, subscript, extent, work-item...). Only the first work-item to fail fills in the report.
+  // A copy of it for each check would take the driver many times as long to build.
+  std::string report_fault(int rank) {
+    const std::string text = R"(__attribute__((noinline))
+static int $name(global int* report, int site, long subscript, long extent$item_parameters) {
+  if (atomic_cmpxchg(report + $site, 0, site) != 0) return 0;
+  report[$subscript] = (int)subscript;
+  report[$subscript + 1] = (int)(subscript >> 32);
+  report[$extent] = (int)extent;
+  report[$extent + 1] = (int)(extent >> 32);
+$item_stores  return 1;
+}
+)";
+    namespace field = passes::report_field;
+    std::string parameters, stores;
+    for (std::size_t d = 0; d < static_cast<std::size_t>(rank); ++d) {
+      parameters += ", int item" + std::to_string(d);
+      stores += "  report[" + std::to_string(field::item + d) + "] = item" + std::to_string(d) + ";\n";
+    }
+    return define("report_fault", fill_in(text, {{"$item_parameters", parameters},
+                                                 {"$item_stores", stores},
+                                                 {"$site", std::to_string(field::site)},
+                                                 {"$subscript", std::to_string(field::subscript)},
+                                                 {"$extent", std::to_string(field::extent)}}));
   }
 
   // A function (pointer, operands...) that returns the old value.

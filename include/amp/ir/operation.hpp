@@ -76,6 +76,7 @@
   X(atomic_exchange, atomic, "xchg")                                                                                   \
   X(atomic_compare_exchange, atomic, "cmpxchg") /* (index, expected, desired) */                                       \
   X(lane_exchange, atomic, "")     /* (lane, value) gives that lane's value. Ordered as an atomic on its memory is */   \
+  X(report_fault, atomic, "")      /* immediate: the report; (0, site, subscript, extent, work-item...) */             \
   X(branch, construct, "")         /* immediate: its label; (condition); runs `body` or `otherwise` */                 \
   X(block, construct, "")          /* immediate: its label; runs `body` once */                                        \
   X(loop, construct, "")           /* immediate: its label; runs `body` until an exit leaves it */                     \

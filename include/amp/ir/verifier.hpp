@@ -75,6 +75,14 @@ class verifier {
     return operands_are(each, expected) && (each.result == no_value || kernel_.values[each.result] == moved);
   }
 
+  [[nodiscard]] bool is_valid_report(const statement& each) const {
+    std::vector<type> expected{{scalar::int32}, {scalar::int64}, {scalar::int64}};
+    expected.resize(expected.size() + static_cast<std::size_t>(kernel_.rank), {scalar::int32});
+    if (each.immediate >= kernel_.memories.size() || each.operands.empty()) return false;
+    expected.insert(expected.begin(), operand_type(each, 0));
+    return operands_are(each, expected);
+  }
+
   [[nodiscard]] bool is_valid_special(const statement& each, type result) const {
     if (each.operands.empty()) return false;
     const type first = operand_type(each, 0);
@@ -98,6 +106,7 @@ class verifier {
   }
 
   [[nodiscard]] bool has_right_types(const statement& each) const {
+    if (each.op == operation::report_fault) return is_valid_report(each);
     if (accesses_memory(each)) return is_valid_access(each);
     const type result = each.result == no_value ? type{} : kernel_.values[each.result];
     const std::size_t count = each.operands.size();

@@ -1,16 +1,23 @@
 // Makes a checked kernel report its first failed check, and skip the accesses that are out of bounds.
 //
-// The tracer gives such an access a negative index. The report is a buffer of int32 that starts as zero.
+//   check ok, i, n                     if (!ok) report_fault site, i, n, work-item
+//   x = load (ok ? offset : -1)   ->   x = ok ? load offset : 0
+//
+// The tracer gives an access that is out of bounds a negative index. The report is a buffer of int32 that starts as
+// zero. A kernel has a check for each subscript, so what one expands to decides how long the driver takes to build it.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/builder.hpp"
+#include "amp/passes/settled_comparisons.hpp"
 
 namespace amp::detail::passes {
 
@@ -27,52 +34,87 @@ inline constexpr std::size_t extent = 3;
 inline constexpr std::size_t item = 5;
 }  // namespace report_field
 
-// Only the first work-item to fail fills in the report. `site` counts from one.
-inline void report_failure(builder& build, const statement& check, std::uint64_t report, std::size_t site) {
-  const auto number = [&](std::size_t plain) { return build.constant({scalar::int32}, plain); };
-  const auto put = [&](std::size_t field, value word) { build.store(report, number(field), word); };
-  const value earlier = build.emit(operation::atomic_compare_exchange, {scalar::int32},
-                                   {number(report_field::site), number(0), number(site)}, report);
-  build.branch(build.with(operation::equal, earlier, 0), [&] {
-    for (std::size_t which = 1; which < check.operands.size(); ++which) {
-      const std::size_t field = which == 1 ? report_field::subscript : report_field::extent;
-      put(field, build.convert(scalar::int32, check.operands[which]));
-      put(field + 1, build.convert(scalar::int32, build.with(operation::shift_right, check.operands[which], 32)));
-    }
-    for (std::size_t d = 0; d < static_cast<std::size_t>(build.kernel().rank); ++d)
-      put(report_field::item + d, build.emit(operation::global_index, {scalar::int32}, {}, d));
-  });
-}
+class check_expander {
+ public:
+  explicit check_expander(ir::kernel& kernel) : kernel_(kernel), report_(kernel.memories.size()) {}
 
-// A skipped access gives zero.
-inline void skip_if_out_of_bounds(builder& build, const statement& access) {
-  const value is_valid = build.with(operation::greater_equal, access.operands[0], 0);
-  if (access.result == no_value) return build.branch(is_valid, [&] { build.append(access); });
-  const ir::type of = build.type_of(access.result);
-  const auto perform = [&] {
-    statement performed = access;
-    const value result = performed.result = build.kernel().add_value(of);
-    build.append(std::move(performed));
-    return result;
+  std::vector<check_site> run() {
+    kernel_.memories.push_back({ir::address_space::global});
+    rewrite(kernel_, kernel_.body, [&](builder& build, const statement& each) {
+      if (each.op == operation::check) {
+        report_if_failed(build, each);
+      } else if (ir::accesses_memory(each)) {
+        skip_if_out_of_bounds(build, each);
+      } else {
+        note_guarded_offset(each);
+      }
+      return each.op == operation::check || ir::accesses_memory(each);
+    });
+    return std::move(sites_);
+  }
+
+ private:
+  struct guarded_offset {
+    value is_valid = no_value;
+    value offset = no_value;
   };
-  define_as(build, access, build.choose(is_valid, of, perform, [&] { return build.constant(of, 0); }));
-}
+
+  // Finds `ok ? offset : -1`. An access that uses the two parts directly needs no second test, and stays contiguous.
+  void note_guarded_offset(const statement& each) {
+    if (each.op == operation::constant && each.immediate == ir::to_bits(-1)) minus_ones_.insert(each.result);
+    if (each.op == operation::select && minus_ones_.contains(each.operands[2]))
+      guarded_[each.result] = {each.operands[0], each.operands[1]};
+  }
+
+  void report_if_failed(builder& build, const statement& check) {
+    sites_.push_back({check.where, static_cast<std::uint16_t>(check.immediate)});
+    build.branch(build.invert(check.operands[0]), [&] {
+      const auto number = [&](std::size_t which) {
+        return which < check.operands.size() ? check.operands[which] : build.int64(0);  // An assertion has none.
+      };
+      std::vector<value> operands{build.int32(0), build.constant({scalar::int32}, sites_.size()), number(1), number(2)};
+      for (std::size_t d = 0; d < static_cast<std::size_t>(kernel_.rank); ++d)
+        operands.push_back(build.emit(operation::global_index, {scalar::int32}, {}, d));
+      build.emit(operation::report_fault, {scalar::int32}, std::move(operands), report_);
+    });
+  }
+
+  // A skipped access gives zero.
+  void skip_if_out_of_bounds(builder& build, const statement& access) {
+    const value index = access.operands[0];
+    const auto found = guarded_.find(index);
+    const guarded_offset guarded =
+        found != guarded_.end() ? found->second : guarded_offset{build.with(operation::greater_equal, index, 0), index};
+    statement performed = access;
+    performed.operands[0] = guarded.offset;
+    if (access.result == no_value) return build.branch(guarded.is_valid, [&] { build.append(std::move(performed)); });
+    const ir::type of = build.type_of(access.result);
+    const auto perform = [&] {
+      const value result = performed.result = kernel_.add_value(of);
+      build.append(std::move(performed));
+      return result;
+    };
+    define_as(build, access, build.choose(guarded.is_valid, of, perform, [&] { return build.constant(of, 0); }));
+  }
+
+  ir::kernel& kernel_;
+  std::uint64_t report_;
+  std::vector<check_site> sites_;
+  std::unordered_set<value> minus_ones_;
+  std::unordered_map<value, guarded_offset> guarded_;
+};
 
 // Adds the report as the kernel's last memory.
 inline std::vector<check_site> expand_checks(ir::kernel& kernel) {
-  const std::uint64_t report = kernel.memories.size();
-  kernel.memories.push_back({ir::address_space::global});
-  std::vector<check_site> sites;
-  rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
-    if (each.op == operation::check) {
-      sites.push_back({each.where, static_cast<std::uint16_t>(each.immediate)});
-      build.branch(build.invert(each.operands[0]), [&] { report_failure(build, each, report, sites.size()); });
-    } else if (ir::accesses_memory(each)) {
-      skip_if_out_of_bounds(build, each);
-    }
-    return each.op == operation::check || ir::accesses_memory(each);
-  });
-  return sites;
+  settle_comparisons(kernel);
+  return check_expander(kernel).run();
+}
+
+// The checks that simplification has not proved to pass.
+inline std::size_t count_checks(const ir::kernel& kernel) {
+  std::size_t count = 0;
+  ir::for_each_statement(kernel.body, [&](const statement& each) { count += each.op == operation::report_fault; });
+  return count;
 }
 
 }  // namespace amp::detail::passes

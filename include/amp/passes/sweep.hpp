@@ -11,6 +11,7 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/passes/builder.hpp"
+#include "amp/passes/checks.hpp"
 #include "amp/passes/interior.hpp"
 #include "amp/passes/invariants.hpp"
 #include "amp/passes/jam.hpp"
@@ -39,7 +40,8 @@ class sweeper {
       : build_(build), body_(body), area_(area), lanes_(lanes) {
     if (is_jammed()) {
       for_interior_ = jam_rows(body, area.layout.rows);
-    } else if (has_interior() && (for_interior_ = unroll_windows(body, area.layout.columns))) {
+    } else if (has_interior() && count_checks(body) == 0 &&
+               (for_interior_ = unroll_windows(body, area.layout.columns))) {
       simplify(*for_interior_, scope::phase);
     }
   }

@@ -7,6 +7,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/passes/checks.hpp"
 #include "amp/passes/coordinates.hpp"
 #include "amp/passes/lanes.hpp"
 #include "amp/passes/patterns.hpp"
@@ -37,6 +38,7 @@ class cost_estimate {
       const double inner_waste = is_loop && analysis_.facts(each).narrows ? std::max(waste, waste_in(each)) : waste;
       add(each.body, is_loop ? 16 * runs : runs, inner_waste);
       add(each.otherwise, runs, waste);
+      if (each.op == operation::report_fault) continue;  // A correct kernel never gets there.
       if (ir::family_of(each.op) == ir::family::leaf || each.op == operation::read || each.op == operation::assign)
         continue;
       scalar_ += runs * most_lanes * scalar_cycles(each);
@@ -114,6 +116,10 @@ inline bool may_wait_for_others(const ir::kernel& kernel) {
 
 // Two of the device's vectors, so that one's latency hides the other's.
 inline int choose_lanes(const ir::kernel& kernel, const cost_estimate& costs, int native_float_lanes) {
+  // PoCL 3.1 takes 0.15 s to build a check and its masked access in vectors, and under 0.01 s without them. The
+  // smallest kernel takes it 0.5 s.
+  constexpr std::size_t most_vector_checks = 4;
+  if (count_checks(kernel) > most_vector_checks) return 1;
   if (may_wait_for_others(kernel) || !costs.favours_vectors()) return 1;
   // Where each lane walks a row of its own, the rows' cache lines may all compete for one set, which has eight places.
   if (kernel.tile.empty() && costs.mostly_walks_rows()) return most_lanes / 2;
