@@ -84,6 +84,7 @@ AMP_DETAIL_API generated_kernel generate(ir::kernel kernel, const target& device
     generated.prefers_blocks =
         kernel.tile.empty() &&
         passes::has_transposed_access(kernel, passes::axes::along(generated.column_dimension, kernel.rank));
+    if (device.is_cpu) passes::make_divisions_safe(kernel);
     passes::lower_to_work_items(kernel, generated.column_dimension);
   }
   const std::vector<std::string> launch_arguments = launch_argument_names(kernel, generated);

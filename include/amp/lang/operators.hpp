@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "amp/lang/operand.hpp"
@@ -22,6 +23,16 @@ template <class T, class Compute>
 val<T>& update(val<T>& target, Compute compute) {
   val<T> old = target;
   return target = val<T>(compute(old));
+}
+
+// In a kernel, the host accelerator replaces a divisor that would trap by one, as the code for a CPU device does.
+template <ir::operation Op, class T>
+T right_operand([[maybe_unused]] T left, T right) {
+  if constexpr (std::is_integral_v<T> && (Op == ir::operation::divide || Op == ir::operation::modulo)) {
+    const bool overflows = std::is_signed_v<T> && right == T(-1) && left == std::numeric_limits<T>::lowest();
+    if ((right == 0 || overflows) && host::is_running()) return 1;
+  }
+  return right;
 }
 
 template <class Compare>
@@ -62,7 +73,9 @@ concept same_scoped_enum = (any_val<A> ||
   namespace detail {                                                                                                   \
   template <class T, class A, class B>                                                                                 \
   val<T> name##_as(A& a, B& b) {                                                                                       \
-    return detail::evaluate<T>(ir::operation::name, [](T x, T y) { return x symbol y; }, a, b);                        \
+    return detail::evaluate<T>(ir::operation::name, [](T x, T y) {                                                     \
+      return x symbol detail::right_operand<ir::operation::name>(x, y);                                                \
+    }, a, b);                                                                                                          \
   }                                                                                                                    \
   }                                                                                                                    \
   template <detail::accepted A, detail::accepted B>                                                                    \

@@ -13,6 +13,7 @@
 #include "amp/passes/inline_maths.hpp"
 #include "amp/passes/jam.hpp"
 #include "amp/passes/private_atomics.hpp"
+#include "amp/passes/safe_division.hpp"
 #include "amp/passes/share_variables.hpp"
 #include "amp/passes/simplify.hpp"
 #include "amp/passes/streaming.hpp"
@@ -114,6 +115,7 @@ inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int colum
 
   inline_maths(thread, cpu.has_double);
   if (plan.lanes > 1) vectorize(thread, plan.lanes);
+  make_divisions_safe(thread);
   if (cpu.has_double) divide_vectors_as_doubles(thread);
   simplify(thread);
   widen_indices(thread);
