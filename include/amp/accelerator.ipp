@@ -8,6 +8,7 @@
 
 #include "amp/accelerator.hpp"
 #include "amp/lang/sizes.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp {
@@ -17,7 +18,7 @@ struct accelerator_record {
   explicit accelerator_record(runtime::device& device) : device(device) {}
 
   struct table {
-    std::mutex mutex;
+    fork_aware_mutex mutex;
     std::unordered_map<runtime::device*, std::unique_ptr<accelerator_record>> records;
   };
 
@@ -49,7 +50,7 @@ struct accelerator_record {
   const runtime::device_info& info = runtime::info_of(device);
   const text path{info.path};
   const text description{info.name};
-  std::mutex mutex;
+  fork_aware_mutex mutex;
   access_type cpu_access = info.has_unified_memory ? access_type_read_write : access_type_none;
   bool cpu_access_is_fixed = false;
   const accelerator lasting{*this};
@@ -60,10 +61,11 @@ AMP_DETAIL_API accelerator_view view_of(std::shared_ptr<runtime::queue> queue, q
   return record.view(std::move(queue), mode);
 }
 
-AMP_DETAIL_API const accelerator_view& host_view() {
-  static const accelerator_view& view = accelerator_record::of(runtime::the_host()).lasting.default_view;
-  return view;
-}
+struct view_of_host {
+  const accelerator_view& view = accelerator_record::of(runtime::the_host()).lasting.default_view;
+};
+
+AMP_DETAIL_API const accelerator_view& host_view() { return immortal<view_of_host>().view; }
 
 AMP_DETAIL_API access_type cpu_access_on(const accelerator_view& view, access_type wanted) {
   if (wanted != access_type_auto) return wanted;

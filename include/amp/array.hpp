@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "amp/array_view.hpp"
+#include "amp/support/allocation.hpp"
 
 namespace amp {
 namespace detail {
@@ -135,7 +136,8 @@ class array : public detail::container<T, const T, N> {
   /// The elements in row-major order.
   operator std::vector<T>() const {
     const T* const first = this->data({});
-    return std::vector<T>(first, first + this->extent.size());
+    return detail::allocating_for("a copy of an array",
+                                  [&] { return std::vector<T>(first, first + this->extent.size()); });
   }
 
  private:

@@ -3,12 +3,15 @@
 
 #include <chrono>
 #include <concepts>
+#include <cstdint>
+#include <exception>
 #include <future>
 #include <memory>
 #include <utility>
 
 #include "amp/runtime/device.hpp"
 #include "amp/support/error.hpp"
+#include "amp/support/fork.hpp"
 
 namespace amp {
 
@@ -47,15 +50,28 @@ class completion_future {
         });
   }
 
-  operator std::shared_future<void>() const { return operation_; }
+  operator std::shared_future<void>() const {
+    if (!valid() || !was_interrupted()) return operation_;
+    std::promise<void> failed;
+    failed.set_exception(std::make_exception_ptr(detail::interrupted_by_fork()));
+    return failed.get_future();
+  }
 
  private:
   [[nodiscard]] const std::shared_future<void>& operation() const {
     if (!valid()) throw runtime_exception("this completion_future stands for no operation: check valid() first.");
+    if (was_interrupted()) throw detail::interrupted_by_fork();
     return operation_;
   }
 
+  // Whether the thread that would end the operation was left behind in a parent process.
+  [[nodiscard]] bool was_interrupted() const {
+    return started_in_ != detail::fork_generation() &&
+           operation_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+  }
+
   std::shared_future<void> operation_;
+  std::uint32_t started_in_ = detail::fork_generation();
 };
 
 }  // namespace amp

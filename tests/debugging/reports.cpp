@@ -1,7 +1,9 @@
 // What the library tells a user who has asked for nothing, or for source lines.
 #include <amp/amp.hpp>
+#include <chrono>
 #include <cstdio>
 #include <string>
+#include <thread>
 
 #include "support/catch.hpp"
 #include "support/errors.hpp"
@@ -17,6 +19,47 @@ TEST_CASE("a kernel that keeps changing shape gets one warning that says where",
   });
   CHECK_THAT(warnings, mentions("keeps being rebuilt") && mentions("plain loop near " + line(-3)));
   CHECK(warnings.find("rebuilt") == warnings.rfind("rebuilt"));
+}
+
+TEST_CASE("a slow kernel gets one notice, with its line and the likely cause", "[opencl]") {
+  const amp::array_view<int, 1> data(32);
+  const auto launch = [&](int turns) {
+    amp::parallel_for_each(data.extent, [=](amp::index<1> idx) {
+      for (int turn = 0; turn < turns; ++turn) data[idx] += 3;
+    });
+    data.synchronize();
+  };
+  const std::string position = line(-5);
+  CHECK(output_to(stderr, [&] { launch(1); }).empty());
+  const std::string notices = output_to(stderr, [&] {
+    const notice_delay at_once(std::chrono::milliseconds(0));
+    launch(2);
+    launch(3);
+  });
+  CHECK_THAT(notices, mentions(position + ": learning") && mentions("likely cause"));
+  CHECK(notices.find("ampcl:") == notices.rfind("ampcl:"));
+}
+
+TEST_CASE("the notice comes while the work is going on, and counts the steps before") {
+  using amp::detail::build_step;
+  using amp::detail::slow_notice;
+  const std::string during = output_to(stderr, [] {
+    const notice_delay soon(std::chrono::milliseconds(20));
+    const slow_notice notice("waiting.cpp:1", build_step::building);
+    while (lseek(fileno(stderr), 0, SEEK_CUR) == 0) std::this_thread::yield();
+  });
+  CHECK_THAT(during, mentions("waiting.cpp:1: the driver's build"));
+
+  const std::string in_all = output_to(stderr, [] {
+    const std::chrono::milliseconds delay(20);
+    {
+      const slow_notice first("steps.cpp:2", build_step::learning);
+      std::this_thread::sleep_for(delay);
+    }
+    const notice_delay passed(delay);
+    const slow_notice second("steps.cpp:2", build_step::generating);
+  });
+  CHECK_THAT(in_all, mentions("steps.cpp:2: generating"));
 }
 
 TEST_CASE("source lines name the C++ line of each access") {

@@ -4,7 +4,7 @@ if(NOT UNIX)
 endif()
 
 # The scenarios that need a process of their own, linked once directly and once through a shared library.
-add_library(process_scenarios OBJECT process/scenarios.cpp)
+add_library(process_scenarios OBJECT process/host_state.cpp process/scenarios.cpp)
 set_target_properties(process_scenarios PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(process_scenarios PRIVATE ${unoptimised})
 target_link_libraries(process_scenarios PUBLIC ampcl::compiled)

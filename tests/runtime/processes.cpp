@@ -1,4 +1,4 @@
-// Environment variables, the disk cache and exit, each seen from outside a process.
+// Environment variables, the disk cache, signals, forks and exit, each seen from outside a process.
 #include <cstdio>
 #include <future>
 
@@ -32,6 +32,40 @@ TEST_CASE("a process exits cleanly with cold work queued, and its static views w
   CHECK(run(cold + '0', "return") == "continued\nstatic 1\n");
   CHECK(run(cold + '1', "return", "shared") == "continued\nstatic 1\n");
   CHECK(run(cold + '0', "exit-in-thread") == "continued\nstatic 1\n");
+}
+
+TEST_CASE("the application keeps its signals, whenever the driver installs its handlers", "[opencl][large]") {
+  CHECK(run("", "signals") == "kept kept received");
+  CHECK(run("POCL_SIGFPE_HANDLER=0 AMP_CACHE_DIR=", "signals", "shared") == "kept kept received");
+}
+
+TEST_CASE("no integer division in a kernel ends the process", "[opencl][large]") {
+  CHECK(run("AMP_VECTORIZE=1", "divide") == "right right right right ");
+  CHECK(run("AMP_VECTORIZE=0", "divide") == "right right right right ");
+}
+
+TEST_CASE("kernels neither use nor change the application's floating-point environment", "[opencl][large]") {
+  CHECK(run("", "floating-point") == "nearest nearest kept");
+}
+
+TEST_CASE("a child that is forked before any driver starts can use one", "[opencl][large]") {
+  CHECK(run("", "fork-before-use") == "10 5");
+}
+
+TEST_CASE("a child that is forked later keeps settled data, is refused the rest, and exits", "[opencl][large]") {
+  const scratch_folder folder;
+  const std::string expected = "5 10 refused refused refused refused 7";
+  CHECK(run("AMP_ZERO_COPY=0", "fork-with-work-queued") == expected);
+  CHECK(run("AMP_ZERO_COPY=1 " + set("AMP_PROFILE", folder.path / "p.json"), "fork-with-work-queued") == expected);
+  const std::string timeline = text_of(folder.path / "p.json");
+  CHECK((timeline.rfind('[') == 0 && timeline.find(']') == timeline.size() - 2));
+  CHECK(run("", "fork-during-launches") == "ended");
+  CHECK(run("", "fork-during-first-launch") == "ended");
+}
+
+TEST_CASE("an allocation that fails throws out_of_memory, and loses nothing", "[opencl][large]") {
+  if (!opencl_device().is_cpu || !fs::exists("/proc/self/statm")) return;
+  CHECK(run("", "out-of-memory") == "out_of_memory out_of_memory out_of_memory 6");
 }
 
 TEST_CASE("AMP_DEVICE and set_default choose the default", "[opencl][large]") {

@@ -6,9 +6,12 @@
 #include <cstdio>
 #include <string>
 
-// `stream` is stdout or stderr.
+#include "support/notice_delay.hpp"
+
+// `stream` is stdout or stderr. What is printed does not depend on how quickly the machine builds kernels.
 template <class Action>
 std::string output_to(std::FILE* stream, const Action& action) {
+  const notice_delay patient(notice_delay::never);
   std::fflush(stream);
   std::FILE* const file = std::tmpfile();
   const int original = dup(fileno(stream));

@@ -16,6 +16,8 @@
 #include <tuple>
 
 #include "amp/linalg/operands.hpp"
+#include "amp/support/floating_point.hpp"
+#include "amp/support/signals.hpp"
 
 namespace amp::detail::clblast {
 
@@ -56,6 +58,8 @@ void call_for(const accelerator_view& place, const char* name, auto* for_float, 
               const auto&... arguments) {
   cl_command_queue queue = opencl::get_queue(place);
   const auto routine = std::get < std::same_as<T, float> ? 0 : 1 > (std::tuple(for_float, for_double));
+  const kept_signal_handlers if_it_builds;
+  const default_floating_point arithmetic;
   check(std::apply(routine, std::tuple_cat(arguments..., std::tuple(&queue, nullptr))), name);
   place.flush();
 }

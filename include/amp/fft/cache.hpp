@@ -8,6 +8,9 @@
 #include <memory>
 #include <mutex>
 
+#include "amp/support/allocation.hpp"
+#include "amp/support/floating_point.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::fourier {
@@ -23,7 +26,10 @@ class recent_values {
   template <class Make>
   std::shared_ptr<const Value> get(const Key& key, const Make& make) {
     if (const std::lock_guard lock(mutex_); promote(key)) return entries_.front().value;
-    auto made = std::make_shared<const Value>(make());
+    auto made = allocating_for("a Fourier transform's tables", [&] {
+      const default_floating_point for_every_later_user;
+      return std::make_shared<const Value>(make());
+    });
     std::list<entry> evicted;  // Destroying a table waits for its kernels, so that is left until after the lock.
     const std::lock_guard lock(mutex_);
     if (made->bytes() > most_bytes || promote(key)) return made;
@@ -49,7 +55,7 @@ class recent_values {
     return true;
   }
 
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::list<entry> entries_;  // The most recently used first.
   std::size_t bytes_ = 0;
 };

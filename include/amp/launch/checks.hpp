@@ -20,6 +20,10 @@ inline std::string sides_of(std::span<const int> shape) {
   return text;
 }
 
+[[noreturn]] inline void throw_out_of_memory(source_position where) {
+  throw out_of_memory(to_string(where) + ": the host ran out of memory for this launch.");
+}
+
 inline void check_domain(const domain& items, source_position where) {
   const auto refuse = [&](const std::string& cause) {
     throw invalid_compute_domain(to_string(where) + ": the launch's extent, " + sides_of(items.extent) + ", " + cause);

@@ -16,6 +16,7 @@
 #include "amp/support/kernel_family.hpp"
 #include "amp/support/process.hpp"
 #include "amp/support/profile.hpp"
+#include "amp/support/slow_notice.hpp"
 #include "amp/trace/lower.hpp"
 
 namespace amp::detail::launch {
@@ -57,6 +58,7 @@ class known_kernel {
     if (find(call, into)) return;  // Another thread may have been learning the same.
     const source_position changed_near = into.replay.mismatch.file != nullptr ? into.replay.mismatch : call.where;
     const profile_scope timed("trace", to_string(call.where));
+    const slow_notice notice(call.where, build_step::learning);
     const auto [learned, outcome] = trace::learn(into.runs, call, hooks().thrift);
     if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
     auto form = std::make_shared<kernel_form>();

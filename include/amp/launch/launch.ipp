@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <new>
 #include <optional>
 #include <string>
 
@@ -16,8 +17,10 @@
 #include "amp/launch/test_hooks.hpp"
 #include "amp/launch/workspace.hpp"
 #include "amp/runtime/launch.hpp"
+#include "amp/support/floating_point.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/settings.hpp"
+#include "amp/support/slow_notice.hpp"
 #include "amp/support/stats.hpp"
 #include "amp/trace/record.hpp"
 
@@ -45,6 +48,12 @@ inline trace::kernel_call fitted(trace::kernel_call call, const runtime::device_
   return call;
 }
 
+inline codegen::generated_kernel generate_code(const kernel_form& form, const codegen::target& target, int variant,
+                                               source_position where) {
+  const slow_notice notice(where, build_step::generating);
+  return codegen::generate(form.code, target, variant);
+}
+
 inline const built_form& build(kernel_form& form, runtime::queue& queue, const domain& items,
                                const codegen::target& target, source_position where) {
   const build_key key{runtime::context_id(queue), target.vectorize, target.source_lines,
@@ -54,7 +63,7 @@ inline const built_form& build(kernel_form& form, runtime::queue& queue, const d
     if (known->key == key) return *known;
   auto built = std::make_unique<built_form>();
   built->key = key;
-  built->generated = codegen::generate(form.code, target, key.variant);
+  built->generated = generate_code(form, target, key.variant, where);
   check_features(built->generated, runtime::info_of(queue), where);
   built->program = runtime::build_program(queue, built->generated.source, built->generated.name, to_string(where));
   built->max_group_size = runtime::max_group_size(*built->program);
@@ -109,7 +118,8 @@ inline void run_on_device(runtime::queue& queue, const domain& items, source_pos
   if (report) report->throw_fault(form.checks);
 }
 
-AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
+AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call) try {
+  const default_floating_point kernel_arithmetic;
   runtime::queue& chosen = begin(queue, items, call.where);
   const runtime::device_info& device = runtime::info_of(chosen);
   if (!device.is_host || call.checked) {
@@ -120,28 +130,37 @@ AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace:
     if (!device.is_host) return run_on_device(chosen, items, call.where, *work);
   }
   run_on_host(items, call);
+} catch (const std::bad_alloc&) {
+  throw_out_of_memory(call.where);
 }
 
-AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
+AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call) try {
+  const default_floating_point kernel_arithmetic;
   const runtime::device_info& device = runtime::info_of(begin(queue, items, call.where));
   const codegen::target target = target_for(device);
   const runtime::stable_homes stable;
   binding bound;
   launch::bind(items, fitted(call, device, target), bound);
-  return codegen::generate(bound.form->code, target, codegen::variant_for(items.extent, !items.tile.empty(), target))
-      .source;
+  const int variant = codegen::variant_for(items.extent, !items.tile.empty(), target);
+  return generate_code(*bound.form, target, variant, call.where).source;
+} catch (const std::bad_alloc&) {
+  throw_out_of_memory(call.where);
 }
 
-AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call) {
+AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call) try {
+  const default_floating_point kernel_arithmetic;
   refuse_nested_launch(call.where);
   const runtime::stable_homes stable;
   binding bound;
   launch::bind(items, call, bound);
   return bound.proved;
+} catch (const std::bad_alloc&) {
+  throw_out_of_memory(call.where);
 }
 
 AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
-                                   double tolerance) {
+                                   double tolerance) try {
+  const default_floating_point kernel_arithmetic;
   runtime::queue& chosen = begin(queue, items, call.where);
   if (runtime::info_of(chosen).is_host)
     throw runtime_exception(to_string(call.where) + ": compare_with_host needs an OpenCL device to compare with.");
@@ -162,6 +181,8 @@ AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, c
   written.write(before);
   run_on_device(chosen, items, call.where, work);
   return written.first_difference(written.read(), on_host, tolerance);
+} catch (const std::bad_alloc&) {
+  throw_out_of_memory(call.where);
 }
 
 }  // namespace amp::detail::launch

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <list>
+#include <new>
 #include <vector>
 
 #include "amp/launch/checks.hpp"
@@ -11,6 +12,7 @@
 #include "amp/launch/split.hpp"
 #include "amp/launch/split_proof.hpp"
 #include "amp/runtime/launch.hpp"
+#include "amp/support/floating_point.hpp"
 
 namespace amp::detail::launch {
 
@@ -37,7 +39,8 @@ inline void start_on_devices(std::list<split_part>& parts, source_position where
 }
 
 AMP_DETAIL_API void run_split(std::span<runtime::queue* const> queues, const domain& items,
-                              const trace::kernel_call& call, int& first_step) {
+                              const trace::kernel_call& call, int& first_step) try {
+  const default_floating_point kernel_arithmetic;
   if (queues.empty()) {
     throw runtime_exception(to_string(call.where) + ": the list of accelerators to split this launch over is empty.");
   }
@@ -67,6 +70,8 @@ AMP_DETAIL_API void run_split(std::span<runtime::queue* const> queues, const dom
     first_step = each.first_step;
     if (runtime::info_of(each.queue).is_host) run(&each.queue, each.items(), call);
   }
+} catch (const std::bad_alloc&) {
+  throw_out_of_memory(call.where);
 }
 
 }  // namespace amp::detail::launch

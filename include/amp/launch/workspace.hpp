@@ -11,6 +11,7 @@
 #include "amp/codegen/generate.hpp"
 #include "amp/launch/known_kernel.hpp"
 #include "amp/runtime/types.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::launch {
@@ -57,7 +58,7 @@ class borrowed_workspace {
   static constexpr std::size_t kept_bytes = std::size_t{16} << 20;
 
   struct pool {
-    std::mutex mutex;
+    fork_aware_mutex mutex;
     std::vector<std::unique_ptr<workspace>> idle;
     std::size_t made = 0;
   };

@@ -11,6 +11,7 @@
 
 #include "amp/runtime/context.hpp"
 #include "amp/runtime/opencl.hpp"
+#include "amp/support/floating_point.hpp"
 
 namespace amp::detail::runtime {
 
@@ -23,7 +24,10 @@ struct stream {
                                                            cl_command_queue_info{CL_QUEUE_PROPERTIES}) &
                         CL_QUEUE_PROFILING_ENABLE) != 0) {}
 
-  void flush() const { owner->check(clFlush(native.get()), "start queued work"); }
+  void flush() const {
+    const default_floating_point if_kernels_run_here;
+    owner->check(clFlush(native.get()), "start queued work");
+  }
 
   // Has `task` run by the first thread that sees command `number` succeed.
   void after(std::uint64_t number, std::function<void()> task) {
@@ -63,6 +67,8 @@ struct command {
   // Waits. False if the context is lost, as it is once a command has failed.
   [[nodiscard]] bool succeeds() const {
     if (is_known_done()) return true;
+    if (drivers_are_inherited()) return false;
+    const default_floating_point if_kernels_run_here;
     cl_event awaited = event.get();
     const cl_int status = clWaitForEvents(1, &awaited);
     // A wait can fail while its command runs on, perhaps in memory that our caller is about to free.

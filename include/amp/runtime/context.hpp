@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "amp/runtime/device_query.hpp"
+#include "amp/runtime/driver_scope.hpp"
 #include "amp/runtime/opencl.hpp"
 #include "amp/runtime/shutdown.hpp"
 #include "amp/runtime/types.hpp"
@@ -27,6 +28,7 @@ class context {
   }
 
   static context_handle create_native(cl_device_id device_id) {
+    const driver_start_scope scope;
     auto* const platform = device_property<cl_platform_id>(device_id, CL_DEVICE_PLATFORM);
     const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                           reinterpret_cast<cl_context_properties>(platform), 0};
@@ -37,6 +39,7 @@ class context {
   }
 
   queue_handle make_queue(cl_command_queue_properties properties) {
+    const driver_start_scope scope;
     cl_int status = CL_SUCCESS;
     queue_handle made(clCreateCommandQueue(native.get(), device_id, properties, &status));
     check(status, "create a queue");
@@ -44,6 +47,7 @@ class context {
   }
 
   buffer_handle make_buffer(cl_mem_flags flags, std::size_t bytes, const void* host = nullptr) {
+    if (host == nullptr && info.quirks.allocates_late) flags |= CL_MEM_ALLOC_HOST_PTR;
     cl_int status = CL_SUCCESS;
     buffer_handle made(clCreateBuffer(native.get(), flags, bytes, const_cast<void*>(host), &status));
     check(status, "allocate a buffer");
@@ -53,8 +57,11 @@ class context {
   // Whether a buffer made over host memory is that very memory.
   [[nodiscard]] bool works_in_place() const { return works_in_place_; }
 
-  [[nodiscard]] bool is_lost() const { return loss_.load(std::memory_order_relaxed) != CL_SUCCESS; }
-  [[nodiscard]] cl_int loss() const { return loss_; }
+  // A forked child has lost all of its parent's contexts, and keeps only what was current on the host.
+  [[nodiscard]] bool is_lost() const { return loss() != CL_SUCCESS; }
+  [[nodiscard]] cl_int loss() const {
+    return drivers_are_inherited() ? CL_DEVICE_NOT_AVAILABLE : loss_.load(std::memory_order_relaxed);
+  }
 
   void mark_lost(cl_int status) {
     cl_int none = CL_SUCCESS;
@@ -63,6 +70,7 @@ class context {
 
   void throw_if_lost() const {
     if (!is_lost()) return;
+    refuse_inherited_drivers();
     throw accelerator_view_removed(
         "the device \"" + info.name + "\" was lost (OpenCL status " + std::to_string(loss()) +
             "). Go on with a new view from accelerator::create_view, or another accelerator.",

@@ -107,7 +107,7 @@ inline command_pointer copy_to_device(const located& from, const located& to, co
 
 // The destination's copy in the memory of `on`'s device, or null if the bytes should go to the host's.
 inline const replica* device_destination(home& to, queue* on) {
-  if (on == nullptr || on->owner.info.is_host) return nullptr;
+  if (on == nullptr || on->owner.info.is_host || drivers_are_inherited()) return nullptr;
   const std::shared_ptr<context>& owner = on->connection()->owner;
   if (owner->is_lost() || (owner->works_in_place() && get_zero_copy() && to.find_replica(*owner) == nullptr)) {
     return nullptr;

@@ -23,6 +23,7 @@ AMP_DETAIL_API std::vector<device*> sub_devices(device& whole, int count, int un
   const unsigned available = whole.info.compute_units, share = available / static_cast<unsigned>(count);
   const unsigned each = units == 0 ? share : static_cast<unsigned>(units);
   if (count == 1 && each == available) return {&whole};
+  if (!whole.info.is_host) refuse_inherited_drivers();
   if (!can_be_divided(whole.id)) {
     throw unsupported_feature('"' + whole.info.name + "\" cannot be divided into sub-devices. Use it whole.");
   }

@@ -13,7 +13,9 @@
 #include <vector>
 
 #include "amp/runtime/device_query.hpp"
+#include "amp/runtime/driver_scope.hpp"
 #include "amp/runtime/queue.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
@@ -26,8 +28,10 @@ struct host_device : device {
 class device_list {
  public:
   device_list() {
+    const driver_start_scope scope;
     for_each_opencl_device([&](cl_device_id id, const device_info& info) {
       if (info.quirks.needs_one_thread) immortal<driver_state>().need_one_thread = true;
+      if (info.quirks.waits_when_unloaded) immortal<driver_state>().wait_when_unloaded = true;
       ranked_.push_back(&opencl_devices_.emplace_back(id, info));
     });
     std::stable_sort(ranked_.begin(), ranked_.end(),
@@ -68,6 +72,7 @@ class device_list {
 
   // As many sub-devices of `units` compute units as `whole` has room for. They are made once, and kept.
   std::vector<device*> divide(const device& whole, unsigned units) {
+    const driver_start_scope scope;
     const std::lock_guard lock(mutex_);
     const std::string prefix = whole.info.path + '/' + std::to_string(units) + ':';
     if (const auto known = divisions_.find(prefix); known != divisions_.end()) return known->second;
@@ -100,7 +105,7 @@ class device_list {
     return key == info.path || (!key.empty() && !info.is_host && lower_case(info.name).find(key) != std::string::npos);
   }
 
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::deque<device> opencl_devices_;
   std::vector<device*> ranked_;
   std::map<std::string, std::vector<device*>> divisions_;  // By the start of their paths.
@@ -138,7 +143,7 @@ class default_choice {
     return best;
   }
 
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   device* requested_ = nullptr;
   std::atomic<device*> in_use_{nullptr};
 };

@@ -21,6 +21,7 @@
 #include "amp/runtime/transfer.hpp"
 #include "amp/runtime/use_list.hpp"
 #include "amp/runtime/validity_map.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/settings.hpp"
 
 namespace amp::detail::runtime {
@@ -223,7 +224,7 @@ class home {
     });
   }
 
-  std::mutex mutex;
+  fork_aware_mutex mutex;
   std::byte* const host;
   const std::size_t bytes;
   std::unordered_set<tenant*> tenants;
@@ -251,6 +252,12 @@ class home {
   }
 
   [[noreturn]] void throw_lost() const {
+    if (drivers_are_inherited()) {
+      throw accelerator_view_removed(
+          "this data was on a device, or still being computed, when the process was forked. Synchronize it before the "
+          "fork, or give it new contents with copy, refresh or discard_data.",
+          loss_);
+    }
     throw accelerator_view_removed("this data was lost with its device (OpenCL status " + std::to_string(loss_) +
                                        "). Give it new contents with copy, refresh or discard_data.",
                                    loss_);

@@ -37,6 +37,8 @@ class lent_range {
   [[nodiscard]] std::size_t offset() const { return in_home_.begin; }
 
  private:
+  AMP_DETAIL_API void take_back();
+
   std::shared_ptr<queue> on_;
   std::shared_ptr<source> of_;
   bool writes_;

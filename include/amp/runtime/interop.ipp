@@ -10,6 +10,7 @@
 #include "amp/runtime/interop.hpp"
 #include "amp/runtime/registry.hpp"
 #include "amp/runtime/tenancy.hpp"
+#include "amp/support/fork.hpp"
 
 namespace amp::detail::runtime {
 
@@ -40,12 +41,13 @@ class adopted_buffers {
   }
 
  private:
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::unordered_map<cl_mem, std::weak_ptr<tenancy>> sources_;
 };
 
 AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
   if (native == nullptr) throw runtime_exception("the OpenCL queue to adopt is null.");
+  refuse_inherited_drivers();
   const auto property = [&]<class Value>(Value /*type*/, cl_command_queue_info key) {
     return query<Value>(clGetCommandQueueInfo, native, key);
   };
@@ -61,6 +63,7 @@ AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
 AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
                                                     intent wanted) {
   if (buffer == nullptr) throw runtime_exception("the OpenCL buffer to adopt is null.");
+  refuse_inherited_drivers();
   const auto property = [&]<class Value>(Value /*type*/, cl_mem_info key) {
     return query<Value>(clGetMemObjectInfo, buffer, key);
   };
@@ -85,6 +88,7 @@ AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>
 }
 
 AMP_DETAIL_API native_queue share(queue& target) {
+  refuse_inherited_drivers();
   const stream& on = *target.connection();
   target.is_shared = true;
   return {on.owner->device_id, on.owner->native.get(), on.native.get()};
@@ -110,7 +114,10 @@ AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr
 }
 
 AMP_DETAIL_API lent_range::~lent_range() {
-  if (!buffer_) return;
+  if (buffer_) unless_interrupted_by_fork([this] { take_back(); });
+}
+
+AMP_DETAIL_API void lent_range::take_back() {
   const locked_home current(tenancy::of(*of_));
   --current->loans;
   const region lent = contiguous(in_home_);

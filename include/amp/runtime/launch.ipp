@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "amp/runtime/device_list.hpp"
+#include "amp/runtime/first_launch.hpp"
 #include "amp/runtime/home.hpp"
 #include "amp/runtime/launch.hpp"
 #include "amp/runtime/program.hpp"
@@ -32,6 +33,10 @@ inline touch touch_of(const access& made, places place) {
 class launch_lock {
  public:
   explicit launch_lock(std::span<const buffer_argument> buffers) : buffers_(buffers) {
+    // Throwing halfway through the next loop would leave the first homes locked.
+    for (const buffer_argument& argument : buffers) {
+      if (home* const each = home_in(argument)) each->mutex.throw_if_abandoned();
+    }
     for (home* each = after(nullptr); each != nullptr; each = after(each)) each->mutex.lock();
   }
   ~launch_lock() {
@@ -162,6 +167,9 @@ inline command_pointer start(queue& target, program& built, std::span<const buff
   counters().launches.add();
   await_when_thread_ends(launched);
 
+  if (built.awaits_compiling.load(std::memory_order_relaxed) && built.awaits_compiling.exchange(false)) {
+    first_launch::watch(launched->event.get(), built.label);
+  }
   if (built.awaits_saving.load(std::memory_order_relaxed) && built.awaits_saving.exchange(false)) {
     launched->on->after(launched->number, [&built] { built.save(); });
   }

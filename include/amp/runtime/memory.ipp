@@ -11,6 +11,8 @@
 #include "amp/runtime/memory.hpp"
 #include "amp/runtime/registry.hpp"
 #include "amp/runtime/tenancy.hpp"
+#include "amp/support/allocation.hpp"
+#include "amp/support/fork.hpp"
 
 namespace amp::detail::runtime {
 
@@ -61,7 +63,7 @@ class copy_lock {
   }
 
   std::array<std::shared_ptr<home>, 2> homes_;
-  std::array<std::unique_lock<std::mutex>, 2> locks_;
+  std::array<std::unique_lock<fork_aware_mutex>, 2> locks_;
 };
 
 inline void copy_for(caller& waiting, const copy_end& from, const copy_end& to) {
@@ -76,7 +78,7 @@ inline void copy_for(caller& waiting, const copy_end& from, const copy_end& to) 
       target_part.in.revoke_host_access();
     }
     waiting.release();
-    queued = copy_between(source_part, target_part, resident.get());
+    queued = allocating_for("a copy", [&] { return copy_between(source_part, target_part, resident.get()); });
   }
   if (queued && waiting.is_elsewhere()) queued->wait();
 }

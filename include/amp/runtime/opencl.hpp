@@ -20,18 +20,34 @@
 #include <utility>
 
 #include "amp/support/error.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
 
 // What holds for all the drivers of the process together.
 struct driver_state {
-  std::atomic<bool> exiting{false};          // They may have torn themselves down, so handles stop calling them.
-  std::atomic<bool> need_one_thread{false};  // One of them has that quirk.
+  std::atomic<bool> exiting{false};             // They may have torn themselves down, so handles stop calling them.
+  std::atomic<bool> need_one_thread{false};     // One of them has that quirk.
+  std::atomic<bool> wait_when_unloaded{false};  // Likewise.
   std::atomic<std::uint64_t> last_number{0};
+
+  static constexpr std::uint32_t never = ~std::uint32_t{0};
+  std::atomic<std::uint32_t> started_in{never};  // The fork generation that first called one.
 };
 
 inline bool exiting() { return immortal<driver_state>().exiting; }
+
+// Whether the drivers were started before this process was forked. Their threads are then missing, so any call may
+// hang.
+inline bool drivers_are_inherited() { return immortal<driver_state>().started_in < fork_generation(); }
+
+inline void refuse_inherited_drivers() {
+  if (!drivers_are_inherited()) return;
+  throw runtime_exception(
+      "OpenCL cannot be used in a process that was forked after its drivers had started. Fork before the first use of "
+      "an accelerator, call exec in the child, or give the child the host accelerator.");
+}
 
 template <class Object, auto Release>
 class handle {
@@ -44,7 +60,7 @@ class handle {
     return *this;
   }
   ~handle() {
-    if (object_ != nullptr && !exiting()) Release(object_);
+    if (object_ != nullptr && !exiting() && !drivers_are_inherited()) Release(object_);
   }
 
   [[nodiscard]] Object get() const { return object_; }

@@ -14,6 +14,7 @@
 
 #include "amp/runtime/context.hpp"
 #include "amp/runtime/disk_cache.hpp"
+#include "amp/runtime/driver_scope.hpp"
 #include "amp/runtime/namesakes.hpp"
 #include "amp/runtime/shutdown.hpp"
 #include "amp/support/process.hpp"
@@ -32,6 +33,7 @@ class program {
         context_id(owner.id),
         cache_folder_(owner.info.quirks.may_abort_compiling ? "" : get_cache_directory()) {
     const profile_scope scope("build", this->label);
+    const driver_build_scope building(this->label, build_step::building);
     dump(source, name);
     if (owner.info.quirks.confuses_namesakes) rivals = &immortal<namesake_table>().of(source);
     const std::string options =
@@ -43,6 +45,7 @@ class program {
     max_group_size = query<std::size_t>(clGetKernelWorkGroupInfo, kernel_.get(), owner.device_id,
                                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
     arguments_.resize(query<cl_uint>(clGetKernelInfo, kernel_.get(), cl_kernel_info{CL_KERNEL_NUM_ARGS}));
+    awaits_compiling = owner.info.quirks.compiles_at_first_launch;
     awaits_saving = !was_cached && !cache_folder_.empty();
     (was_cached ? counters().cache_hits : counters().programs_built).add();
   }
@@ -90,6 +93,7 @@ class program {
   const std::string label;
   const std::uint64_t context_id;
   std::size_t max_group_size = 0;
+  std::atomic<bool> awaits_compiling{false};  // Until its first launch, if the driver compiles then.
   std::atomic<bool> awaits_saving{false};
   namesakes* rivals = nullptr;  // Only where the driver confuses them.
   std::mutex mutex;
@@ -179,6 +183,7 @@ class program {
 
   // Empty if the driver gives none, or if the context has several devices: an application's may, and ours never do.
   [[nodiscard]] std::string binary() const {
+    const driver_build_scope building(label, build_step::saving);
     std::size_t bytes = 0;
     if (clGetProgramInfo(native_.get(), CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, nullptr) != CL_SUCCESS)
       return {};

@@ -12,6 +12,8 @@
 #include "amp/runtime/context.hpp"
 #include "amp/runtime/shutdown.hpp"
 #include "amp/runtime/types.hpp"
+#include "amp/support/floating_point.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 #include "amp/support/timeline.hpp"
 
@@ -44,8 +46,10 @@ class queue {
   }
 
   ~queue() {
-    immortal<live_queues>().remove(this);
-    drain();
+    unless_interrupted_by_fork([this] {
+      immortal<live_queues>().remove(this);
+      drain();
+    });
   }
 
   queue(const queue&) = delete;
@@ -63,6 +67,7 @@ class queue {
     const std::shared_ptr<stream>& on = connection();
     on->owner->throw_if_lost();
     const std::lock_guard lock(mutex_);
+    const default_floating_point if_kernels_run_here;
     cl_event event = nullptr;
     on->owner->check(enqueue(on->native.get(), &event), action);
     const bool was_idle = !last_ || last_->is_known_done();
@@ -96,7 +101,9 @@ class queue {
   device& owner;
   std::atomic<bool> is_shared{false};  // The application has the OpenCL queue too, and may add commands of its own.
 
-  static void drain_all() { immortal<live_queues>().drain_all(); }
+  static void drain_all() {
+    unless_interrupted_by_fork([] { immortal<live_queues>().drain_all(); });
+  }
 
  private:
   class live_queues {
@@ -119,7 +126,7 @@ class queue {
     }
 
    private:
-    std::mutex mutex_;
+    fork_aware_mutex mutex_;
     std::unordered_set<queue*> all_;
   };
 
@@ -136,7 +143,7 @@ class queue {
   inline void connect();
 
   const bool flushes_at_once_;
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::shared_ptr<stream> stream_;
   std::atomic<bool> connected_;
   std::uint64_t submitted_ = 0;
@@ -173,7 +180,7 @@ class device {
   queue default_queue{*this, false};
 
  private:
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::shared_ptr<context> context_;
   std::vector<std::weak_ptr<context>> adopted_;
 };

@@ -16,6 +16,7 @@
 #include "amp/runtime/home.hpp"
 #include "amp/runtime/huge_pages.hpp"
 #include "amp/runtime/shutdown.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail::runtime {
@@ -26,11 +27,13 @@ AMP_DETAIL_PER_THREAD(int, layout_holds)
 class layout_lock {
  public:
   void lock_shared() {
-    if (layout_holds()++ > 0) return;
-    if (merge_is_waiting_.load(std::memory_order_relaxed)) {
-      const std::lock_guard behind_merge(turnstile_);
+    if (layout_holds() == 0) {
+      if (merge_is_waiting_.load(std::memory_order_relaxed)) {
+        const std::lock_guard behind_merge(turnstile_);
+      }
+      shared_.lock_shared();
     }
-    shared_.lock_shared();
+    ++layout_holds();
   }
 
   void unlock_shared() {
@@ -48,8 +51,8 @@ class layout_lock {
   void unlock() { shared_.unlock(); }
 
  private:
-  std::shared_mutex shared_;
-  std::mutex turnstile_;
+  fork_aware<std::shared_mutex> shared_;
+  fork_aware_mutex turnstile_;
   std::atomic<bool> merge_is_waiting_{false};
 };
 
@@ -81,9 +84,10 @@ class registry {
     first.bytes = bytes;
     prefer_huge_pages(first.host, bytes);
     const auto made = std::make_shared<home>(first.host, bytes, std::move(storage));
+    if (bytes == 0) return move_in(first, made);  // No view can find such a home, so this takes no lock.
     const std::lock_guard lock(mutex_);
     move_in(first, made);
-    if (bytes != 0) allocated_[address_of(first.host)] = {addresses_of(first), made};
+    allocated_[address_of(first.host)] = {addresses_of(first), made};
   }
 
   // Puts `newcomer`, whose `host`, `bytes` and `alignment` are set, in the home that covers them.
@@ -170,7 +174,7 @@ class registry {
     old_homes.reserve(others.size());
     for (const entry& each : others) old_homes.push_back(each.resident.get());
     std::sort(old_homes.begin(), old_homes.end(), std::less<>());
-    std::vector<std::unique_lock<std::mutex>> locks;
+    std::vector<std::unique_lock<fork_aware_mutex>> locks;
     for (home* old : old_homes) {
       locks.emplace_back(old->mutex);
       if (old->loans > 0) {
@@ -210,7 +214,7 @@ class registry {
     }
   }
 
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   table borrowed_;   // Homes over the caller's memory.
   table allocated_;  // Homes over the library's.
 };
@@ -233,7 +237,7 @@ class locked_home {
 
  private:
   std::shared_ptr<home> home_;
-  std::unique_lock<std::mutex> lock_;
+  std::unique_lock<fork_aware_mutex> lock_;
 };
 
 }  // namespace amp::detail::runtime

@@ -17,8 +17,10 @@ class tenancy : public tenant {
   explicit tenancy(origin from, std::shared_ptr<queue> resident = {}) : from(from), resident(std::move(resident)) {}
 
   ~tenancy() {
-    const std::shared_ptr<home> last_home = immortal<registry>().home_of(*this) ? leave() : nullptr;
-    if (last_home) immortal<registry>().forget(last_home);
+    unless_interrupted_by_fork([this] {
+      const std::shared_ptr<home> last_home = immortal<registry>().home_of(*this) ? leave() : nullptr;
+      if (last_home) immortal<registry>().forget(last_home);
+    });
   }
 
   tenancy(const tenancy&) = delete;

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "amp/support/error.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/modules.hpp"
 
 #ifdef _WIN32
@@ -62,11 +63,13 @@ inline void* first_offered(void* own) {
 class object_directory {
  public:
   static object_directory& of_process() {
-    static auto* const shared = [] {
+    // Threads that race here all get the first offer, with no lock that a forked child could find taken.
+    static constinit std::atomic<object_directory*> shared{nullptr};
+    if (shared == nullptr) {
       auto own = std::make_unique<object_directory>();
       void* const first = first_offered(own.get());
-      return first == own.get() ? own.release() : static_cast<object_directory*>(first);
-    }();
+      shared = first == own.get() ? own.release() : static_cast<object_directory*>(first);
+    }
     return *shared;
   }
 
@@ -82,11 +85,11 @@ class object_directory {
 
  private:
   struct entry {
-    std::mutex mutex;
+    fork_aware_mutex mutex;
     void* object = nullptr;
   };
 
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::map<std::string, entry> entries_;
 };
 

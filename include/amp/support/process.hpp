@@ -1,6 +1,7 @@
 // Access to what belongs to the whole process: its environment, and the state that all its modules share.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
@@ -27,8 +28,14 @@ const char* name_of_type() {
 // it.
 template <class State>
 State& immortal() {
-  static auto* const state = static_cast<State*>(
-      detail::first_of_process(detail::name_of_type<State>(), []() -> void* { return new State(); }));
+  // The compiler's own lock on a static's initialiser would hang a child that was forked while another thread held it.
+  static constinit std::atomic<State*> known{nullptr};
+  State* state = known.load(std::memory_order_acquire);
+  if (state == nullptr) [[unlikely]] {
+    state = static_cast<State*>(
+        detail::first_of_process(detail::name_of_type<State>(), []() -> void* { return new State(); }));
+    known.store(state, std::memory_order_release);
+  }
   return *state;
 }
 

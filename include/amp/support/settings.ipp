@@ -7,6 +7,7 @@
 #include <string>
 
 #include "amp/support/error.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 #include "amp/support/settings.hpp"
 
@@ -58,7 +59,7 @@ class path_setting {
   }
 
  private:
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::string path_;
 };
 

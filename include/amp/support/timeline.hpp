@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "amp/support/error.hpp"
+#include "amp/support/fork.hpp"
 #include "amp/support/process.hpp"
 
 namespace amp::detail {
@@ -31,14 +32,17 @@ class timeline {
 
   timeline() {
     redirect(environment_variable("AMP_PROFILE").value_or(""));
-    std::atexit([] { immortal<timeline>().redirect(""); });
+    std::atexit([] { unless_interrupted_by_fork([] { immortal<timeline>().redirect(""); }); });
   }
 
   static std::int64_t now() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
   }
 
-  [[nodiscard]] bool is_open() const { return open_.load(std::memory_order_relaxed); }
+  // A forked child leaves its parent's file alone.
+  [[nodiscard]] bool is_open() const {
+    return open_.load(std::memory_order_relaxed) && opened_in_ == fork_generation();
+  }
 
   std::string path() {
     const std::lock_guard lock(mutex_);
@@ -49,10 +53,8 @@ class timeline {
   void redirect(const std::string& path) {
     measure_deferred();
     const std::lock_guard lock(mutex_);
-    if (file_ != nullptr) {
-      std::fputs("\n]\n", file_);
-      std::fclose(std::exchange(file_, nullptr));
-    }
+    if (is_open()) std::fputs("\n]\n", file_);
+    if (file_ != nullptr) std::fclose(std::exchange(file_, nullptr));
     open_ = false;
     path_.clear();
     if (path.empty()) return;
@@ -61,10 +63,12 @@ class timeline {
       throw runtime_exception("cannot write the profile \"" + path +
                               "\": set AMP_PROFILE to a file in a folder that exists and is writable.");
     }
+    std::setvbuf(file_, nullptr, _IONBF, 0);  // A forked child would write a buffer's contents a second time.
     std::fprintf(file_, "[\n%s,\n%s", group_name(threads, "host threads").c_str(),
                  group_name(queues, "device queues").c_str());
     path_ = path;
     origin_ = now();
+    opened_in_ = fork_generation();
     open_ = true;
   }
 
@@ -77,7 +81,7 @@ class timeline {
   // Measures later, so that profiling does not make a launch wait.
   void add_on_queue(std::uint64_t track, std::string name, measurement measure) {
     std::unique_lock lock(mutex_);
-    if (file_ == nullptr) return;
+    if (!is_open()) return;
     deferred_.push_back({track, std::move(name), std::move(measure)});
     if (deferred_.size() < max_deferred) return;
     lock.unlock();
@@ -88,6 +92,7 @@ class timeline {
   void measure_deferred() {
     std::unique_lock lock(mutex_);
     for (const deferred_span& each : std::exchange(deferred_, {})) {
+      if (!is_open()) return;
       lock.unlock();
       const std::optional<interval> when = each.measure();
       lock.lock();
@@ -125,15 +130,16 @@ class timeline {
   }
 
   void write(group which, std::uint64_t track, const std::string& category, std::string_view name, interval when) {
-    if (file_ == nullptr) return;
+    if (!is_open()) return;
     const std::string entry = R"({"ph":"X","cat":")" + category + R"(","name":")" + escaped(name) + R"(","pid":)" +
                               std::to_string(which) + R"(,"tid":)" + std::to_string(track) + R"(,"ts":)" +
                               microseconds(when.start - origin_) + R"(,"dur":)" + microseconds(when.end - when.start);
     std::fprintf(file_, ",\n%s}", entry.c_str());
   }
 
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::atomic<bool> open_{false};
+  std::atomic<std::uint32_t> opened_in_{0};  // A fork generation.
   std::atomic<std::uint64_t> thread_count_{0};
   std::string path_;
   std::FILE* file_ = nullptr;

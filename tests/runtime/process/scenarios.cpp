@@ -1,11 +1,14 @@
 // What can be seen only from outside a process: how it starts, what it caches, and how it ends.
 #include <array>
+#include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <string_view>
 #include <thread>
 
 #include "amp/amp.hpp"
+#include "amp/support/slow_notice.hpp"
+#include "host_state.hpp"
 
 namespace {
 
@@ -62,6 +65,8 @@ void save_during_launch() {
 
 int run_scenario(const char* name) try {
   const std::string_view scenario = name;
+  amp::detail::exchange_notice_delay(std::chrono::hours(24));  // The output is compared, on slow machines too.
+  run_host_state_scenario(scenario);
   if (scenario == "return") leave_work_queued();
   if (scenario == "exit-in-thread") {
     std::thread([] {
