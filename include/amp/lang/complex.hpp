@@ -5,6 +5,7 @@
 #include <concepts>
 #include <type_traits>
 
+#include "amp/lang/complex_division.hpp"
 #include "amp/lang/struct.hpp"
 
 namespace amp::detail {
@@ -61,10 +62,9 @@ class std::complex<amp::val<T>> {
   friend complex operator*(const complex& a, const value_type& b) { return {a.real_ * b, a.imag_ * b}; }
   friend complex operator*(const value_type& a, const complex& b) { return b * a; }
 
-  // Scaling first keeps the divisor's squares from overflowing or vanishing.
   friend complex operator/(const complex& a, const complex& b) {
-    const complex scaled = b / amp::max(amp::abs(b.real_), amp::abs(b.imag_));
-    return a * complex(scaled.real_, -scaled.imag_) / (b.real_ * scaled.real_ + b.imag_ * scaled.imag_);
+    const auto quotient = amp::detail::complex_quotient<T>({a.real_, a.imag_}, {b.real_, b.imag_});
+    return {quotient.real, quotient.imag};
   }
 
   friend complex operator/(const complex& a, const value_type& b) { return {a.real_ / b, a.imag_ / b}; }
