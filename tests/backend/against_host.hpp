@@ -8,6 +8,7 @@
 
 #include "amp/amp.hpp"
 #include "support/catch.hpp"
+#include "support/native_lanes.hpp"
 
 namespace backend {
 

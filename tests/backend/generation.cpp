@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "amp/codegen/spelling.hpp"
 #include "amp/ir/printer.hpp"
 #include "amp/passes/builder.hpp"
+#include "amp/passes/lower.hpp"
 #include "support/catch.hpp"
 
 namespace {
@@ -143,6 +145,32 @@ TEST_CASE("parameters beyond the device's limit go in a buffer") {
   const codegen::generated_kernel generated = codegen::generate(kernel, gpu, 0);
   CHECK(generated.parameters_in_buffer);
   CHECK_THAT(generated.source, mentions("as_float((uint)buffer1[199])"));
+}
+
+TEST_CASE("a driver's maths is called on 32 bytes at a time, whatever the processor") {
+  const int native_lanes = GENERATE(4, 8, 16);
+  const scalar element = GENERATE(scalar::float32, scalar::float64);
+  ir::kernel kernel = storing(1, [&](builder& build, ir::value index) {
+    const ir::value varying = build.convert(element, index);
+    const ir::value uniform = build.load(0, {element}, build.int32(0));
+    const ir::value rest = build.binary(operation::fmod, varying, build.unary(operation::erf, uniform));
+    return build.convert(scalar::int32, build.binary(operation::pow, rest, varying));
+  });
+  REQUIRE(amp::detail::passes::lower_to_threads(kernel, 0, {native_lanes, true})->lanes >= 8);
+  std::set<std::size_t> sizes;
+  ir::for_each_statement(kernel.body, [&](const ir::statement& each) {
+    if (each.op == operation::fmod || each.op == operation::erf || each.op == operation::pow)
+      sizes.insert(kernel.values[each.result].lanes * ir::size_of(element));
+  });
+  CHECK(sizes == std::set<std::size_t>{32});
+}
+
+TEST_CASE("a square is one multiplication in both forms") {
+  const ir::kernel kernel = storing(1, [](builder& build, ir::value index) {
+    return build.convert(scalar::int32, build.with(operation::pow, build.convert(scalar::float64, index), 2));
+  });
+  for (const codegen::target& device : {cpu, gpu})
+    CHECK_THAT(codegen::generate(kernel, device, 0).source, !mentions("pow"));
 }
 
 TEST_CASE("lanes that each walk a row are fewer") {

@@ -7,6 +7,7 @@
 
 #include "support/catch.hpp"
 #include "support/errors.hpp"
+#include "support/native_lanes.hpp"
 
 using amp::val;
 

@@ -48,6 +48,7 @@ struct generated_kernel {
   bool prefers_large_chunks = false;
   std::size_t least_chunk = 1;
   std::size_t streamed_item_bytes = 0;  // If it can write past the cache: the memory that a work-item goes through.
+  bool takes_zero = false;              // Whether its last argument is a zero; see passes/hidden_constants.hpp.
 
   // Whether each two adjacent arguments of four bytes, from the left, go as one. A CPU driver allocates for every
   // argument of every launch.
@@ -55,7 +56,7 @@ struct generated_kernel {
 };
 
 struct launch_geometry {
-  static constexpr std::size_t most_arguments = 131;
+  static constexpr std::size_t most_arguments = 132;
 
   unsigned dimensions = 1;
   std::array<std::size_t, 3> global{1, 1, 1};

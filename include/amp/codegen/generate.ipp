@@ -13,6 +13,7 @@
 #include "amp/codegen/generate.hpp"
 #include "amp/codegen/prelude.hpp"
 #include "amp/ir/verifier.hpp"
+#include "amp/passes/hidden_constants.hpp"
 #include "amp/passes/lower.hpp"
 #include "amp/passes/parameter_buffer.hpp"
 
@@ -87,7 +88,9 @@ AMP_DETAIL_API generated_kernel generate(ir::kernel kernel, const target& device
     if (device.is_cpu) passes::make_divisions_safe(kernel);
     passes::lower_to_work_items(kernel, generated.column_dimension);
   }
-  const std::vector<std::string> launch_arguments = launch_argument_names(kernel, generated);
+  std::vector<std::string> launch_arguments = launch_argument_names(kernel, generated);
+  generated.takes_zero = passes::hide_constants(kernel, launch_arguments.size());
+  if (generated.takes_zero) launch_arguments.emplace_back("zero");
   generated.parameters_in_buffer = exceeds_argument_limit(kernel, launch_arguments.size(), device);
   if (generated.parameters_in_buffer) passes::move_parameters_to_buffer(kernel);
   ir::verify(kernel);
@@ -173,6 +176,7 @@ AMP_DETAIL_API launch_geometry geometry_for(const generated_kernel& kernel, std:
       geometry.local[axis] = static_cast<std::size_t>(kernel.tile[rank - 1 - axis]);
       if (kernel.lanes > 0) geometry.global[axis] /= std::exchange(geometry.local[axis], 1);
     }
+    if (kernel.takes_zero) geometry.argument_values[geometry.argument_count++] = 0;
     return geometry;
   }
   const auto layout = passes::axes::along(kernel.column_dimension, static_cast<int>(rank));
@@ -195,6 +199,7 @@ AMP_DETAIL_API launch_geometry geometry_for(const generated_kernel& kernel, std:
     const std::size_t widest = device.is_cpu ? (is_transposed ? 4 : 256) : (is_transposed ? 8 : 64);
     choose_groups(geometry, widest, std::min(max_group_size, items_that_fit), max_item_sizes);
   }
+  if (kernel.takes_zero) geometry.argument_values[geometry.argument_count++] = 0;
   return geometry;
 }
 

@@ -30,7 +30,8 @@ inline codegen::target target_for(const runtime::device_info& device) {
   codegen::target target;
   target.source_lines = get_source_lines();
   target.vectorize = device.is_cpu && !device.is_host && !target.source_lines && get_vectorize();
-  target.native_float_lanes = static_cast<int>(device.float_lanes);
+  const int forced_lanes = hooks().native_float_lanes;
+  target.native_float_lanes = forced_lanes != 0 ? forced_lanes : static_cast<int>(device.float_lanes);
   target.max_argument_bytes = device.max_argument_bytes;
   target.compute_units = static_cast<int>(device.compute_units);
   target.has_double = device.has_double;

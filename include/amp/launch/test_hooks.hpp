@@ -14,6 +14,9 @@ struct test_hooks {
 
   // Makes a kernel that is built from now on write past the cache, which a small launch would not.
   std::atomic<bool> always_streams = false;
+
+  // Unless zero: how many floats a device's vectors are taken to hold, for a kernel that is built from now on.
+  std::atomic<int> native_float_lanes = 0;
 };
 
 inline test_hooks& hooks() { return immortal<test_hooks>(); }

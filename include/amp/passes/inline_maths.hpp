@@ -1,5 +1,6 @@
 // Replaces the common maths functions that CPU drivers do slowly by polynomials, within OpenCL's error bounds.
 // The coefficients interpolate each function at Chebyshev nodes. Unusual arguments still go to the driver.
+// `fmin` and `fmax` are written out too, since a driver may pick either of two zeros, and differently for each width.
 #pragma once
 
 #include <cstddef>
@@ -79,7 +80,17 @@ class maths_expander {
     if (!is_cosine) sign = build_.binary(operation::bit_xor, sign, bits(x));
     sign = build_.with(operation::bit_and, sign, 0x80000000U);
     result = build_.reinterpret(scalar::float32, build_.binary(operation::bit_xor, bits(result), sign));
-    return unless(build_.with(operation::greater, size, 8192), call, result);
+    return build_.choose(
+        build_.with(operation::greater, size, 8192), build_.type_of(x), [&] { return far_circular(call, size); },
+        [&] { return result; });
+  }
+
+  // fmin or fmax. The second operand wins a tie.
+  value extreme(const statement& call) {
+    const value x = call.operands[0];
+    const value y = call.operands[1];
+    const value x_wins = build_.binary(call.op == operation::fmin ? operation::less : operation::greater, x, y);
+    return build_.select(build_.binary(operation::not_equal, y, y), x, build_.select(x_wins, x, y));
   }
 
   // Two to the power y * log2(x), in double precision.
@@ -164,6 +175,17 @@ class maths_expander {
     return {exponent, build_.reinterpret(scalar::float32, mantissa)};
   }
 
+  // PoCL reduces a whole vector of angles by another method, with other last bits, if any lane reaches 2^23. So the
+  // lanes below that get a call of their own, in which the rest are zero.
+  value far_circular(const statement& call, value size) {
+    const value x = call.operands[0];
+    const value is_huge = build_.with(operation::greater_equal, size, 0x1p23);
+    const value moderate = build_.select(is_huge, like(x, 0), x);
+    return build_.choose(
+        is_huge, build_.type_of(x), [&] { return build_.unary(call.op, x); },
+        [&] { return build_.unary(call.op, moderate); });
+  }
+
   value unless(value is_unusual, const statement& call, value usual) {
     const ir::type of = build_.type_of(usual);
     return build_.choose(
@@ -173,20 +195,34 @@ class maths_expander {
   builder& build_;
 };
 
+// What stands for a call of a maths function, or no_value if it stays as it is.
+inline value expand_maths(builder& build, const statement& call, bool has_double) {
+  maths_expander expand(build);
+  if (call.op == operation::fmin || call.op == operation::fmax) return expand.extreme(call);
+  // A processor's own square root is exact, so there is no faster one to ask for.
+  if (call.op == operation::sqrt) return build.unary(operation::sqrt, call.operands[0]);
+  if (build.type_of(call.result).element != scalar::float32) return no_value;
+  switch (call.op) {
+    case operation::pow:
+      return has_double ? expand.power(call) : no_value;
+    case operation::exp:
+      return expand.exponential(call.operands[0]);
+    case operation::log:
+    case operation::log2:
+      return expand.logarithm(call);
+    case operation::sin:
+    case operation::cos:
+    case operation::tan:
+      return expand.circular(call);
+    default:
+      return no_value;
+  }
+}
+
 inline void inline_maths(ir::kernel& kernel, bool has_double) {
   rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
-    if (each.result == no_value || build.type_of(each.result).element != scalar::float32) return false;
-    maths_expander expand(build);
-    value result = no_value;
-    if (each.op == operation::pow && has_double) {
-      result = expand.power(each);
-    } else if (each.op == operation::exp) {
-      result = expand.exponential(each.operands[0]);
-    } else if (each.op == operation::log || each.op == operation::log2) {
-      result = expand.logarithm(each);
-    } else if (each.op == operation::sin || each.op == operation::cos || each.op == operation::tan) {
-      result = expand.circular(each);
-    }
+    if (ir::family_of(each.op) != ir::family::math) return false;
+    const value result = expand_maths(build, each, has_double);
     if (result != no_value) define_as(build, each, result);
     return result != no_value;
   });

@@ -9,6 +9,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/passes/driver_maths.hpp"
 #include "amp/passes/hoisting.hpp"
 #include "amp/passes/inline_maths.hpp"
 #include "amp/passes/jam.hpp"
@@ -37,6 +38,7 @@ inline void lower_to_work_items(ir::kernel& kernel, int column_dimension) {
     map_tiles_to_groups(kernel);
   }
   simplify(kernel);
+  if (expand_whole_powers(kernel)) simplify(kernel);
   share_variables(kernel);
 }
 
@@ -117,6 +119,7 @@ inline std::optional<thread_plan> lower_to_threads(ir::kernel& kernel, int colum
   if (plan.lanes > 1) vectorize(thread, plan.lanes);
   make_divisions_safe(thread);
   if (cpu.has_double) divide_vectors_as_doubles(thread);
+  call_maths_at_one_size(thread);
   simplify(thread);
   widen_indices(thread);
   privatise_atomics(thread, tables);

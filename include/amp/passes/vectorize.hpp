@@ -23,14 +23,6 @@
 
 namespace amp::detail::passes {
 
-// Whether a driver's scalar and vector forms of a maths function must give the same bits.
-inline bool is_exactly_specified(operation op) {
-  constexpr operation exact[] = {operation::ceil,  operation::copysign, operation::fabs,  operation::floor,
-                                 operation::fma,   operation::fmax,     operation::fmin,  operation::rint,
-                                 operation::round, operation::sqrt,     operation::trunc, operation::fmod};
-  return std::find(std::begin(exact), std::end(exact), op) != std::end(exact);
-}
-
 class vectorizer {
  public:
   // Values and variables keep their numbers in `result`, which starts as a copy of `original`.
@@ -102,9 +94,6 @@ class vectorizer {
       if (result != no_value) define_as(build_, each, result);
     } else if (varies) {
       define_as(build_, each, compute(each));
-    } else if (ir::family_of(each.op) == ir::family::math && !is_exactly_specified(each.op)) {
-      // The same call may vary in another copy of the code, and a work-item's bits must not depend on the copy.
-      define_as(build_, each, build_.lane_of(compute(each), 0));
     } else {
       build_.append(each);
     }
