@@ -171,7 +171,8 @@ class reference {
                << expected << '\n';
       }
     }
-    CHECK(faults.str().substr(0, 1000) == "");
+    INFO(faults.str().substr(0, 1000));
+    CHECK(faults.str().empty());
   }
 
  private:

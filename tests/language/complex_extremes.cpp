@@ -99,8 +99,8 @@ void compare(const std::vector<function<T>>& functions, const std::vector<std::c
         ++result;
       }
     }
-    INFO(each.name);
-    CHECK(faults.str().substr(0, 600) == "");
+    INFO(each.name << '\n' << faults.str().substr(0, 600));
+    CHECK(faults.str().empty());
   }
 }
 
