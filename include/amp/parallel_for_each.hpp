@@ -78,7 +78,8 @@ trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
           where,
           get_check(),
           false,
-          is_fixed_kernel<Kernel> && !get_check()};
+          is_fixed_kernel<Kernel> && !get_check(),
+          sizeof(Kernel)};
 }
 
 }  // namespace detail

@@ -1,4 +1,5 @@
 // Results follow captured values from launch to launch, and few programs are built for it.
+#include <algorithm>
 #include <amp/amp.hpp>
 #include <cstdint>
 #include <thread>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "support/catch.hpp"
+#include "support/frames.hpp"
 
 using amp::val;
 
@@ -138,7 +140,7 @@ TEMPLATE_TEST_CASE("a fixed kernel runs once a launch, unless it reads an argume
                    std::false_type, std::true_type) {
   constexpr bool reads_late = TestType::value;
   const amp::array_view<int> whole(40);
-  int runs = 0;
+  static int runs = 0;
   for (int launch = 0; launch < 3; ++launch) {
     const amp::array_view<int> part = whole.section(launch, 30);
     const auto kernel = [&](amp::index<1> idx) {
@@ -153,4 +155,56 @@ TEMPLATE_TEST_CASE("a fixed kernel runs once a launch, unless it reads an argume
     CHECK(part[29] == (launch + 1) * (reads_late ? launch : 7));
   }
   if (!reads_late && !amp::get_check()) CHECK(runs == 1);
+}
+
+TEST_CASE("one entry of a table of equal captures may change, where two plain subscripts choose it") {
+  if (!sees_frames()) return;
+  const amp::array_view<int> out(100);
+  std::vector<int> table(100);
+  for (const int changed : {-1, 77}) {
+    for (int at = 0; at < 100; ++at) table[at] = at == changed ? 5 : 1;
+    amp::parallel_for_each(out.extent, [&table, out](amp::index<1> idx) {
+      for (int row = 0; row < 10; ++row) {
+        if (idx[0] / 10 != row) continue;
+        for (int column = 0; column < 10; ++column) {
+          if (idx[0] % 10 != column) continue;
+          if (idx[0] >= 0) out[idx] = table[row * 10 + column];
+          return;
+        }
+      }
+    });
+    for (int at = 0; at < 100; ++at) REQUIRE(out[at] == table[at]);
+  }
+}
+
+namespace {
+
+// Hands down a reference, which each level swaps for one to `zero` unless its bit of `bits` is that of `key`.
+template <int Level>
+void hand_down(const val<int>& bits, int key, const int& handed, const int& zero, val<int>& result) {
+  if constexpr (Level == 0) {
+    for (val<int> turn = 0; turn < (bits & 1) + 1; ++turn) result += handed;
+  } else {
+    const bool is_set = static_cast<bool>((bits & (1 << Level)) != 0);
+    hand_down<Level - 1>(bits, key, is_set == ((key >> Level & 1) != 0) ? handed : zero, zero, result);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a plain local is followed through references to it, along one path of thousands") {
+  if (!sees_frames()) return;
+  static constexpr int levels = 14, first_bit = 2 << levels;
+  const int key = GENERATE(0, 0x2A54, 0x7FFE), chosen_side = GENERATE(0, first_bit);
+  const amp::array_view<int> out(2 * first_bit);
+  amp::parallel_for_each(out.extent, [=](amp::index<1> idx) {
+    const int zero = 0, local = (idx[0] & first_bit) == chosen_side ? 11 : 0;
+    val<int> result = 0;
+    hand_down<levels>(idx[0], key, local, zero, result);
+    out[idx] = result;
+  });
+  std::vector<int> expected(out.extent.size());
+  expected[chosen_side + key] = 11;
+  expected[chosen_side + key + 1] = 22;
+  CHECK(std::equal(expected.begin(), expected.end(), out.data()));
 }

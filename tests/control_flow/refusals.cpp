@@ -68,7 +68,8 @@ TEST_CASE("a plain variable that runs away is refused", "[lowering]") {
   CHECK_THAT(counter, mentions(line(-2)) && mentions("a val"));
 
   const std::string cap = refusal([=](amp::index<1> idx) {
-    for (int turn = 0; turn < 50'000 && data[idx] > 0; ++turn) data[idx] -= 1;
+    for (int turn = 0; turn < 50'000'000; ++turn)
+      if (data[idx] > 0) data[idx] -= 1;
   });
   CHECK_THAT(cap, mentions(line(-2)) && mentions("counter"));
 }

@@ -32,7 +32,7 @@ struct function {
 };
 
 // clang-format off
-#define COMPARE(against, expression)                                                                                   \
+#define MEASURED(against, expression)                                                                                   \
   function<T>{#expression, measure::against,                                                                           \
               [](const auto& z, [[maybe_unused]] const auto& w) -> std::complex<val<T>> { return expression; },        \
               [](const auto& z, [[maybe_unused]] const auto& w) -> wide_complex { return expression; }}
@@ -120,17 +120,17 @@ TEMPLATE_TEST_CASE("complex functions hold at the ends of the finite range", "[r
        numbers_from<T>({0, limits::denorm_min(), limits::min(), static_cast<T>(1e-4), 1, static_cast<T>(1.5707963), 10,
                         30, overflow + static_cast<T>(0.25), overflow + 12, 2 * overflow, 3 * overflow}))
     numbers.push_back(each);
-  compare<T>({COMPARE(each_part, std::abs(z)), COMPARE(each_part, std::arg(z)), COMPARE(each_part, std::sqrt(z)),
-              COMPARE(each_part, std::exp(z)), COMPARE(whole, std::log(z)), COMPARE(whole, std::log10(z)),
-              COMPARE(each_part, std::sinh(z)), COMPARE(each_part, std::cosh(z)), COMPARE(each_part, std::tanh(z)),
-              COMPARE(each_part, std::sin(z)), COMPARE(each_part, std::cos(z)), COMPARE(each_part, std::tan(z))},
+  compare<T>({MEASURED(each_part, std::abs(z)), MEASURED(each_part, std::arg(z)), MEASURED(each_part, std::sqrt(z)),
+              MEASURED(each_part, std::exp(z)), MEASURED(whole, std::log(z)), MEASURED(whole, std::log10(z)),
+              MEASURED(each_part, std::sinh(z)), MEASURED(each_part, std::cosh(z)), MEASURED(each_part, std::tanh(z)),
+              MEASURED(each_part, std::sin(z)), MEASURED(each_part, std::cos(z)), MEASURED(each_part, std::tan(z))},
              numbers, {{}});
 }
 
 TEMPLATE_TEST_CASE("complex division holds at the ends of the finite range", "[real driver][libm]", float, double) {
   using T = TestType;
   if (!has_wider_type<T>) return;
-  compare<T>({COMPARE(whole, z / w), COMPARE(each_part, z.real() / w), COMPARE(each_part, z / w.real())},
+  compare<T>({MEASURED(whole, z / w), MEASURED(each_part, z.real() / w), MEASURED(each_part, z / w.real())},
              extreme_numbers<T>(), extreme_numbers<T>());
 }
 
@@ -139,7 +139,7 @@ TEMPLATE_TEST_CASE("complex powers hold at the ends of the finite range", "[real
   if (!has_wider_type<T>) return;
   std::vector<std::complex<T>> bases = extreme_numbers<T>();
   std::erase(bases, std::complex<T>());  // Standard libraries disagree on these.
-  compare<T>({COMPARE(exponent, std::pow(z, w)), COMPARE(exponent, std::pow(z, w.real()))}, bases,
+  compare<T>({MEASURED(exponent, std::pow(z, w)), MEASURED(exponent, std::pow(z, w.real()))}, bases,
              {{0, 0}, {0.5, 0}, {-0.5, 0}, {1, 0}, {-1, 0}, {2.5, 0}, {-3, 0}, {0.75, 0.25}});
 }
 

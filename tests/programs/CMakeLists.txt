@@ -55,6 +55,8 @@ add_program(ported_program GCC O2 compiled)
 add_program(ported_program CLANG O0 compiled)
 add_program(tile_templates GCC O2 compiled)
 add_program(tile_templates CLANG O0 compiled)
+add_program(optimised_state GCC O2 compiled)
+add_program(optimised_state CLANG O2 compiled)
 add_race_check(first_kernels.gcc-O2)
 
 # g++ finds some warnings only once it has inlined and vectorised the headers' code. This is compiled, and never run.

@@ -38,6 +38,14 @@ struct any_subscript : trace::subscript {
   template <whole_number T>
   any_subscript(val<T> number, source_position at = source_position::here())
       : trace::subscript(take_subscript(number, at)) {}
+
+  any_subscript(const any_subscript&) = default;
+  any_subscript& operator=(const any_subscript&) = default;
+
+  // Left behind in one arm of a branch, a loop's counter would look like a record of when that arm was last taken.
+  ~any_subscript() {
+    if (trace::is_tracing()) trace::discard(this, sizeof *this);
+  }
 };
 
 // val<T>, or const val<T> for const T.

@@ -39,7 +39,12 @@ template <class Compare>
 val<bool> compare(ir::operation op, const operand& a, const operand& b, Compare holds) {
   // The usual arithmetic conversions pick the later of two promoted types in this enum.
   const ir::scalar common = a.type < b.type ? b.type : a.type;
-  if (trace::is_tracing()) return val<bool>(trace::compare(op, a.recorded, b.recorded, common, a.where));
+  if (trace::is_tracing()) {
+    const trace::temporary result = trace::compare(op, a.recorded, b.recorded, common, a.where);
+    trace::discard(&a, sizeof a);
+    trace::discard(&b, sizeof b);
+    return val<bool>(result);
+  }
   if (host::is_checking()) host::note_position(a.where);
   const bool result = common == ir::scalar::float64   ? holds(a.as<double>(), b.as<double>())
                       : common == ir::scalar::float32 ? holds(a.as<float>(), b.as<float>())

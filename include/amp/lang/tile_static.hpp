@@ -10,12 +10,13 @@
 namespace amp {
 
 // A default constructor that knows which declaration calls it, so that each instantiation of a template around that
-// declaration gets storage of its own.
+// declaration gets storage of its own. Given a position instead, it goes by that alone.
 #define AMP_DETAIL_DEFAULT_CONSTRUCTOR                                                                   \
   template <class Unit = void, class Instance = decltype(detail::new_type<Unit>())>                      \
   tile_static(detail::declaration where =                                                                \
                   detail::declaration::here(&detail::address_for<Instance>, &detail::address_for<Unit>)) \
-      : tile_static(where) {}
+      : tile_static(where) {}                                                                            \
+  tile_static(detail::source_position where) : tile_static(detail::declaration{where}) {}
 
 /// A `val<T>` in tile memory. It is not initialised. A copy of it is an ordinary private value.
 template <element_type T>
@@ -51,7 +52,7 @@ class tile_static<T[N]> {
   tile_static(const tile_static&) = delete;
 
   ~tile_static() {
-    if (detail::trace::is_tracing()) detail::trace::forget(this);
+    if (detail::trace::is_tracing()) detail::trace::forget_array(this);
     if (detail::host::is_running()) detail::host::release_tile_memory(this);
   }
 

@@ -95,7 +95,7 @@ class val<T[N]> {
   explicit val(detail::unrecorded /*tag*/) {}
 
   ~val() {
-    if (detail::trace::is_tracing()) detail::trace::forget(this);
+    if (detail::trace::is_tracing()) detail::trace::forget_array(this);
   }
 
   val& operator=(const val& other) {  // NOLINT(bugprone-unhandled-self-assignment): it copies in place.

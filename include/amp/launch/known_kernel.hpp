@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "amp/codegen/generate.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/launch/domain.hpp"
+#include "amp/launch/outside_watch.hpp"
 #include "amp/passes/checks.hpp"
 #include "amp/runtime/types.hpp"
 #include "amp/support/config.hpp"
@@ -37,9 +39,9 @@ struct built_form {
 // One shape of a kernel. A capture that decides a plain `if` gives it another.
 struct kernel_form {
   trace::graph learned;
-  trace::replay_plan plan;
   ir::kernel code;
   std::vector<trace::memory_origin> memories;
+  std::optional<trace::rolled_inputs> inputs;
   std::vector<passes::check_site> checks;  // If there are any, the code has one more memory, for its report.
 
   std::mutex building;
@@ -52,7 +54,9 @@ struct binding {
   trace::runner runs;
   trace::replayer replay;
   std::shared_ptr<kernel_form> form;
-  bool proved = false;  // The lambda was compared with the form along every path.
+  outside_watch outside;
+  std::size_t versions_seen = 0;  // How many the kernel had been given when the search began.
+  bool proved = false;            // The lambda was compared with the form along every path.
 
   // What a memory of `form->code` is in this launch.
   [[nodiscard]] const trace::memory_use& memory(const trace::memory_origin& origin) const {
@@ -61,7 +65,11 @@ struct binding {
 };
 
 // Finds or learns the form that the kernel has now. Its parameters' values are then in `into.replay.arguments`.
+// Throws trace::too_many_states for a kernel that only the host can run.
 AMP_DETAIL_API void bind(const domain& items, const trace::kernel_call& call, binding& into);
+
+// The same, but for such a kernel it warns, once, and gives false.
+AMP_DETAIL_API bool bind_or_warn(const domain& items, const trace::kernel_call& call, binding& into);
 
 // Makes every kernel be learned afresh, so that a test does not depend on those before it.
 AMP_DETAIL_API void forget_forms();

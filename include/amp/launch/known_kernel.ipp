@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdio>
 #include <map>
@@ -17,6 +19,7 @@
 #include "amp/support/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/slow_notice.hpp"
+#include "amp/trace/learn.hpp"
 #include "amp/trace/lower.hpp"
 
 namespace amp::detail::launch {
@@ -40,84 +43,167 @@ inline void refuse_tile_memory(const trace::memory_table& used) {
                          "extent.tile<...>(), or make the variable a val.");
 }
 
+inline void warn(const std::string& message) { std::fputs(("ampcl: " + message + '\n').c_str(), stderr); }
+
 inline void warn_of_rebuilds(source_position launch, bool same_shape, source_position changed_near) {
-  const std::string warning =
-      "ampcl: " + to_string(launch) + ": this kernel keeps being rebuilt, because " +
-      (same_shape ? "one more of its captured values starts to change each time, lately near " +
-                        to_string(changed_near) + ". Put those values in an array_view.\n"
-                  : "a captured value decides a plain branch or the length of a plain loop near " +
-                        to_string(changed_near) + ". Make that value, or the loop's counter, a val.\n");
-  std::fputs(warning.c_str(), stderr);
+  warn(to_string(launch) + ": this kernel keeps being rebuilt, because " +
+       (same_shape ? "one more of its captured values starts to change each time, lately near " +
+                         to_string(changed_near) + ". Put those values in an array_view."
+                   : "a captured value decides a plain branch or the length of a plain loop near " +
+                         to_string(changed_near) + ". Make that value, or the loop's counter, a val."));
+}
+
+inline kernel_error outside_write(source_position launch) {
+  return {launch,
+          "this kernel writes to a plain variable that it captures by reference. The lambda runs on the host down both "
+          "sides of every branch, and the device never sets that variable, so its value means nothing. Write to an "
+          "array_view instead."};
 }
 
 class known_kernel {
  public:
-  void bind(const domain& items, const trace::kernel_call& call, binding& into) {
-    if (find(call, into)) return;
-    const std::lock_guard only_learner(learning_);
-    if (find(call, into)) return;  // Another thread may have been learning the same.
-    const source_position changed_near = into.replay.mismatch.file != nullptr ? into.replay.mismatch : call.where;
-    const profile_scope timed("trace", to_string(call.where));
-    const slow_notice notice(call.where, build_step::learning);
-    const auto [learned, outcome] = trace::learn(into.runs, call, hooks().thrift);
-    if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
-    auto form = std::make_shared<kernel_form>();
-    const std::shared_ptr<kernel_form> replaced = generalise(learned, form->learned);
-    form->plan = trace::plan_replay(form->learned, call.is_fixed);
-    ir::kernel blank;
-    blank.name = kernel_name(call.where);
-    blank.rank = static_cast<int>(items.extent.size());
-    blank.tile.assign(items.tile.begin(), items.tile.end());
-    auto [code, memories] = trace::lower(form->learned, blank, call.where);
-    form->code = std::move(code);
-    form->memories = std::move(memories);
-    if (ir::contains_operation(form->code.body, ir::operation::check)) form->checks = passes::expand_checks(form->code);
-    if (!into.replay.follows(into.runs, call, form->learned, form->plan)) throw trace::unrepeatable(call.where);
-    into.form = form;
-    into.proved = outcome == trace::verdict::proved;
-    if (++times_learned_ == suspicious_forms) warn_of_rebuilds(call.where, replaced != nullptr, changed_near);
+  // Not inlined, so that the launching code's variables are all above its frame.
+  AMP_DETAIL_NOINLINE void bind(const domain& items, const trace::kernel_call& call, binding& into) {
+    const bool watches = call.checked || watches_outside_;
+    const std::size_t target_bytes = call.checked || versions_made_ == 0 ? 512 : 64;
+    into.outside.start(call, stack_position(), std::as_bytes(std::span(&into, 1)), watches ? target_bytes : 0);
+    if (!find(call, into)) {
+      const std::lock_guard only_learner(learning_);
+      // Another thread may have been learning the same.
+      if (versions_made_ == into.versions_seen || !find(call, into)) learn_or_give_up(items, call, into);
+    }
+    if (into.form->inputs) into.replay.supply(*into.form->inputs, into.runs.record.memories);
+    report(into.outside.finish(), call);
+  }
 
-    const std::lock_guard guard(listing_);
-    std::erase(forms_, replaced);
-    forms_.insert(forms_.begin(), std::move(form));
-    if (forms_.size() > most_forms) forms_.pop_back();
+  bool bind_or_warn(const domain& items, const trace::kernel_call& call, binding& into) {
+    try {
+      bind(items, call, into);
+      return true;
+    } catch (const trace::too_many_states& cause) {
+      if (!has_warned_of_host_.exchange(true))
+        warn(std::string(cause.what()) + " Until then the kernel runs on the host, which is right but slow.");
+      return false;
+    }
   }
 
   void forget_forms() {
     const std::scoped_lock guard(learning_, listing_);
-    forms_.clear();
+    versions_.clear();
     times_learned_ = 0;
+    times_given_up_ = 0;
+    has_warned_of_doubt_ = false;
+    has_warned_of_host_ = false;
+    watches_outside_ = true;
   }
 
  private:
-  static constexpr std::size_t most_forms = 64;
+  // A form, with a plan for the launches that have one pattern of equal captures. One form may have several.
+  struct version {
+    std::shared_ptr<kernel_form> form;
+    trace::replay_plan plan;
+  };
+
+  static constexpr std::size_t most_versions = 64;
   static constexpr std::size_t suspicious_forms = 16;
 
-  std::shared_ptr<kernel_form> form_at(std::size_t place) {
+  void report(outside_watch::finding found, const trace::kernel_call& call) {
+    if (found == outside_watch::finding::nothing) return;
+    const bool is_written = found == outside_watch::finding::written;
+    if (is_written && call.checked) throw outside_write(call.where);
+    if (watches_outside_.exchange(false) && is_written) warn(outside_write(call.where).what());
+  }
+
+  std::shared_ptr<const version> version_at(std::size_t place) {
     const std::lock_guard guard(listing_);
-    return place < forms_.size() ? forms_[place] : nullptr;
+    return place < versions_.size() ? versions_[place] : nullptr;
   }
 
   bool find(const trace::kernel_call& call, binding& into) {
-    for (std::size_t place = 0; (into.form = form_at(place)) != nullptr; ++place) {
-      if (!into.replay.follows(into.runs, call, into.form->learned, into.form->plan)) continue;
-      into.proved = into.form->plan.complete;
+    into.versions_seen = versions_made_;
+    into.form = nullptr;
+    for (std::size_t place = 0; const auto known = version_at(place); ++place) {
+      if (!into.replay.follows(into.runs, call, known->form->learned, known->plan)) {
+        if (into.replay.frames_differ && into.form == nullptr) into.form = known->form;
+        continue;
+      }
+      into.form = known->form;
+      into.proved = known->plan.complete;
       if (place > 0) {
         const std::lock_guard guard(listing_);
-        const auto found = std::find(forms_.begin(), forms_.end(), into.form);
-        if (found != forms_.end()) std::rotate(forms_.begin(), found, found + 1);
+        const auto found = std::find(versions_.begin(), versions_.end(), known);
+        if (found != versions_.end()) std::rotate(versions_.begin(), found, found + 1);
       }
       return true;
     }
     return false;
   }
 
+  // Giving up takes a while, so it is done again only on the 2nd, 4th, 8th... such launch, in case the captures now
+  // allow more.
+  void learn_or_give_up(const domain& items, const trace::kernel_call& call, binding& into) {
+    try {
+      if (times_given_up_ > 0 && !std::has_single_bit(times_given_up_ + 1))
+        throw trace::too_many_states(cause_of_giving_up_);
+      learn(items, call, into);
+    } catch (const trace::too_many_states& cause) {
+      ++times_given_up_;
+      cause_of_giving_up_ = cause.what();
+      report(into.outside.finish(), call);
+      throw;
+    }
+  }
+
+  // `into.form`, if any, is a form that the lambda kept to for as long as its frames let that be checked.
+  void learn(const domain& items, const trace::kernel_call& call, binding& into) {
+    const source_position changed_near = into.replay.mismatch.file != nullptr ? into.replay.mismatch : call.where;
+    const profile_scope timed("trace", to_string(call.where));
+    const slow_notice notice(call.where, build_step::learning);
+    const trace::learned_kernel learned = trace::learn(into.runs, call, hooks().thrift, hooks().reads_frames);
+    if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
+    if (!learned.doubt.empty() && !std::exchange(has_warned_of_doubt_, true)) warn(learned.doubt);
+    into.proved = learned.outcome == trace::verdict::proved;
+    if (into.form != nullptr && add_version(learned, call, into, nullptr)) return;
+
+    into.form = std::make_shared<kernel_form>();
+    const std::shared_ptr<kernel_form> replaced = generalise(learned.flow, into.form->learned);
+    lower(*into.form, items, call.where);
+    if (!add_version(learned, call, into, replaced)) throw trace::unrepeatable(call.where);
+    if (++times_learned_ == suspicious_forms) warn_of_rebuilds(call.where, replaced != nullptr, changed_near);
+  }
+
+  static void lower(kernel_form& form, const domain& items, source_position where) {
+    ir::kernel blank;
+    blank.name = kernel_name(where);
+    blank.rank = static_cast<int>(items.extent.size());
+    blank.tile.assign(items.tile.begin(), items.tile.end());
+    auto [code, memories, inputs] = trace::lower(form.learned, blank, where);
+    form.code = std::move(code);
+    form.memories = std::move(memories);
+    form.inputs = std::move(inputs);
+    if (ir::contains_operation(form.code.body, ir::operation::check)) form.checks = passes::expand_checks(form.code);
+  }
+
+  // Lists `into.form` with a plan from what was just learned, if the lambda follows that.
+  bool add_version(const trace::learned_kernel& learned, const trace::kernel_call& call, binding& into,
+                   const std::shared_ptr<kernel_form>& replaced) {
+    std::optional<trace::replay_plan> plan = learned.plan_for(into.form->learned, call.is_fixed);
+    if (!plan || !into.replay.first_follows(into.runs, call, into.form->learned, *plan)) return false;
+    auto added = std::make_shared<const version>(version{into.form, std::move(*plan)});
+    const std::lock_guard guard(listing_);
+    std::erase_if(versions_, [&](const auto& each) { return each->form == replaced; });
+    versions_.insert(versions_.begin(), std::move(added));
+    if (versions_.size() > most_versions) versions_.pop_back();
+    ++versions_made_;
+    return true;
+  }
+
   // Makes `result` serve a known form's launches as well as this one, if one has the same shape, and gives that form.
   std::shared_ptr<kernel_form> generalise(const trace::graph& learned, trace::graph& result) {
-    for (std::size_t place = 0; auto known = form_at(place); ++place) {
-      if (auto both = trace::generaliser(known->learned, learned).run()) {
+    for (std::size_t place = 0; const auto known = version_at(place); ++place) {
+      if (auto both = trace::generaliser(known->form->learned, learned).run()) {
         result = std::move(*both);
-        return known;
+        return known->form;
       }
     }
     result = learned;
@@ -126,8 +212,14 @@ class known_kernel {
 
   std::mutex learning_;
   std::size_t times_learned_ = 0;
+  std::size_t times_given_up_ = 0;
+  std::string cause_of_giving_up_;
+  bool has_warned_of_doubt_ = false;
   std::mutex listing_;
-  std::vector<std::shared_ptr<kernel_form>> forms_;  // The most recently used first.
+  std::vector<std::shared_ptr<const version>> versions_;  // The most recently used first.
+  std::atomic<std::size_t> versions_made_ = 0;
+  std::atomic<bool> has_warned_of_host_ = false;
+  std::atomic<bool> watches_outside_ = true;
 };
 
 // The key only narrows the search: whether a form fits is decided by running the lambda.
@@ -152,6 +244,10 @@ class kernel_table {
 
 AMP_DETAIL_API void bind(const domain& items, const trace::kernel_call& call, binding& into) {
   immortal<kernel_table>().entry(items, call).bind(items, call, into);
+}
+
+AMP_DETAIL_API bool bind_or_warn(const domain& items, const trace::kernel_call& call, binding& into) {
+  return immortal<kernel_table>().entry(items, call).bind_or_warn(items, call, into);
 }
 
 AMP_DETAIL_API void forget_forms() { immortal<kernel_table>().forget_forms(); }

@@ -127,8 +127,8 @@ AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace:
     const runtime::stable_homes stable;
     const borrowed_workspace work;
     const codegen::target target = target_for(device);
-    launch::bind(items, fitted(call, device, target), (*work).bound);
-    if (!device.is_host) return run_on_device(chosen, items, call.where, *work);
+    const bool is_lowered = bind_or_warn(items, fitted(call, device, target), (*work).bound);
+    if (is_lowered && !device.is_host) return run_on_device(chosen, items, call.where, *work);
   }
   run_on_host(items, call);
 } catch (const std::bad_alloc&) {
@@ -153,8 +153,7 @@ AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& cal
   refuse_nested_launch(call.where);
   const runtime::stable_homes stable;
   binding bound;
-  launch::bind(items, call, bound);
-  return bound.proved;
+  return bind_or_warn(items, call, bound) && bound.proved;
 } catch (const std::bad_alloc&) {
   throw_out_of_memory(call.where);
 }
@@ -168,7 +167,10 @@ AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, c
   const runtime::stable_homes stable;
   workspace work;
   const codegen::target target = target_for(runtime::info_of(chosen));
-  launch::bind(items, fitted(call, runtime::info_of(chosen), target), work.bound);
+  if (!bind_or_warn(items, fitted(call, runtime::info_of(chosen), target), work.bound)) {
+    run_on_host(items, call);
+    return {};
+  }
   const outputs written(work);
   const outputs::contents before = written.read();
   outputs::contents on_host;

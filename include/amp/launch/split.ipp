@@ -46,6 +46,7 @@ AMP_DETAIL_API void run_split(std::span<runtime::queue* const> queues, const dom
   }
   check_domain(items, call.where);
   std::list<split_part> parts = divide(queues, items);
+  bool is_lowered = true;
   {
     const runtime::stable_homes stable;
     trace::kernel_call unchecked = call;
@@ -54,18 +55,19 @@ AMP_DETAIL_API void run_split(std::span<runtime::queue* const> queues, const dom
       const runtime::device_info& device = runtime::info_of(each.queue);
       check_tile_size(items, device.max_group_size, device, call.where);
       first_step = each.first_step;
-      each.bind(unchecked);
+      is_lowered = is_lowered && each.bind(unchecked);
     }
+    if (!is_lowered) parts.clear();
     for (split_part& writer : parts) {
       for (split_part& other : parts) {
         if (&writer != &other) require_apart(writer, other, call.where);
       }
     }
-    if (!call.checked) start_on_devices(parts, call.where);
+    if (is_lowered && !call.checked) start_on_devices(parts, call.where);
   }
   // Checks see the launch whole, so that they name its work-items and find every race.
   first_step = 0;
-  if (call.checked) return run(queues.front(), items, call);
+  if (call.checked || !is_lowered) return run(queues.front(), items, call);
   for (const split_part& each : parts) {
     first_step = each.first_step;
     if (runtime::info_of(each.queue).is_host) run(&each.queue, each.items(), call);

@@ -43,9 +43,11 @@ class split_part {
   [[nodiscard]] workspace& work() const { return *work_; }
   [[nodiscard]] int first_row_of(const band& own) const { return (first_step + own.first) * rows_in_step(items()); }
 
-  void bind(const trace::kernel_call& call) {
-    launch::bind(items(), call, work().bound);
+  // False for a kernel that only the host can run.
+  bool bind(const trace::kernel_call& call) {
+    if (!bind_or_warn(items(), call, work().bound)) return false;
     bands = {study(0, extent_[0] / rows_in_step(items()))};
+    return true;
   }
 
   // Narrower bands may get tighter bounds, as `i % width` does once `i` stays within one row of a matrix.

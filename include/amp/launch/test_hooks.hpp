@@ -12,6 +12,9 @@ struct test_hooks {
   // Divides the tracer's budgets for checking a graph, which would take most of the time of a test of something else.
   std::atomic<std::size_t> thrift = 1;
 
+  // Off, kernels are learned as on a processor whose frames the tracer cannot read.
+  std::atomic<bool> reads_frames = true;
+
   // Makes a kernel that is built from now on write past the cache, which a small launch would not.
   std::atomic<bool> always_streams = false;
 

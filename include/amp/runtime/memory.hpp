@@ -22,6 +22,9 @@ AMP_DETAIL_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t a
 // The caller's memory. Writes back what other views have pending there, then takes the host's contents as current.
 AMP_DETAIL_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std::size_t alignment);
 
+// Whether some view is over this byte of the caller's memory, which a device may then write at any time.
+AMP_DETAIL_API bool is_borrowed(const void* host);
+
 AMP_DETAIL_API std::shared_ptr<source> empty_source() noexcept;
 
 // Call before the host touches `range`, unless `host_may` already allows it.

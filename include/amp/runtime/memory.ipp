@@ -128,6 +128,10 @@ struct shared_empty_source {
   std::shared_ptr<source> only = allocate(0, 1);
 };
 
+AMP_DETAIL_API bool is_borrowed(const void* host) {
+  return immortal<registry>().is_borrowed(static_cast<const std::byte*>(host));
+}
+
 AMP_DETAIL_API std::shared_ptr<source> empty_source() noexcept { return immortal<shared_empty_source>().only; }
 
 AMP_DETAIL_API void allow_host_access(source& of, byte_range range, intent wanted) {

@@ -109,6 +109,11 @@ class registry {
     return resident.residence;
   }
 
+  bool is_borrowed(const std::byte* host) {
+    const std::lock_guard lock(mutex_);
+    return !overlapping(borrowed_, {address_of(host), address_of(host) + 1}).empty();
+  }
+
   void forget(const std::shared_ptr<home>& retired) {
     const std::lock_guard lock(mutex_);
     table& homes = retired->is_callers_memory() ? borrowed_ : allocated_;

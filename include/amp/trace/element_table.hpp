@@ -6,18 +6,16 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
 
+#include "amp/support/stack.hpp"
 #include "amp/trace/memory_table.hpp"
 
 namespace amp::detail::trace {
-
-inline std::uintptr_t address_number(const void* address) { return std::bit_cast<std::uintptr_t>(address); }
 
 struct element {
   std::uintptr_t start = 0;
@@ -30,11 +28,15 @@ struct element {
 
 class element_table {
  public:
-  void clear() {
+  // Runs with different salts give their elements different addresses and births. Whatever of those is left on the
+  // kernel's stack then differs between two runs along one path, as none of its own variables does.
+  void clear(std::uint32_t salt = 0) {
     for (chunk& each : chunks_) each.clear();
     current_ = 0;
     if (keys_ > 0) std::fill(counts_.begin(), counts_.end(), key_count{});
     keys_ = 0;
+    first_birth_ = 0x01010101U * salt;
+    for (std::uint32_t each = 0; each < salt; ++each) add({}, {0x108, 1});
   }
 
   // Gives the element an address range of its own.
@@ -42,16 +44,21 @@ class element_table {
     added.birth = count_of(added.key)++;
     const std::size_t room = object.size + object.alignment;
     while (current_ < chunks_.size() && chunks_[current_].size - chunks_[current_].used < room) ++current_;
-    if (current_ == chunks_.size())
-      chunks_.emplace_back(std::max(room, chunks_.empty() ? first_chunk_bytes : 2 * chunks_.back().size));
+    if (current_ == chunks_.size()) add_chunk(room);
     return chunks_[current_].add(added, object);
   }
+
+  // A quick test, which is true of every address that `find` knows.
+  [[nodiscard]] bool may_hold(std::uintptr_t address) const { return lowest_ <= address && address < highest_; }
+
+  [[nodiscard]] bool holds(std::uintptr_t address) const { return may_hold(address) && find(address) != nullptr; }
 
   // The element that `address` lies in, or null.
   [[nodiscard]] const element* find(std::uintptr_t address) const {
     for (const chunk& each : chunks_) {
       if (address - address_number(each.bytes.get()) >= each.used) continue;
       if (each.elements.back().start <= address) return &each.elements.back();
+      if (address < each.elements.front().start) return nullptr;
       const auto after = std::upper_bound(each.elements.begin(), each.elements.end(), address,
                                           [](std::uintptr_t at, const element& e) { return at < e.start; });
       return &after[-1];
@@ -91,6 +98,13 @@ class element_table {
     std::vector<element> elements;
   };
 
+  void add_chunk(std::size_t room) {
+    const chunk& added =
+        chunks_.emplace_back(std::max(room, chunks_.empty() ? first_chunk_bytes : 2 * chunks_.back().size));
+    lowest_ = std::min(lowest_, address_number(added.bytes.get()));
+    highest_ = std::max(highest_, address_number(added.bytes.get()) + added.size);
+  }
+
   struct key_count {
     std::uint64_t key = 0;
     std::uint32_t count = 0;  // Zero marks a free place.
@@ -111,8 +125,10 @@ class element_table {
         if (each.count != 0) place_of(each.key) = each;
     }
     key_count& found = place_of(key);
-    if (found.count == 0) ++keys_;
-    found.key = key;
+    if (found.count == 0) {
+      ++keys_;
+      found = {key, first_birth_};
+    }
     return found.count;
   }
 
@@ -120,6 +136,9 @@ class element_table {
   std::size_t current_ = 0;
   std::vector<key_count> counts_ = std::vector<key_count>(32);
   std::size_t keys_ = 0;
+  std::uint32_t first_birth_ = 0;
+  std::uintptr_t lowest_ = UINTPTR_MAX;
+  std::uintptr_t highest_ = 0;
 };
 
 }  // namespace amp::detail::trace

@@ -129,6 +129,9 @@ inline event on_newest(ir::operation op, ir::scalar type, ir::scalar operand_typ
   return made;
 }
 
+// What a hash starts from. A small number would not do, since `mix` gives zero for a word that equals the hash.
+inline constexpr std::uint64_t hash_seed = 0xCBF29CE484222325U;
+
 inline std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
   hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
   return hash ^ (hash >> 29);

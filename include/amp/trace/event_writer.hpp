@@ -83,6 +83,7 @@ class event_writer {
     latest = launch;
     failure.clear();
     private_bytes = 0;
+    temporaries_ = 0;
     stack_base_ = stack_position();
   }
 
@@ -107,7 +108,16 @@ class event_writer {
     return no_rank;
   }
 
+  // The same for a val that may be old. A variable seldom changes its rank, so the last one found is tried first.
+  [[nodiscard]] rank find_variable(std::uintptr_t address) {
+    rank& hint = hints_[address / sizeof(int) % std::size(hints_)];
+    if (hint >= live.size || live.items[hint].name != address) hint = find(address);
+    return hint;
+  }
+
   rank rank_of(temporary value) {
+    if (live.size != 0 && live.items[live.size - 1].name == static_cast<std::uint64_t>(value))
+      return static_cast<rank>(live.size - 1);
     const rank found = find(static_cast<std::uint64_t>(value));
     if (found == no_rank) abandon("a val is used on another thread, or in another run, than the one that made it.");
     return found;
@@ -115,8 +125,17 @@ class event_writer {
 
   live_value& operator[](temporary value) { return live.items[rank_of(value)]; }
 
-  // Addresses never have the top bit set in user space.
-  temporary new_name() { return static_cast<temporary>(++temporaries_ | std::uint64_t{1} << 63); }
+  temporary new_name() { return static_cast<temporary>(++temporaries_ | temporary_tag); }
+
+  static bool is_temporary(std::uint64_t name) { return name >> 32 == temporary_tag >> 32; }
+
+  // Names are left on the kernel's stack, where they must not look like a counter that grows from turn to turn.
+  void reuse_names() {
+    temporaries_ = 0;
+    for (const live_value *each = live.items, *const end = each + live.size; each != end; ++each)
+      if (is_temporary(each->name) && (each->name ^ temporary_tag) > temporaries_)
+        temporaries_ = each->name ^ temporary_tag;
+  }
 
   // Records an event, whose other fields the caller fills in before it records another.
   event& record(event_kind kind, ir::scalar type = ir::scalar::boolean) {
@@ -215,6 +234,9 @@ class event_writer {
   }
 
  private:
+  // No address in user space has the top bit set, and a plain variable is unlikely to have the rest.
+  static constexpr std::uint64_t temporary_tag = std::uint64_t{0xD9C35E1D} << 32;
+
   struct known_file {
     const char* name;
     bool in_language;
@@ -231,17 +253,8 @@ class event_writer {
     return files_.items[files_.size - 1].in_language;
   }
 
-  // A local variable would not do under AddressSanitizer, which moves locals to the heap.
-  static std::uintptr_t stack_position() {
-#ifdef __GNUC__
-    return address_number(__builtin_frame_address(0));
-#else
-    const char local = 0;
-    return address_number(&local);
-#endif
-  }
-
   plain_stack<known_file> files_;
+  rank hints_[512] = {};
   std::uint64_t temporaries_ = 0;
   std::uintptr_t stack_base_ = 0;
 };

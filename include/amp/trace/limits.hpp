@@ -19,7 +19,18 @@ inline constexpr std::size_t branches = 4'096;
 inline constexpr std::size_t copies_of_a_branch = 1'024;  // How far a plain loop that branches is unrolled.
 inline constexpr std::size_t nesting = 256;
 
-// Recorded over all the runs that learn one kernel.
+// While a kernel is explored, before plain loops with branches are rolled.
+inline constexpr std::size_t exploring_events = 64'000'000;
+inline constexpr std::size_t unrolled_events = 4'000'000;
+inline constexpr std::size_t decisions_in_a_run = 131'072;
+inline constexpr std::size_t visits = 1'000'000;
+inline constexpr std::size_t frame_values = 16'000'000;
+
+// Past these, a kernel is learned without its frames.
+inline constexpr std::size_t sites = 32'768;
+inline constexpr std::size_t frame_words = 16'000'000;
+
+// Recorded over all the runs that learn one kernel without its frames.
 inline constexpr std::size_t learning_events = 150'000'000;
 
 // Host stack, not counting private arrays. Windows gives a thread 1 MB.

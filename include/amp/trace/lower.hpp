@@ -1,7 +1,8 @@
-// The steps from a lambda to a graph, and from a graph to structured IR.
+// The steps from a learned graph to structured IR.
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -9,34 +10,19 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/passes/divergence.hpp"
 #include "amp/trace/expand_repeats.hpp"
-#include "amp/trace/learner.hpp"
 #include "amp/trace/natural_loops.hpp"
-#include "amp/trace/parameters.hpp"
 #include "amp/trace/prune_phis.hpp"
+#include "amp/trace/roll_turns.hpp"
 #include "amp/trace/share_tails.hpp"
 #include "amp/trace/structure.hpp"
 #include "amp/trace/translate.hpp"
 
 namespace amp::detail::trace {
 
-// `thrift` divides the budgets for checking the graph.
-inline std::pair<graph, verdict> learn(runner& runs, const kernel_call& call, std::size_t thrift) {
-  for (naming names;;) {
-    try {
-      runs.start(call, names);
-      auto learned = learner(runs, thrift).learn();
-      make_layouts_parameters(learned.first);
-      return learned;
-    } catch (const needs_naming& wanted) {
-      if (wanted.names == names) throw unrepeatable(runs.record.latest);
-      names = wanted.names;
-    }
-  }
-}
-
 struct lowered_kernel {
   ir::kernel code;
   std::vector<memory_origin> memories;
+  std::optional<rolled_inputs> inputs{};  // If plain loops with branches were rolled.
 };
 
 inline lowered_kernel structure(const graph& learned, const ir::kernel& blank, bool nest_loops,
@@ -56,14 +42,44 @@ inline lowered_kernel structure(const graph& learned, const ir::kernel& blank, b
   return {std::move(kernel), std::move(memories.origins)};
 }
 
-// Fills in `blank`, which has the kernel's name and domain. Throws kernel_error for a barrier that may diverge.
-inline lowered_kernel lower(const graph& learned, const ir::kernel& blank, source_position launch) {
+inline void check_size(const graph& of, source_position launch) {
+  std::map<source_position, std::size_t, position_order> copies;
+  source_position commonest = launch;
+  std::size_t most = 0;
+  for (const source_position each : of.branches) {
+    if (++copies[each] <= most) continue;
+    most = copies[each];
+    commonest = each;
+  }
+  std::size_t events = 0;
+  for (const edge& each : of.edges) events += each.events.size();
+  if (most > limits::copies_of_a_branch || of.states() > limits::branches || events > limits::kernel_events)
+    throw too_many_plain_values(commonest);
+}
+
+inline lowered_kernel lower_as_it_is(const graph& learned, const ir::kernel& blank, source_position launch) {
+  check_size(learned, launch);
   lowered_kernel lowered = structure(learned, blank, false, launch);
   const std::optional<passes::divergent_barrier> hazard = passes::find_divergent_barrier(lowered.code);
   if (!hazard) return lowered;
   lowered = structure(learned, blank, true, launch);
   if (passes::find_divergent_barrier(lowered.code)) throw divergent_barrier(hazard->barrier, hazard->cause);
   return lowered;
+}
+
+// Fills in `blank`, which has the kernel's name and domain. Throws kernel_error, as for a barrier that may diverge.
+inline lowered_kernel lower(const graph& learned, const ir::kernel& blank, source_position launch) {
+  try {
+    if (auto rolled = turn_roller(learned).run()) {
+      lowered_kernel lowered = lower_as_it_is(rolled->flow, blank, launch);
+      lowered.inputs = std::move(rolled->inputs);
+      return lowered;
+    }
+  } catch (const kernel_error&) {
+    // The turns may still do as they are: in a loop, the proof that a barrier is uniform can be harder.
+    if (learned.states() > limits::branches) throw;
+  }
+  return lower_as_it_is(learned, blank, launch);
 }
 
 }  // namespace amp::detail::trace

@@ -21,6 +21,9 @@ class memory_pairing {
     taken_.clear();
   }
 
+  // Adds a memory of ours, after those that there are.
+  void append(memory_id theirs) { partners_.push_back(theirs); }
+
   [[nodiscard]] memory_id partner(memory_id ours) const { return partners_[ours]; }
 
   // Whether the two are partners already, or are both free and now become so.

@@ -59,7 +59,8 @@ inline temporary layout(recorder& run, memory_id memory, std::size_t what, std::
   return run.push(type);
 }
 
-AMP_DETAIL_API void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element) {
+AMP_DETAIL_TRACER void* view_element(const view_layout& view, std::span<const subscript> subscripts,
+                                     footprint element) {
   recorder& run = *active_recorder();
   const memory_id memory = run.memories.of_view(view, element.size, subscripts.back().where);
   const ir::scalar type = run.offset_type(memory);
@@ -75,10 +76,12 @@ AMP_DETAIL_API void* view_element(const view_layout& view, std::span<const subsc
     offset = step(run, offset, subscripts[d], layout(run, memory, first_stride + d, stride, type));
   }
   offset = step(run, offset, subscripts.back(), steps_in(run, element, type));
-  return run.add_element(memory, check.applied_to(offset), element, subscripts.back().where);
+  void* const made = run.add_element(memory, check.applied_to(offset), element, subscripts.back().where);
+  run.clear_litter();
+  return made;
 }
 
-AMP_DETAIL_API void* array_element(const void* array, std::size_t count, const subscript& at, footprint element) {
+AMP_DETAIL_TRACER void* array_element(const void* array, std::size_t count, const subscript& at, footprint element) {
   recorder& run = *active_recorder();
   const location start = locate_or_capture(run, array, count * element.size);
   temporary offset = run.offset_of(start, element.alignment);
@@ -88,28 +91,30 @@ AMP_DETAIL_API void* array_element(const void* array, std::size_t count, const s
     check.require(at, run.constant(ir::scalar::int64, count), array_check);
   }
   offset = step(run, offset, at, steps_in(run, element, run.offset_type(start.memory)));
-  return run.add_element(start.memory, check.applied_to(offset), element, at.where);
+  void* const made = run.add_element(start.memory, check.applied_to(offset), element, at.where);
+  run.clear_litter();
+  return made;
 }
 
-AMP_DETAIL_API void* declare_tile_memory(const void* owner, footprint object, const declaration& where) {
+AMP_DETAIL_TRACER void* declare_tile_memory(const void* owner, footprint object, const declaration& where) {
   recorder& run = *active_recorder();
   const memory_id memory = run.memory_for({ir::address_space::tile, object.size}, where);
   run.place(owner, 0, memory);
   return run.add_element(memory, run.constant(ir::scalar::int32, 0), object, where);
 }
 
-AMP_DETAIL_API void place_in_tile_memory(void* address, footprint object, const declaration& where) {
+AMP_DETAIL_TRACER void place_in_tile_memory(void* address, footprint object, const declaration& where) {
   recorder& run = *active_recorder();
   run.place(address, object.size, run.memory_for({ir::address_space::tile, object.size}, where));
 }
 
-AMP_DETAIL_API void place_in_item_memory(void* address, footprint object) {
+AMP_DETAIL_TRACER void place_in_item_memory(void* address, footprint object) {
   recorder& run = *active_recorder();
   check_private_bytes(run, object.size);
   run.place(address, object.size, run.memory_for({ir::address_space::item, object.size}));
 }
 
-AMP_DETAIL_API void place_table(const void* address, const void* contents, footprint object, ir::scalar unit) {
+AMP_DETAIL_TRACER void place_table(const void* address, const void* contents, footprint object, ir::scalar unit) {
   recorder& run = *active_recorder();
   check_private_bytes(run, object.size);
   const memory_id memory = run.memory_for({ir::address_space::item, object.size}, {}, bytes_at(contents, object.size));
@@ -117,7 +122,7 @@ AMP_DETAIL_API void place_table(const void* address, const void* contents, footp
   run.record(event_kind::initialise, unit).immediate = memory;
 }
 
-AMP_DETAIL_API temporary null_pointer() { return active_recorder()->constant(ir::scalar::int32, 0); }
+AMP_DETAIL_TRACER temporary null_pointer() { return active_recorder()->constant(ir::scalar::int32, 0); }
 
 // Whether an object is a variable of the kernel that no one memory holds: a scalar, or a struct with scalars in it.
 inline bool is_local(recorder& run, const void* address, footprint object) {
@@ -139,7 +144,7 @@ inline temporary pointer_to_local(recorder& run, const void* address) {
   return pointer;
 }
 
-AMP_DETAIL_API temporary address_of(const void* address, footprint object) {
+AMP_DETAIL_TRACER temporary address_of(const void* address, footprint object) {
   recorder& run = *active_recorder();
   if (is_local(run, address, object)) return pointer_to_local(run, address);
   const location at = locate_or_capture(run, address, object.size);
@@ -148,7 +153,7 @@ AMP_DETAIL_API temporary address_of(const void* address, footprint object) {
   return pointer;
 }
 
-AMP_DETAIL_API temporary read_pointer(const void* source) {
+AMP_DETAIL_TRACER temporary read_pointer(const void* source) {
   recorder& run = *active_recorder();
   const rank found = run.find(address_number(source));
   if (found == no_rank)
@@ -158,7 +163,7 @@ AMP_DETAIL_API temporary read_pointer(const void* source) {
   return run.copy(found);
 }
 
-AMP_DETAIL_API temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element) {
+AMP_DETAIL_TRACER temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element) {
   recorder& run = *active_recorder();
   const live_value start = run[pointer];
   const bool stays = by.recorded == temporary::none && by.plain == 0;
@@ -172,7 +177,7 @@ AMP_DETAIL_API temporary advance(temporary pointer, const subscript& by, bool ba
   return moved;
 }
 
-AMP_DETAIL_API temporary distance(temporary from, temporary to, footprint element) {
+AMP_DETAIL_TRACER temporary distance(temporary from, temporary to, footprint element) {
   recorder& run = *active_recorder();
   if (run[from].points_into != run[to].points_into)
     run.fail({}, "near here, pointers into different arrays are subtracted. Subtract their indices instead.");
@@ -183,7 +188,7 @@ AMP_DETAIL_API temporary distance(temporary from, temporary to, footprint elemen
   return run.convert(apart, ir::scalar_of<std::ptrdiff_t>());
 }
 
-AMP_DETAIL_API temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where) {
+AMP_DETAIL_TRACER temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where) {
   recorder& run = *active_recorder();
   if (run[left].points_into == run[right].points_into) return compare(op, left, right, run[left].type, where);
   if (op != ir::operation::equal && op != ir::operation::not_equal)
@@ -215,7 +220,7 @@ inline temporary checked_pointer(recorder& run, temporary pointer, memory_id mem
   return check.applied_to(pointer);
 }
 
-AMP_DETAIL_API void* pointee(temporary pointer, footprint element, source_position where) {
+AMP_DETAIL_TRACER void* pointee(temporary pointer, footprint element, source_position where) {
   recorder& run = *active_recorder();
   if (const live_value found = run[pointer]; points_to_local(found)) {
     run.pass(where);
@@ -226,8 +231,8 @@ AMP_DETAIL_API void* pointee(temporary pointer, footprint element, source_positi
   return run.add_element(memory, checked_pointer(run, pointer, memory, element, where), element, where);
 }
 
-AMP_DETAIL_API temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,
-                                source_position where) {
+AMP_DETAIL_TRACER temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,
+                                   source_position where) {
   recorder& run = *active_recorder();
   run.pass(where);
   const temporary first = *operands.begin();

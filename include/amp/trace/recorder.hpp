@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "amp/trace/event_writer.hpp"
+#include "amp/trace/frames.hpp"
 
 namespace amp::detail::trace {
 
@@ -60,10 +61,16 @@ class recorder : public event_writer {
   std::vector<placed_object> placed;
   std::vector<const void*> pointed_to;  // The locals whose addresses were taken.
 
-  void start_run(guide& decider, source_position launch) {
+  frames waiting;  // The kernel's frames, while its guide is deciding a branch.
+
+  // A `salt` other than zero asks for a run whose frames are as free of litter as can be.
+  void start_run(guide& decider, source_position launch, std::uint32_t salt) {
     restart(launch);
     guide_ = &decider;
-    elements.clear();
+    elements.clear(salt);
+    clears_litter_ = salt != 0;
+    is_paused_ = false;
+    littered_from_ = UINTPTR_MAX;
     placed.clear();
     pointed_to.clear();
     released_.size = 0;
@@ -77,6 +84,36 @@ class recorder : public event_writer {
     return {events.items, events.size};
   }
 
+  [[nodiscard]] bool clears_litter() const { return clears_litter_; }
+
+  // Unsets the stack that the tracer has used, and that calls which have since returned may have. The next function
+  // that the kernel calls will have its frame there.
+  void clear_litter(std::size_t tracers_bytes = 2048) {
+    if (!clears_litter_ || is_paused_) return;
+    const std::uintptr_t lowest = stack_position() - tracers_bytes;
+    unset_stack(lowest < littered_from_ ? lowest : littered_from_);
+    littered_from_ = lowest;
+  }
+
+  // Clearing takes longer than recording.
+  void pause_clearing(bool paused) { is_paused_ = paused; }
+  [[nodiscard]] bool is_clearing_paused() const { return is_paused_; }
+
+  // A hash of what the tracer remembers of this run that decides its later events: which variable has which rank, and
+  // which memory each pointer and array stands for.
+  [[nodiscard]] std::uint64_t hash_of_names() const {
+    const auto on_stack = [this](std::uint64_t name) { return waiting.holds(name) ? name : 0; };
+    std::uint64_t hash = names.keys_by_branch ? hash_of(latest_test_) : hash_seed;
+    for (const live_value *each = live.items, *const end = each + live.size; each != end; ++each) {
+      const std::uint64_t target = points_to_local(*each)
+                                       ? on_stack(address_number(pointed_to[each->points_into - first_local]))
+                                       : each->points_into;
+      hash = mix(hash, on_stack(each->name) + (target << 20) + (static_cast<std::uint64_t>(each->type) << 56));
+    }
+    for (const placed_object& each : placed) hash = mix(mix(hash, on_stack(each.start)), each.memory);
+    return hash;
+  }
+
   [[nodiscard]] ir::scalar offset_type(memory_id memory) const {
     return memories[memory].shape.wide ? ir::scalar::int64 : ir::scalar::int32;
   }
@@ -87,6 +124,12 @@ class recorder : public event_writer {
     for (const placed_object& each : placed)
       if (at - each.start < each.bytes) return {each.memory, at - each.start};
     return {};
+  }
+
+  [[nodiscard]] bool is_placed(std::uintptr_t start, std::size_t bytes) const {
+    return std::any_of(placed.begin(), placed.end(), [&](const placed_object& each) {
+      return each.start <= start && start + bytes <= each.start + each.bytes;
+    });
   }
 
   // The offset of `at` in its memory, in steps of `unit` bytes.
@@ -125,23 +168,24 @@ class recorder : public event_writer {
   }
 
   temporary read(const void* source, ir::scalar type) {
-    const rank found = find(address_number(source));
+    const rank found = find_val(address_number(source));
     if (found == no_rank) return read_elsewhere(source, type);
     if (*static_cast<const unsigned char*>(source) != mark_for(address_number(source))) fail_unseen_write();
     return copy(found);
   }
 
-  // The name of a new val. Its first byte gets a mark, by which `read` notices a write that was not recorded.
-  static std::uintptr_t marked(const void* address) {
-    *static_cast<unsigned char*>(const_cast<void*>(address)) = mark_for(address_number(address));
-    return address_number(address);
+  // Gives a value to a new val. Its first byte gets a mark, by which `read` notices a write that was not recorded.
+  void bind(const void* address, live_value& held) const {
+    held.name = address_number(address);
+    if (clears_litter_) std::memset(const_cast<void*>(address), unset_byte, ir::size_of(held.type));
+    *static_cast<unsigned char*>(const_cast<void*>(address)) = mark_for(held.name);
   }
 
   void write(const void* target, temporary source, source_position where) {
     const rank from = rank_of(source);
     const ir::scalar type = live.items[from].type;
     const memory_id points_into = live.items[from].points_into;
-    if (const rank found = find(address_number(target)); found != no_rank) {
+    if (const rank found = find_val(address_number(target)); found != no_rank) {
       live.items[found].type = type;
       live.items[found].points_into = points_into;
       event& assigned = record(event_kind::assign, type);
@@ -170,7 +214,7 @@ class recorder : public event_writer {
 
   // Takes the value from its val, which is about to die.
   temporary release(rank found) {
-    released_.push(live.items[found].name);
+    unmark(live.items[found].name);
     const temporary name = new_name();
     live.items[found].name = static_cast<std::uint64_t>(name);
     return name;
@@ -183,8 +227,8 @@ class recorder : public event_writer {
     const std::size_t of_left = live.items[newest].name == left ? newest : newest - 1;
     const std::size_t of_right = of_left == newest ? newest - 1 : newest;
     if (live.items[of_left].name != left || live.items[of_right].name != right) return false;
-    released_.push(live.items[newest - 1].name);
-    released_.push(live.items[newest].name);
+    unmark(left);
+    unmark(right);
     event& made = record(event_kind::operation, result);
     made.op = op;
     made.operand_type = live.items[of_left].type;
@@ -201,17 +245,27 @@ class recorder : public event_writer {
 
   void forget(const void* address) {
     const std::uintptr_t at = address_number(address);
-    for (std::size_t each = released_.size; each-- > 0;)
-      if (released_.items[each] == at) return released_.erase(each);
-    if (const rank found = find(at); found != no_rank) return destroy(found);
-    forget_placed(at);
+    if (*static_cast<const unsigned char*>(address) == unset_byte) {  // It has been released.
+      return forget_condition(at);
+    }
+    const rank found = find(at);
+    if (found == no_rank) return forget_placed(at);
+    unmark(at);
+    destroy(found);
+  }
+
+  AMP_DETAIL_NOINLINE void forget_placed(std::uintptr_t at) {
+    std::erase_if(placed, [&](const placed_object& each) {
+      if (each.start == at) private_bytes -= each.bytes;
+      return each.start == at;
+    });
   }
 
   [[nodiscard]] bool is_device_data(const void* address) {
     return find(address_number(address)) != no_rank || locate(address).memory != no_memory || was_released(address);
   }
 
-  bool decide(const void* condition, ir::scalar type, bool expiring) {
+  bool decide(const void* condition, ir::scalar type, bool expiring, std::uintptr_t frames_start) {
     const rank found = find(address_number(condition));
     if (found == no_rank && !is_device_data(condition))
       return ir::with_type(type, [&](auto zero) {
@@ -219,11 +273,14 @@ class recorder : public event_writer {
       });
     // Only the newest value is dropped, so that every way into a branch ends with the same event.
     const bool drop = expiring && names.drop_conditions && found + std::size_t{1} == live.size;
+    if (drop) released_.push(address_number(condition));
     const temporary tested = convert(drop ? release(found) : read(condition, type), ir::scalar::boolean);
     event& ending = record_popping(event_kind::branch, ir::scalar::boolean, {tested});
     ending.extra = static_cast<std::uint32_t>(live.size);
     check_limits();
     latest_test_ = latest;
+    if (clears_litter_) reuse_names();
+    waiting.start = frames_start;
     return guide_->decide({events.items, std::exchange(events.size, 0)}, latest);
   }
 
@@ -243,8 +300,12 @@ class recorder : public event_writer {
   }
 
  private:
-  // Neither zero nor all ones, and unlike those of its neighbours.
-  static unsigned char mark_for(std::uintptr_t at) { return static_cast<unsigned char>(0x40 + (at ^ at >> 7) % 0x80); }
+  // Not zero, all ones or `unset_byte`, and unlike those of its neighbours.
+  static unsigned char mark_for(std::uintptr_t at) { return static_cast<unsigned char>(0x20 + (at ^ at >> 7) % 0x80); }
+
+  rank find_val(std::uintptr_t at) { return elements.holds(at) ? no_rank : find_variable(at); }
+
+  static void unmark(std::uintptr_t at) { *reinterpret_cast<unsigned char*>(at) = unset_byte; }
 
   AMP_DETAIL_NOINLINE void fail_unseen_write() {
     fail({}, std::string("the bytes of a val used near here were changed directly, which the device cannot follow. In "
@@ -252,11 +313,9 @@ class recorder : public event_writer {
                  separate_module);
   }
 
-  AMP_DETAIL_NOINLINE void forget_placed(std::uintptr_t at) {
-    std::erase_if(placed, [&](const placed_object& each) {
-      if (each.start == at) private_bytes -= each.bytes;
-      return each.start == at;
-    });
+  void forget_condition(std::uintptr_t at) {
+    for (std::size_t each = released_.size; each-- > 0;)
+      if (released_.items[each] == at) return released_.erase(each);
   }
 
   AMP_DETAIL_NOINLINE temporary read_elsewhere(const void* source, ir::scalar type) {
@@ -286,7 +345,7 @@ class recorder : public event_writer {
     });
   }
 
-  // The library never uses its own parameters twice, so this is a condition that was only cast to an rvalue.
+  // True of a condition that was only cast to an rvalue, and is used again.
   bool was_released(const void* address) {
     const std::uint64_t* const end = released_.items + released_.size;
     const bool found = std::find<const std::uint64_t*>(released_.items, end, address_number(address)) != end;
@@ -299,8 +358,11 @@ class recorder : public event_writer {
       "with -rdynamic, and do not hide ampcl's symbols.";
 
   guide* guide_ = nullptr;
-  plain_stack<std::uint64_t> released_;  // Addresses of vals that have given up their value but are not yet destroyed.
+  plain_stack<std::uint64_t> released_;  // Conditions that have given up their value but are not yet destroyed.
   source_position latest_test_;
+  bool clears_litter_ = false;
+  bool is_paused_ = false;
+  std::uintptr_t littered_from_ = 0;
 };
 
 }  // namespace amp::detail::trace

@@ -21,6 +21,20 @@ struct position_order {
   }
 };
 
+// The kernel is sound C++ that the host can run, but has too many states for a device's program to hold or for the
+// tracer to find.
+class AMP_DETAIL_EXPORTED too_many_states : public kernel_error {
+ public:
+  using kernel_error::kernel_error;
+};
+
+inline too_many_states too_many_plain_values(source_position branch) {
+  return {branch,
+          "this branch on device data is reached with too many different values of plain variables to lower the "
+          "kernel. Either a plain variable changes under a device condition, or a long plain loop has this branch in "
+          "it. Make that variable, or the loop's counter, a val: `amp::val<int> i = 0`."};
+}
+
 inline kernel_error runaway_variable(source_position branch) {
   return {branch,
           "this branch on device data is reached with more than " + std::to_string(limits::copies_of_a_branch) +
@@ -36,9 +50,9 @@ inline kernel_error runaway_recursion(source_position branch) {
 }
 
 inline kernel_error endless_loop(source_position branch) {
-  return {branch, "the loop round this branch has no way out, or only a plain counter of more than " +
-                      std::to_string(limits::copies_of_a_branch) +
-                      " turns ends it. Give it a condition on device data, or make its counter a val."};
+  return {branch,
+          "the loop round this branch has no way out, or only a plain counter ends it, after too many turns to follow. "
+          "Give it a condition on device data, or make its counter a val."};
 }
 
 inline kernel_error too_many_branches(source_position branch) {
@@ -59,13 +73,13 @@ inline kernel_error too_many_operations(source_position where) {
           "is kept as a loop only if all its turns do the same. Make the counter a val, or split the kernel."};
 }
 
-inline kernel_error tangled_loop(source_position branch) {
+inline too_many_states tangled_loop(source_position branch) {
   return {branch,
           "the loop round this branch can be entered in too many ways. That comes of `goto`, or of plain variables "
           "that change under a device condition: make them vals."};
 }
 
-inline kernel_error nested_too_deep(source_position branch) {
+inline too_many_states nested_too_deep(source_position branch) {
   return {branch, "branches and loops nest more than " + std::to_string(limits::nesting) +
                       " deep here. Make the counters of plain loops round this branch vals, or write recursion as a "
                       "loop."};
@@ -82,6 +96,22 @@ inline kernel_error unrepeatable(source_position where) {
           "the lambda did something different near here when it was run again. It runs many times on the host, so it "
           "must not change outside variables, read a clock or draw host random numbers, or read a plain variable that "
           "was never set. Do that before the launch and capture the result."};
+}
+
+// Warnings, for a kernel that is lowered.
+
+inline std::string untried_combinations(source_position branch) {
+  return to_string(branch) +
+         ": this branch on device data is reached with more combinations of plain values than could be tried. If any "
+         "of "
+         "those variables changes under a device condition, the result may be wrong: make it a val.";
+}
+
+inline std::string unaccounted_state(source_position launch) {
+  return to_string(launch) +
+         ": this kernel keeps plain state that cannot be followed, as in a container on the heap or in deep recursion, "
+         "so it is only tested. A plain counter, or a change to one of several equal captures, may be missed. Prefer "
+         "std::array or a val<T[N]> to other containers, and loops to recursion.";
 }
 
 // The line that occurs most often among `events`, or else `fallback`.

@@ -7,52 +7,17 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
-#include "amp/trace/pair_cover.hpp"
 #include "amp/trace/parameters.hpp"
+#include "amp/trace/replay_plan.hpp"
 #include "amp/trace/roll.hpp"
+#include "amp/trace/roll_turns.hpp"
 #include "amp/trace/runner.hpp"
 
 namespace amp::detail::trace {
-
-struct replay_plan {
-  std::vector<path> paths;
-  bool complete = false;  // These are all the paths there are, so a launch that follows them is proved.
-};
-
-// Whether the events before the first branch give every parameter and name every memory but the tile's.
-inline bool entry_binds_all(const graph& of) {
-  std::vector<bool> is_named(of.memories.size());
-  for (const event& each : of.edges[entry_edge].events)
-    if (names_memory(each)) is_named[each.immediate] = true;
-  const auto is_bound = [&](const event& each) {
-    return !names_memory(each) || is_named[each.immediate] ||
-           of.memories[each.immediate].space == ir::address_space::tile;
-  };
-  for (edge_id later = entry_edge + 1; later < of.edges.size(); ++later) {
-    const edge& each = of.edges[later];
-    const auto is_literal = [](std::int32_t parameter) { return parameter == literal; };
-    if (!std::all_of(each.parameters.begin(), each.parameters.end(), is_literal)) return false;
-    if (!std::all_of(each.events.begin(), each.events.end(), is_bound)) return false;
-  }
-  return true;
-}
-
-inline replay_plan plan_replay(const graph& of, bool is_fixed) {
-  constexpr std::size_t most_paths = 64;
-  const routes map(of);
-  if (is_fixed && entry_binds_all(of)) {
-    route shortest{entry_edge};
-    map.finish(shortest);
-    replay_plan plan{{path{}}, false};
-    append_decisions(plan.paths[0], shortest);
-    return plan;
-  }
-  if (auto every = map.all_paths(most_paths)) return {std::move(*every), true};
-  return {pair_cover(map).paths(), false};
-}
 
 class replayer {
  public:
@@ -60,31 +25,84 @@ class replayer {
   memory_pairing memories;               // From the graph's to the runner's.
   source_position mismatch;              // Near where the lambda last left a graph.
 
+  bool frames_differ = false;  // It had not left it, but plain values that used to be equal no longer are.
+
   bool follows(runner& runs, const kernel_call& call, const graph& known, const replay_plan& plan) {
+    const auto check = [&](const frame_checks::of_visit& at) {
+      return checker_.passes(plan.checks, at, runs.record.waiting);
+    };
+    // Heap addresses can differ by chance, as when the tracer allocates during a run, but seldom twice running.
+    return follows(runs, call, known, plan, check) || (frames_differ && follows(runs, call, known, plan, check));
+  }
+
+  // The same, for the launch that the plan was made from. This readies its checks.
+  bool first_follows(runner& runs, const kernel_call& call, const graph& known, replay_plan& plan) {
+    plan.find_variable_events(known);
+    return follows(runs, call, known, plan, [&](const frame_checks::of_visit& at) {
+      checker_.calibrate(plan.checks, at, runs.record.waiting);
+      return true;
+    });
+  }
+
+  // Turns the arguments and memories of a learned graph into those of the graph that was rolled from it.
+  void supply(const rolled_inputs& inputs, memory_table& used) {
+    const auto value_of = [&](const value_source& of) {
+      return of.parameter == literal ? of.bits : learned_arguments_[static_cast<std::size_t>(of.parameter)];
+    };
+    learned_arguments_.swap(arguments);
+    arguments.clear();
+    for (const value_source& each : inputs.parameters) arguments.push_back(value_of(each));
+    for (const turn_table& each : inputs.tables) {
+      table_.clear();
+      for (const value_source& entry : each.entries) append_value(table_, each.type, value_of(entry));
+      memories.append(used.of_variable({ir::address_space::constant}, {}, table_, [](memory_id) { return false; }));
+    }
+  }
+
+ private:
+  template <class Check>
+  bool follows(runner& runs, const kernel_call& call, const graph& known, const replay_plan& plan, Check check) {
     runs.start(call, known.names);
     mismatch = {};
+    frames_differ = false;
     arguments.resize(known.parameters.size());
     seen_.assign(known.parameters.size(), 0);
     memories.reset(known.memories.size());
+    rolled_hashes_.assign(known.edges.size(), 0);
+    checker_.start(plan.checks);
     try {
-      for (const path& each : plan.paths)
-        if (!follows(runs, known, each)) return false;
+      for (std::size_t each = 0; each < plan.paths.size(); ++each) {
+        std::span<const frame_checks::of_visit> visits;
+        if (each < plan.checks.paths.size()) visits = plan.checks.paths[each];
+        runs.watch(visits.empty() ? watching::nothing : watching::for_checking, 8 * plan.checks.deepest_words);
+        if (!follows(runs, known, plan, plan.paths[each], visits, check)) return false;
+      }
     } catch (const needs_naming&) {
       return false;
     }
     return true;
   }
 
- private:
-  bool follows(runner& runs, const graph& known, const path& script) {
-    const edge* expected = &known.edges[entry_edge];
+  template <class Check>
+  bool follows(runner& runs, const graph& known, const replay_plan& plan, const path& script,
+               std::span<const frame_checks::of_visit> visits, Check check) {
+    edge_id at = entry_edge;
     bool completed = false;
     runs.run(script, [&](std::size_t step, std::span<const event> events, source_position where) {
-      if (step > 0) expected = &known.edges[edge_from(expected->target, script[step - 1])];
-      if (expected->rolled && roll(events, runs.record, rolled_)) events = rolled_;
-      if (!matches(known, *expected, events, runs.record.memories)) {
-        mismatch = first_difference(expected->events, events, where);
+      if (step > 0) at = edge_from(known.edges[at].target, script[step - 1]);
+      const edge& expected = known.edges[at];
+      // Rolling is slow, and many paths may pass one edge.
+      const std::uint64_t hash = expected.rolled ? known_segment::hash_of(events) | 1 : 0;
+      const bool has_matched = expected.rolled && std::exchange(rolled_hashes_[at], hash) == hash;
+      if (expected.rolled && !has_matched && roll(events, runs.record, rolled_)) events = rolled_;
+      if (!has_matched && !matches(known, expected, plan.variable_events[at], events, runs.record.memories)) {
+        mismatch = first_difference(expected.events, events, where);
         return false;
+      }
+      if (!visits.empty() && visits.front().step == step) {
+        frames_differ = !check(visits.front());
+        if (frames_differ) return false;
+        visits = visits.subspan(1);
       }
       completed = step == script.size();
       return !completed;
@@ -92,16 +110,20 @@ class replayer {
     return completed;
   }
 
-  bool matches(const graph& known, const edge& expected, std::span<const event> events, const memory_table& used) {
+  bool matches(const graph& known, const edge& expected, const std::vector<std::uint32_t>& variable,
+               std::span<const event> events, const memory_table& used) {
     if (events.size() != expected.events.size()) return false;
-    for (std::size_t at = 0; at < events.size(); ++at) {
+    std::size_t compared = 0;
+    const auto same_until = [&](std::size_t end) {
+      return std::memcmp(expected.events.data() + compared, events.data() + compared,
+                         (end - compared) * sizeof(event)) == 0;
+    };
+    for (const std::uint32_t at : variable) {
+      if (!same_until(at)) return false;
+      compared = at + std::size_t{1};
       const event& ours = expected.events[at];
       const event& theirs = events[at];
       const std::int32_t parameter = expected.parameters[at];
-      if (parameter == literal && !names_memory(ours)) {
-        if (ours != theirs) return false;
-        continue;
-      }
       if (!alike(ours, theirs)) return false;
       if (names_memory(ours) && (known.memories[ours.immediate] != used[theirs.immediate].shape ||
                                  !memories.pair(ours.immediate, theirs.immediate)))
@@ -109,7 +131,7 @@ class replayer {
       if (parameter == literal ? ours.bits != theirs.bits : !supply(static_cast<std::size_t>(parameter), theirs.bits))
         return false;
     }
-    return true;
+    return same_until(events.size());
   }
 
   // The first line known from where the shapes of two segments part.
@@ -130,6 +152,10 @@ class replayer {
 
   std::vector<std::uint8_t> seen_;
   segment rolled_;
+  std::vector<std::uint64_t> rolled_hashes_;  // For each rolled edge, of the events that last matched it.
+  frame_checker checker_;
+  std::vector<std::uint64_t> learned_arguments_;
+  std::vector<std::byte> table_;
 };
 
 }  // namespace amp::detail::trace

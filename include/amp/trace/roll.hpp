@@ -15,6 +15,14 @@
 
 namespace amp::detail::trace {
 
+inline void append_value(std::vector<std::byte>& table, ir::scalar type, std::uint64_t bits) {
+  ir::with_type(type, [&](auto zero) {
+    const auto plain = ir::from_bits<decltype(zero)>(bits);
+    table.resize(table.size() + sizeof plain);
+    std::memcpy(&table[table.size() - sizeof plain], &plain, sizeof plain);
+  });
+}
+
 // One pass over a segment, which rolls loops whose turn is at most `longest` events.
 class roller {
  public:
@@ -46,6 +54,38 @@ class roller {
   static constexpr std::size_t many_events = 2048;
   static constexpr std::size_t few_turns = 4;
 
+  // Whether `now` is `first` plus `turn` times the step from `first` to `second`, without overflow on the device.
+  static bool steps_evenly(const event& first, const event& second, const event& now, std::size_t turn) {
+    const std::uint64_t step = second.bits - first.bits;
+    if (step == 0) return now.bits == first.bits;
+    if (!ir::is_integer(first.type) || ir::size_of(first.type) < 4 || now.bits != first.bits + step * turn)
+      return false;
+    if (!ir::is_signed_integer(first.type)) return true;
+    const std::uint64_t size = static_cast<std::int64_t>(step) < 0 ? 0 - step : step;
+    return size <= (first.type == ir::scalar::int32 ? INT32_MAX : INT64_MAX) / turn;
+  }
+
+  // The events that push a value which steps evenly, onto `live` others. `counter` pushes the number of the turn.
+  static segment stepped(const event& first, const event& second, const event& counter, int live) {
+    const ir::scalar type = first.type;
+    const std::uint64_t step = second.bits - first.bits;
+    segment made{first, counter};
+    if (type != ir::scalar::int32)
+      made.push_back(on_newest(ir::operation::convert, type, ir::scalar::int32, 1, live + 2));
+    made.push_back(
+        {.kind = event_kind::constant, .type = type, .bits = type == ir::scalar::uint32 ? step & UINT32_MAX : step});
+    made.push_back(on_newest(ir::operation::multiply, type, type, 2, live + 3));
+    made.push_back(on_newest(ir::operation::add, type, type, 2, live + 2));
+    return made;
+  }
+
+  // The same for a value that is read from a table.
+  static segment looked_up(ir::scalar type, memory_id table, const event& counter, int live) {
+    segment made{counter, on_newest(ir::operation::load, type, ir::scalar::int32, 1, live + 1)};
+    made.back().immediate = table;
+    return made;
+  }
+
  private:
   struct loop {
     std::size_t length = 0;
@@ -59,17 +99,6 @@ class roller {
   [[nodiscard]] bool same_shape(const event& a, const event& b) const {
     --effort_;
     return std::memcmp(&a, &b, is_host_value(a) ? offsetof(event, bits) : sizeof a) == 0;
-  }
-
-  // Whether `now` is `first` plus `turn` times the step from `first` to `second`, without overflow on the device.
-  static bool steps_evenly(const event& first, const event& second, const event& now, std::size_t turn) {
-    const std::uint64_t step = second.bits - first.bits;
-    if (step == 0) return now.bits == first.bits;
-    if (!ir::is_integer(first.type) || ir::size_of(first.type) < 4 || now.bits != first.bits + step * turn)
-      return false;
-    if (!ir::is_signed_integer(first.type)) return true;
-    const std::uint64_t size = static_cast<std::int64_t>(step) < 0 ? 0 - step : step;
-    return size <= (first.type == ir::scalar::int32 ? INT32_MAX : INT64_MAX) / turn;
   }
 
   // How many turns of `length` events from `start` are alike, up to `most`. Stepping evenly is optional.
@@ -156,34 +185,17 @@ class roller {
     bool even = true;
     for (std::size_t turn = 1; even && turn < found.turns; ++turn)
       even = steps_evenly(*first, second, first[turn * found.length], turn);
-    const ir::scalar type = first->type;
+    if (even && second.bits == first->bits) return out_.push_back(*first);
     const event counter{.kind = event_kind::repeat_index, .type = ir::scalar::int32, .immediate = nesting};
-    if (!even) {
-      out_.push_back(counter);
-      out_.push_back(on_newest(ir::operation::load, type, ir::scalar::int32, 1, live + 1));
-      out_.back().immediate = table_of(first, found);
-      return;
-    }
-    out_.push_back(*first);
-    if (second.bits == first->bits) return;
-    out_.push_back(counter);
-    if (type != ir::scalar::int32)
-      out_.push_back(on_newest(ir::operation::convert, type, ir::scalar::int32, 1, live + 2));
-    const std::uint64_t step = second.bits - first->bits;
-    out_.push_back(
-        {.kind = event_kind::constant, .type = type, .bits = type == ir::scalar::uint32 ? step & UINT32_MAX : step});
-    out_.push_back(on_newest(ir::operation::multiply, type, type, 2, live + 3));
-    out_.push_back(on_newest(ir::operation::add, type, type, 2, live + 2));
+    const segment computed =
+        even ? stepped(*first, second, counter, live) : looked_up(first->type, table_of(first, found), counter, live);
+    out_.insert(out_.end(), computed.begin(), computed.end());
   }
 
   memory_id table_of(const event* first, loop found) {
-    const std::size_t size = ir::size_of(first->type);
-    std::vector<std::byte> table(size * found.turns);
+    std::vector<std::byte> table;
     for (std::size_t turn = 0; turn < found.turns; ++turn)
-      ir::with_type(first->type, [&](auto zero) {
-        const auto plain = ir::from_bits<decltype(zero)>(first[turn * found.length].bits);
-        std::memcpy(&table[turn * size], &plain, sizeof plain);
-      });
+      append_value(table, first->type, first[turn * found.length].bits);
     return record_.memories.of_variable({ir::address_space::constant}, {}, table, [](memory_id) { return false; });
   }
 

@@ -1,9 +1,11 @@
 // Runs a kernel's lambda along a scripted path, and gets it to return once the script is spent.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -22,6 +24,9 @@ namespace amp::detail::trace {
 struct needs_naming {
   naming names;
 };
+
+// What the frames of a run will be read for.
+enum class watching { nothing, for_checking, for_learning };
 
 class runner final : guide {
  public:
@@ -42,7 +47,22 @@ class runner final : guide {
     patience_ = first_patience;
     random_ = {};
     if (!ways_out_.empty()) ways_out_.clear();
+    watching_ = watching::nothing;
+    base_ = (stack_position() - callers_bytes) & ~std::uintptr_t{63};
+    deepest_ = 0;
   }
+
+  // `deepest` is the size of the largest frames that are known.
+  void watch(watching purpose, std::size_t deepest = 0) {
+    watching_ = purpose;
+    deepest_ = std::max(deepest_, deepest);
+  }
+
+  // Makes the next decision, if an observer calls it once the script is spent.
+  void steer(bool decision) { steered_ = decision; }
+
+  // Whether the latest run got to its end, and was not unwound.
+  [[nodiscard]] bool has_returned() const { return has_returned_; }
 
   [[nodiscard]] source_position launch_position() const { return call_.where; }
   [[nodiscard]] bool is_fixed() const { return call_.is_fixed; }
@@ -60,16 +80,22 @@ class runner final : guide {
  private:
   // Unwinding ends the program if it meets a `noexcept` helper, so a run is abandoned only after many tries to leave.
   // Once one has been unwound, that is known to be safe.
-  static constexpr std::size_t first_patience = 5 * limits::branches;
+  static constexpr std::size_t first_patience = limits::decisions_in_a_run;
   static constexpr std::size_t later_patience = 64;
+
+  // Room for the frames between the caller of `start` and a run, which differ from run to run.
+  static constexpr std::size_t callers_bytes = 12 << 10;
+  static constexpr std::size_t unset_margin = 4 << 10;
 
   void run(std::span<const std::uint8_t> script) {
     script_ = script;
     taken.clear();
     escape_.clear();
     own_error_ = nullptr;
-    record.start_run(*this, call_.where);
-    if (invoke()) {
+    steered_.reset();
+    record.start_run(*this, call_.where, watching_ == watching::for_learning ? 1 + runs_++ % 13 : 0);
+    has_returned_ = invoke();
+    if (has_returned_) {
       report(record.finish_run(), record.latest);
       for (const auto& [site, decision] : escape_) ways_out_[site] = decision;
     }
@@ -88,7 +114,12 @@ class runner final : guide {
     };
     try {
       const tracing scope(record);
-      call_.run(call_.kernel, nullptr);
+      if (watching_ == watching::nothing) {
+        call_.run(call_.kernel, nullptr);
+      } else {
+        const std::size_t margin = deepest_ == 0 ? 8 * unset_margin : unset_margin;
+        call_on_unset_stack(call_, base_, deepest_ + margin, record.waiting.end);
+      }
       return true;
     } catch (const abandoned_run&) {
       patience_ = later_patience;
@@ -121,12 +152,19 @@ class runner final : guide {
       own_error_ = std::current_exception();
       notify_ = nullptr;
     }
+    if (notify_ == nullptr) record.pause_clearing(true);  // Nothing more will be read.
   }
 
-  bool decide(std::span<const event> ended, source_position where) override {
+  // Not inlined, so that its counters are well under the frames that the kernel will use next.
+  AMP_DETAIL_NOINLINE bool decide(std::span<const event> ended, source_position where) override {
     report(ended, where);
     const bool scripted = notify_ != nullptr && taken.size() < script_.size();
-    const bool decision = scripted ? script_[taken.size()] != 0 : escape(mix(where.line, ended.back().extra), where);
+    const bool steered = notify_ != nullptr && steered_.has_value();
+    const bool decision = scripted  ? script_[taken.size()] != 0
+                          : steered ? *steered_
+                                    : escape(mix(where.line, ended.back().extra), where);
+    steered_.reset();
+    if (watching_ == watching::for_learning) deepest_ = std::max(deepest_, record.waiting.end - record.waiting.start);
     taken.push_back(decision ? 1 : 0);
     return decision;
   }
@@ -152,6 +190,12 @@ class runner final : guide {
   std::unordered_map<std::uint64_t, bool> ways_out_;
   std::size_t patience_ = first_patience;
   random_bits random_;
+  std::optional<bool> steered_;
+  bool has_returned_ = false;
+  watching watching_ = watching::nothing;
+  std::uintptr_t base_ = 0;  // Where the frames of a watched run begin.
+  std::size_t deepest_ = 0;
+  std::uint32_t runs_ = 0;
 };
 
 }  // namespace amp::detail::trace

@@ -49,6 +49,7 @@ struct kernel_call {
   bool checked = false;
   bool sub_groups = false;  // The device can exchange values within a sub-group.
   bool is_fixed = false;    // The kernel keeps the promises of `fixed_kernel`.
+  std::size_t kernel_bytes = 0;
 };
 
 }  // namespace amp::detail::trace

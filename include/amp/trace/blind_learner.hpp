@@ -1,4 +1,5 @@
-// Learns a kernel's control flow by running its lambda, as an automaton is learned from queries.
+// Learns a kernel's control flow from its behaviour alone, as an automaton is learned from queries. This serves where
+// the frames cannot be read or do not tell the states apart. A plain variable whose effect no test reaches goes unseen.
 //
 // A state is known by a prefix of decisions that reaches it. A discrimination tree (Kearns and Vazirani) tells states
 // apart by the events that follow given suffixes, and each path on which the graph and the lambda disagree yields one
@@ -22,11 +23,10 @@
 
 namespace amp::detail::trace {
 
-class learner {
+class blind_learner {
  public:
-  learner(runner& runs, std::size_t thrift) : runs_(runs), thrift_(thrift) {}
+  blind_learner(runner& runs, std::size_t thrift) : runs_(runs), thrift_(thrift) {}
 
-  // The graph's constants are all literals, and its memories are numbered as the runner's are.
   std::pair<graph, verdict> learn() && {
     graph_.edges.resize(1);
     verdict outcome = verdict::refuted;
@@ -38,13 +38,7 @@ class learner {
         outcome = test_suite(graph_, runs_, thrift_, agrees).run();
       if (outcome == verdict::refuted) refine(failed_);
     }
-    const routes map(graph_);
-    for (state_id state = graph_.states(); state-- > 0;)
-      if (!map.can_finish(state)) throw endless_loop(graph_.branches[state]);
-    for (memory_id id = 0; id < runs_.record.memories.size(); ++id)
-      graph_.memories.push_back(runs_.record.memories[id].shape);
-    graph_.formats = runs_.record.formats;
-    graph_.names = runs_.record.names;
+    refuse_endless_loops(graph_);
     return {std::move(graph_), outcome};
   }
 

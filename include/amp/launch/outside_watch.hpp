@@ -1,0 +1,89 @@
+// Notices when running a lambda changes a plain variable that it has captured by reference.
+//
+// Such a capture is a word of the closure that points into the launching thread's stack. The size of its target is not
+// known, so the bytes from there on are copied before the lambda runs and compared afterwards. Pointers among them are
+// followed too, since the target may be a helper lambda with captures of its own.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "amp/runtime/memory.hpp"
+#include "amp/support/stack.hpp"
+#include "amp/trace/frames.hpp"
+#include "amp/trace/types.hpp"
+
+namespace amp::detail::launch {
+
+class outside_watch {
+ public:
+  enum class finding { nothing, written, other_thread };
+
+  // The library's own changes to the stack must all be under `lowest` or in `own`. `target_bytes` are watched at each
+  // pointer.
+  void start(const trace::kernel_call& call, std::uintptr_t lowest, std::span<const std::byte> own,
+             std::size_t target_bytes) {
+    words_.clear();
+    const address_range stack = stack_of_thread();
+    const std::uintptr_t closure = address_number(call.kernel);
+    if (target_bytes == 0 || !stack.holds(lowest) || closure % word_bytes != 0) return;
+    callers_ = {lowest, stack.end};
+    own_ = {address_number(own.data()), address_number(own.data() + own.size())};
+    target_bytes_ = target_bytes;
+    for (std::size_t at = 0; at + word_bytes <= call.kernel_bytes; at += word_bytes) watch_target(read(closure + at));
+    for (std::size_t at = 0, direct = words_.size(); at < direct; ++at) watch_target(words_[at].value);
+  }
+
+  [[nodiscard]] finding finish() {
+    const auto is_unchanged = [](const word& each) { return read(each.address) == each.value; };
+    std::erase_if(words_, [&](const word& each) { return is_unchanged(each) || !has_changed_outside_views(each); });
+    if (words_.empty()) return finding::nothing;
+    // Another thread may be at work on a neighbour of the target. Then the word goes on changing without the lambda.
+    for (word& each : words_) each.value = read(each.address);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    return std::any_of(words_.begin(), words_.end(), is_unchanged) ? finding::written : finding::other_thread;
+  }
+
+ private:
+  struct word {
+    std::uintptr_t address = 0;
+    std::uintptr_t value = 0;
+  };
+
+  static constexpr std::size_t word_bytes = sizeof(std::uintptr_t);
+  static constexpr std::size_t most_words = 4096;
+
+  void watch_target(std::uintptr_t target) {
+    if (!callers_.holds(target) || words_.size() >= most_words) return;
+    const std::uintptr_t end = std::min(target + target_bytes_, callers_.end);
+    for (std::uintptr_t at = target - target % word_bytes; at < end; at += word_bytes)
+      if (!own_.holds(at)) words_.push_back({at, read(at)});
+  }
+
+  AMP_DETAIL_UNSANITIZED static std::uintptr_t read(std::uintptr_t address) {
+    return *reinterpret_cast<const volatile std::uintptr_t*>(address);
+  }
+
+  // A device may still be writing the results of an earlier launch to an array on the stack.
+  static bool has_changed_outside_views(const word& of) {
+    const auto before = std::bit_cast<std::array<std::byte, word_bytes>>(of.value);
+    const auto now = std::bit_cast<std::array<std::byte, word_bytes>>(read(of.address));
+    for (std::size_t at = 0; at < word_bytes; ++at)
+      if (before[at] != now[at] && !runtime::is_borrowed(reinterpret_cast<const void*>(of.address + at))) return true;
+    return false;
+  }
+
+  std::vector<word> words_;
+  address_range callers_;
+  address_range own_;
+  std::size_t target_bytes_ = 0;
+};
+
+}  // namespace amp::detail::launch
