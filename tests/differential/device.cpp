@@ -171,10 +171,12 @@ class kernel_machine {
   const val<int>* coordinates_[3][3] = {};
 };
 
-int global_capture = 0;
+captures global_capture{};
 
 class program_runner {
  public:
+  bool used_host = false;
+
   program_runner(const program& run, route by) : program_(run), route_(by) {}
 
   memories run(const launch& once) {
@@ -186,19 +188,24 @@ class program_runner {
  private:
   void run_on(const launch& once, memories& all) {
     const view_table views(all);
-    const int by_value = once.captured[0], by_reference = once.captured[1];
-    member_ = once.captured[2];
-    global_capture = once.captured[3];
+    const captures by_value = once.captured, by_reference = once.captured;
+    member_ = global_capture = once.captured;
     const auto kernel = [by_value, &by_reference, this, &views](auto at) {
       kernel_machine machine(views, at);
-      const captures captured{by_value, by_reference, member_, global_capture};
+      const capture_sources captured{&by_value, &by_reference, &member_, &global_capture};
       interpreter(program_, machine, captured).run();
     };
     const auto launch_over = [&]<class Extent>(const Extent& domain) {
       if (route_ == route::driver) return amp::parallel_for_each(domain, kernel);
       amp::detail::launch::binding bound;
-      amp::detail::launch::bind(amp::detail::domain_traits<Extent>::erased(domain),
-                                amp::detail::erase_kernel<Extent>(kernel, source_position::here()), bound);
+      const auto items = amp::detail::domain_traits<Extent>::erased(domain);
+      const auto call = amp::detail::erase_kernel<Extent>(kernel, source_position::here());
+      try {
+        amp::detail::launch::bind(items, call, bound);
+      } catch (const amp::detail::trace::too_many_states&) {
+        used_host = true;
+        return amp::detail::host::run(items.extent, items.tile, call);
+      }
       interpret_recovered(bound, once.extent, all);
     };
 
@@ -214,12 +221,12 @@ class program_runner {
 
   const program& program_;
   route route_;
-  int member_ = 0;
+  captures member_{};
 };
 
 }  // namespace
 
-std::vector<memories> actual_results(const program& run, route by) {
+outcome actual_results(const program& run, route by) {
   amp::detail::launch::forget_forms();
   amp::detail::launch::hooks().thrift = setting("AMP_TEST_THRIFT", 1);
   amp::detail::launch::hooks().always_streams = run.launches.size() % 2 == 1;
@@ -227,7 +234,7 @@ std::vector<memories> actual_results(const program& run, route by) {
   std::vector<memories> results;
   results.reserve(run.launches.size());
   for (const launch& once : run.launches) results.push_back(runner.run(once));
-  return results;
+  return {std::move(results), runner.used_host};
 }
 
 }  // namespace differential

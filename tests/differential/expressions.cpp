@@ -13,7 +13,7 @@ node generator::literal(scalar type) {
 node generator::host_value(const scope& in) {
   const auto counter = find_name(in, [](const name& each) { return each.is == kind::host_loop; });
   node number = counter && chance(60) ? make(kind::counter, scalar::int32, counter->slot)
-                : uses_captures_      ? make(kind::capture, scalar::int32, engine_() % 4)
+                : uses_captures_      ? make(kind::capture, scalar::int32, engine_() % ways_to_capture)
                                       : constant(between(0, 3));
   if (chance(15)) return compare(operation::greater_equal, number, one_of({1, 2, 10}));
   return chance(25) ? binary(one_of({operation::add, operation::multiply}), number, between(1, 2)) : number;
@@ -126,7 +126,8 @@ node generator::condition(const scope& in, int depth) {
 std::optional<node> generator::call(kind is, scalar type, const scope& in, int depth) {
   std::vector<std::size_t> suitable;
   for (std::size_t i = 0; i < made_.helpers.size(); ++i)
-    if (made_.helpers[i].called_by == is && (made_.helpers[i].result == type || is == kind::invoke))
+    if (made_.helpers[i].called_by == is && !made_.helpers[i].is_in_nest &&
+        (made_.helpers[i].result == type || is == kind::invoke))
       suitable.push_back(i);
   if (suitable.empty() || in.uniform || in.branch_free) return {};
 

@@ -2,6 +2,7 @@
 #include "generator.hpp"
 
 #include <cstring>
+#include <span>
 
 #include "support/lockstep.hpp"
 
@@ -19,7 +20,9 @@ int generator::items() const { return static_cast<int>(testing::launcher::size_o
 int generator::tile_items() const { return static_cast<int>(testing::launcher::size_of(made_.tile)); }
 
 void generator::choose_launches() {
-  if (chance(40)) {
+  if (breaks_rules_) {
+    extent_ = {between(1, 3)};  // A work-item may take millions of steps.
+  } else if (chance(40)) {
     std::vector<std::vector<int>> shapes;
     for_each_tile_shape([&]<int... Lengths>(shape<Lengths...>) { shapes.push_back({Lengths...}); });
     extent_ = made_.tile = one_of(shapes);
@@ -34,7 +37,7 @@ void generator::choose_launches() {
   launch next{extent_};
   next.captured.fill(between(0, 3));
   for (int count = uses_captures_ ? 3 : one_of({1, 1, 2}); count > 0; --count) {
-    for (int& each : next.captured)
+    for (int& each : std::span(next.captured).first(ways_to_capture))
       if (chance(made_.launches.empty() ? 20 : 60)) each = one_of({between(0, 3), between(8, 12)});
     made_.launches.push_back(next);
     for (std::size_t d = 0; d < extent_.size(); ++d) {
@@ -92,8 +95,9 @@ function generator::draw_helper() {
 }
 
 node generator::draw_kernel() {
+  const node nest = may_nest_ && chance(12) ? nest_of_helpers() : block();
   slots_ = 0;
-  budget_ = between(2, 14);
+  budget_ = breaks_rules_ || nest.is != kind::block ? between(0, 2) : between(2, 14);
   scope in;
   std::vector<node> initial, results;
   for (int count = between(1, 3); count > 0; --count) {
@@ -103,9 +107,11 @@ node generator::draw_kernel() {
     results.push_back(observe(load(in.names.back().variable())));
   }
 
-  std::vector<node> parts;
+  std::vector<node> parts{nest};
+  if (breaks_rules_) parts.push_back(plain_state(in));
   if (!made_.tile.empty()) parts.push_back(tiled_body(in));
-  if (extent_.size() > 1 && chance(20)) {  // Alone, since a branch elsewhere would keep rows from running together.
+  if (extent_.size() > 1 && nest.is == kind::block &&
+      chance(20)) {  // Alone, since a branch elsewhere would keep rows from running together.
     parts = {product_loop(in)};
     budget_ = 0;
   }
@@ -133,7 +139,7 @@ program generator::draw() {
   testing::require_defined(slots_ <= most_slots, "it has too many names");
 
   // Some stand for code in which one template or macro holds every comparison and subscript.
-  const bool only_statements = chance(10);
+  const bool only_statements = !breaks_rules_ && chance(10);
   std::uint32_t line = 1;
   for (function& helper : made_.helpers) number_lines(helper.body, line, only_statements);
   number_lines(made_.body, line, only_statements);
@@ -141,10 +147,10 @@ program generator::draw() {
   return made_;
 }
 
-program generate(std::uint64_t seed) {
+program generate(std::uint64_t seed, rules by) {
   for (std::mt19937_64 seeds(seed);;) {
     try {
-      program drawn = generator(seeds()).draw();
+      program drawn = generator(seeds(), by).draw();
       expected_results(drawn);
       return drawn;
     } catch (const testing::undefined_behaviour&) {

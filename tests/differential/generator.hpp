@@ -1,4 +1,4 @@
-// Makes random programs that obey the three rules for kernels and have no data race.
+// Makes random programs that have no data race. They obey the three rules for kernels, or break the first on request.
 //
 // It only makes overflow and the like unlikely: the reference run finds them, and the program is then drawn again.
 #pragma once
@@ -43,6 +43,7 @@ inline node assign(const node& place, node value) {
 }
 inline node both(node a, node b) { return make(kind::both, scalar::boolean, 0, {std::move(a), std::move(b)}); }
 inline node block(std::vector<node> statements = {}) { return make(kind::block, std::move(statements)); }
+inline node host(const node& number, scalar type = scalar::int32) { return make(kind::host, type, 0, {number}); }
 inline node barrier() { return make(kind::barrier, {}); }
 
 inline node branch(node condition, node if_true, node if_false = block()) {
@@ -59,6 +60,7 @@ struct name {
   int reach = 1;  // How many elements a pointer may be subscripted to.
 
   [[nodiscard]] node variable() const { return make(kind::variable, type, slot); }
+  [[nodiscard]] node plain() const { return make(kind::counter, type, slot); }
 };
 
 // What the work-items may do with tile memory between the barriers round the present statement.
@@ -92,7 +94,8 @@ struct scope {
 
 class generator {
  public:
-  explicit generator(std::uint64_t seed) : engine_(seed) {}
+  generator(std::uint64_t seed, rules by)
+      : engine_(seed), breaks_rules_(by == rules::broken), may_nest_(by == rules::kept) {}
 
   program draw();
 
@@ -187,6 +190,22 @@ class generator {
   node window_loop(const scope& in, const body_maker& body);
   node product_loop(const scope& in);
 
+  // nests.cpp
+  node nest_of_helpers();
+  node nest_call(const std::vector<kind>& passed, bool has_subscript, const scope& in, int side);
+  node nest_leaf(const scope& in);
+  void part_captures();
+
+  // plain_state.cpp
+  int any_size();
+  node plain_state(const scope& in);
+  node capped_loop(const scope& in, const node& size, int turns);
+  node counting_loop(const scope& in, const node& size, int turns);
+  node plain_mask();
+  node turn_work(const scope& in);
+  node plain_test(const node& variable, const node& size);
+  node near_turns(int turns);
+
   // barriers.cpp
   node tiled_body(const scope& in);
   node collective(const scope& in, int depth);
@@ -197,8 +216,11 @@ class generator {
   name any_tile(const scope& in);
 
   std::mt19937_64 engine_;
+  bool breaks_rules_;
+  bool may_nest_;
   program made_;
-  std::vector<int> extent_;  // No launch exceeds it.
+  std::vector<std::uint64_t> nest_captures_;  // Those that a nest of helpers names.
+  std::vector<int> extent_;                   // No launch exceeds it.
   std::vector<scalar> types_;
   std::map<std::pair<role, scalar>, std::uint64_t> memories_;
   std::uint64_t slots_ = 0;

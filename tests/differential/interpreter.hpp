@@ -19,7 +19,7 @@ namespace differential {
 template <class Machine>
 class interpreter {
  public:
-  interpreter(const program& of, Machine& on, const captures& captured)
+  interpreter(const program& of, Machine& on, const capture_sources& captured)
       : program_(of), machine_(on), captured_(captured) {}
 
   void run() { run_function(program_.body); }
@@ -44,12 +44,19 @@ class interpreter {
     return *static_cast<Object*>(slots_[naming.number]);
   }
 
-  int on_host(const node& n) {
-    if (n.is == kind::capture) return captured_[n.number];
+  const int& host_place(const node& n) {
     if (n.is == kind::counter) return slot<int>(n);
+    const auto offset = static_cast<std::size_t>(n.children.empty() ? 0 : on_host(n[0]));
+    const std::size_t which = (n.number + offset) % std::tuple_size_v<captures>;
+    return (*captured_[which % ways_to_capture])[which];
+  }
+
+  int on_host(const node& n) {
+    if (n.is == kind::capture || n.is == kind::counter) return host_place(n);
     if (n.is == kind::constant) return ir::from_bits<int>(n.number);
-    if (n.is == kind::compare) return on_host(n[0]) >= on_host(n[1]) ? 1 : 0;
-    return n.op == operation::add ? on_host(n[0]) + on_host(n[1]) : on_host(n[0]) * on_host(n[1]);
+    const int left = on_host(n[0]), right = on_host(n[1]);
+    if (n.is == kind::compare) return (n.op == operation::equal ? left == right : left >= right) ? 1 : 0;
+    return n.op == operation::add ? left + right : n.op == operation::modulo ? left % right : left * right;
   }
 
   bool test(const node& n) {
@@ -233,6 +240,15 @@ class interpreter {
 
   // Names a copy of a value, or a reference to a place, for as long as `scope` runs.
   flow bind(const node& initial, void*& name, const std::function<flow()>& scope) {
+    if (initial.is == kind::plain_alias) {
+      name = const_cast<int*>(&host_place(initial[0]));
+      return scope();
+    }
+    if (initial.is == kind::plain_copy) {
+      int local = on_host(initial[0]);
+      name = &local;
+      return scope();
+    }
     return ir::with_type(initial.type, [&]<class T>(T) {
       if (!is_value(initial.is)) {
         name = std::addressof(place<T>(initial));
@@ -262,6 +278,9 @@ class interpreter {
         return bind(n[0], slots_[n.number], [&] { return run(n[1]); });
       case kind::let_record:
         return run_scope(n, value<record>(record_at(n[0])));
+      case kind::plain_assign:
+        slot<int>(n) = on_host(n[0]);
+        return flow::onward;
       case kind::copy_record:
         record_at(n[0]) = record_at(n[1]);
         return flow::onward;
@@ -351,7 +370,7 @@ class interpreter {
 
   const program& program_;
   Machine& machine_;
-  const captures& captured_;
+  const capture_sources& captured_;
   std::array<void*, most_slots> slots_{};
   void* result_ = nullptr;
 };

@@ -53,7 +53,10 @@ std::string expression(const node& n) {
   switch (n.is) {
     case kind::constant: return literal(n);
     case kind::host: return fill("plain<@>($0)", n);
-    case kind::capture: return captured[n.number];
+    case kind::capture: return n.children.empty() ? fill(captured[n.number % ways_to_capture] + std::string("[#]"), n) : fill("capture(# + $0)", n);
+    case kind::plain_copy: return fill("plain_copy($0)", n);
+    case kind::plain_alias: return fill("plain_alias($0)", n);
+    case kind::plain_assign: return fill("v# = $0", n);
     case kind::coordinate: return "t." + std::string(spaces[n.number / 3]) + '[' + std::to_string(n.number % 3) + ']';
     case kind::flat_index: return indices[n.number];
     case kind::load: return fill("$0", n);
@@ -147,7 +150,12 @@ std::string to_string(const program& printed) {
     const function& helper = printed.helpers[i];
     int slot = 0;
     const auto parameter = [&](const node& n) {
-      return fill(is_value(n.is) ? "@ v" : "@& v", n) + std::to_string(slot++);
+      return fill(n.is == kind::plain_copy    ? "int v"
+                  : n.is == kind::plain_alias ? "const int& v"
+                  : is_value(n.is)            ? "@ v"
+                                              : "@& v",
+                  n) +
+             std::to_string(slot++);
     };
     text += helper.called_by == kind::invoke ? "void" : name_of(helper.result);
     text += (helper.called_by == kind::reference_call ? "& f" : " f") + std::to_string(i) + '(' +
@@ -155,8 +163,7 @@ std::string to_string(const program& printed) {
   }
   text += "kernel(tile <" + list(printed.tile) + ">) " + braced(printed.body, "") + '\n';
   for (const launch& once : printed.launches)
-    text += "launch over (" + list(once.extent) +
-            ") with by_value, by_reference, member, global = " + list(once.captured) + '\n';
+    text += "launch over (" + list(once.extent) + ") with captures " + list(once.captured) + '\n';
   return text;
 }
 

@@ -22,8 +22,8 @@ enum class kind : std::uint8_t {
   // Values. Only an atomic has an effect, and it is never an operand, so the order of operands does not matter.
   constant,    // The bits.
   host,        // (int worked out on the host from constants, binaries, comparisons and the next two kinds)
-  capture,     // Which capture.
-  counter,     // The slot of a host loop's counter.
+  capture,     // Which capture; ([host int that is added to the number])
+  counter,     // The slot of a plain int, such as a host loop's counter.
   coordinate,  // 3 * (0 for global, 1 for local, 2 for tile) + the dimension.
   flat_index,  // 0 for the item in the launch, 1 in the tile, 2 for its row; (how it is computed)
   load,        // (place)
@@ -50,16 +50,19 @@ enum class kind : std::uint8_t {
   member,          // (variable or element that is a record[, subscript]); the type says which member.
   place_choice,    // (condition, if true, if false)
   reference_call,  // The function; (arguments...)
+  plain_copy,      // (host int), as a plain argument or variable
+  plain_alias,     // (capture or counter), as a plain reference
 
   // Statements. A declaration's number is its slot, and its last child is its scope.
   block,          // (statements...)
-  let,            // (value, scope)
+  let,            // (value or plain_copy, scope)
   let_reference,  // (place, scope)
   let_pointer,    // (place, scope)
   let_record,     // (record, scope)
   let_array,      // (scope)
   let_tile,       // (scope)
   assign,         // (place, value)
+  plain_assign,   // The slot; (host int)
   update,         // (place, value) of +=, -= or ^=
   swap,           // (place, place)
   copy_record,    // (to, from)
@@ -95,8 +98,10 @@ struct node {
 struct function {
   kind called_by = kind::invoke;
   scalar result = scalar::int32;
-  std::vector<node> parameters{};  // A constant or a variable, standing for its type and for how it is passed.
+  std::vector<node>
+      parameters{};  // A constant, variable, plain_copy or plain_alias, standing for its type and for how it is passed.
   node body{};
+  bool is_in_nest = false;  // Only the next helper of its nest calls it.
 };
 
 // It has no padding, whose bytes would be unspecified.
@@ -129,8 +134,12 @@ inline constexpr std::size_t most_slots = 128;
 inline constexpr std::size_t array_length = 4;
 inline constexpr std::size_t tile_length = 64;  // No tile has more work-items.
 
-// The kernel gets these by value, by reference, through `this` and from a global.
-using captures = std::array<int, 4>;
+// In turn, the kernel gets these by value, by reference, through `this` and from a global.
+inline constexpr std::size_t ways_to_capture = 4;
+using captures = std::array<int, 64>;
+
+// For each way, the copy that is read. Nothing is read before its use, which a compiler may also put off.
+using capture_sources = std::array<const captures*, ways_to_capture>;
 
 struct launch {
   std::vector<int> extent;
@@ -144,6 +153,7 @@ struct program {
   memories initial;  // Every launch starts from these.
   std::vector<launch> launches;
   bool has_positions = true;  // Otherwise all comparisons and subscripts have the same one.
+  int most_steps = 5'000;     // Of one work-item.
 };
 
 template <int... Lengths>
@@ -157,8 +167,12 @@ void for_each_tile_shape(Action action) {
                                                  shape<2, 2, 16>{});
 }
 
+// The first rule may be broken. A nest of helpers keeps the rules, but its relaunches need the tracer to see its
+// frames.
+enum class rules : std::uint8_t { kept, kept_without_nests, broken };
+
 // A program whose behaviour is defined. One seed gives one program, for as long as the compiler stays the same.
-program generate(std::uint64_t seed);
+program generate(std::uint64_t seed, rules by = rules::kept);
 
 // The number in an environment variable.
 std::uint64_t setting(const char* variable, std::uint64_t otherwise);
@@ -171,8 +185,12 @@ std::vector<memories> expected_results(const program& run);
 // How the library is made to run a program: as recovered IR in an interpreter, or on the default device.
 enum class route : std::uint8_t { recovery, driver };
 
-// What the library leaves in memory after each launch.
-std::vector<memories> actual_results(const program& run, route by);
+struct outcome {
+  std::vector<memories> results;  // What the library leaves in memory after each launch.
+  bool used_host = false;         // By the recovery route, some launch was not lowered.
+};
+
+outcome actual_results(const program& run, route by);
 
 // A program, as small as a greedy search can make it, that is still defined and for which `fails` still holds.
 program shrink(program failing, const std::function<bool(const program&)>& fails);

@@ -34,9 +34,10 @@ class plain_machine {
   };
   using array_subscript = view_subscript;
 
-  plain_machine(launch_state& shared, const testing::work_item& at) : shared_(shared), at_(at) {}
+  plain_machine(launch_state& shared, const testing::work_item& at, int most_steps)
+      : shared_(shared), at_(at), steps_left_(most_steps) {}
 
-  void count_step() { require_defined(++steps_ < 5'000, "it runs too long"); }
+  void count_step() { require_defined(--steps_left_ > 0, "it runs too long"); }
   void barrier(const node& which, amp::detail::source_position) { shared_.launcher.wait(&which); }
 
   [[nodiscard]] int coordinate(std::size_t space, std::size_t dimension) const {
@@ -142,18 +143,19 @@ class plain_machine {
 
   launch_state& shared_;
   const testing::work_item& at_;
+  int steps_left_;
   std::span<const std::byte> latest_;
-  int steps_ = 0;
 };
 
 memories run_launch(const program& run, const launch& once, bool backwards) {
   static testing::launcher launcher;  // Keeps its stacks from one launch to the next.
   launch_state shared{run.initial, std::byte{backwards}, launcher};
+  const capture_sources sources{&once.captured, &once.captured, &once.captured, &once.captured};
   launcher.run(
       once.extent, run.tile, backwards, [&] { shared.tile_memories.clear(); },
       [&](const testing::work_item& at) {
-        plain_machine machine(shared, at);
-        interpreter(run, machine, once.captured).run();
+        plain_machine machine(shared, at, run.most_steps);
+        interpreter(run, machine, sources).run();
       });
   return shared.global;
 }

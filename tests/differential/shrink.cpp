@@ -7,7 +7,10 @@
 namespace differential {
 namespace {
 
-bool is_atom(const node& n) { return n.is == kind::host || n.is == kind::flat_index; }
+bool is_atom(const node& n) {
+  return n.is == kind::host || n.is == kind::flat_index || n.is == kind::plain_copy || n.is == kind::plain_alias ||
+         n.is == kind::plain_assign;
+}
 
 // A subscript that keeps work-items apart. Losing it could make a race that no order of work-items reveals.
 bool separates(const node& n) {
