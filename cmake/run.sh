@@ -53,6 +53,7 @@ case $job in
     if has_match bench "${@:2}" || ! has_match bench_algorithms "${@:2}"; then "$build/bench/bench" "${@:2}"; fi
     if has_match bench_algorithms "${@:2}"; then "$build/bench/bench_algorithms" "${@:2}"; fi
     if (($# == 1)); then "$build/bench/limits" && "$root/bench/startup/measure.sh" "$build/bench/first_launch"; fi
+    if (($# == 1)) && [[ -e $root/.git ]]; then "$root/bench/startup/against_release.sh"; fi
     if (($# == 1)) && command -v mpirun >/dev/null; then
       cmake --build "$build" --target bench_ranks
       bash "$root/cmake/on_ranks.sh" 2 --bind-to core:overload-allowed "$build/bench/bench_ranks"

@@ -1,5 +1,6 @@
 // Measures the time and the memory that lowering takes, for kernels below the limits on size and past them.
 #include <amp/amp.hpp>
+#include <amp/trace/refusal.hpp>
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -53,13 +54,32 @@ void recursion(const view& data, val<int>& x, int size) {
   if (--x > 0) recursion(data, x, size);
   x *= 2;
 }
-// NOLINTEND(misc-no-recursion)
 
 template <int Kilobytes>
 void private_array(const view& /*data*/, val<int>& x, int /*size*/) {
   val<int[256 * Kilobytes]> numbers;
   numbers[x] = 1;
   x = numbers[x / 2];
+}
+
+void branching_recursion(const view& data, val<int>& x, int size) {
+  if (x < 2) return;
+  val<int> other = x - 2;
+  branching_recursion(data, --x, size);
+  branching_recursion(data, other, size);
+  x += other;
+}
+// NOLINTEND(misc-no-recursion)
+
+void capped_loop(const view& data, val<int>& x, int cap) {
+  for (int turn = 0; turn < cap && x > 0; ++turn) x = data[x & 7];
+}
+
+void plain_mask(const view& /*data*/, val<int>& x, int bits) {
+  int mask = 0;
+  for (int bit = 0; bit < bits; ++bit)
+    if (x > bit) mask |= 1 << bit;
+  x = mask;
 }
 
 void endless(const view& data, val<int>& x, int /*size*/) {
@@ -80,6 +100,8 @@ void measure(const char* name, body kernel, int size) {
         kernel(data, x, size);
         data[idx] = x;
       }));
+    } catch (const amp::detail::trace::too_many_states&) {
+      outcome = "to host";
     } catch (const amp::kernel_error&) {
       outcome = "refused";
     }
@@ -101,5 +123,8 @@ int main() {
   measure("Private array, KB", private_array<1'000>, 1'000);
   measure("Private array, KB", private_array<2'000>, 2'000);
   measure("Unbounded recursion", recursion, 0);
+  measure("Branching recursion", branching_recursion, 0);
+  for (const int size : {100, 1'000, 1'000'000}) measure("Plain cap", capped_loop, size);
+  measure("Plain mask, bits", plain_mask, 30);
   measure("Endless plain loop", endless, 0);
 }
