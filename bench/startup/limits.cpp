@@ -1,6 +1,6 @@
 // Measures the time and the memory that lowering takes, for kernels below the limits on size and past them.
 #include <amp/amp.hpp>
-#include <amp/trace/refusal.hpp>
+#include <amp/trace/record/refusal.hpp>
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -7,9 +7,9 @@
 #include <unordered_map>
 
 #include "amp/accelerator.hpp"
-#include "amp/lang/sizes.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/lang/values/sizes.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp {
 namespace detail {

@@ -9,10 +9,10 @@
 #include <functional>
 #include <type_traits>
 
-#include "amp/lang/atomic.hpp"
-#include "amp/lang/struct.hpp"
-#include "amp/lang/totals.hpp"
-#include "amp/lang/user_function.hpp"
+#include "amp/lang/math/totals.hpp"
+#include "amp/lang/memory/atomic.hpp"
+#include "amp/lang/memory/struct.hpp"
+#include "amp/lang/values/user_function.hpp"
 #include "amp/tiled_index.hpp"
 
 namespace amp {

@@ -11,7 +11,7 @@
 
 #include "amp/runtime/device.hpp"
 #include "amp/support/error.hpp"
-#include "amp/support/fork.hpp"
+#include "amp/support/process/fork.hpp"
 
 namespace amp {
 

@@ -5,8 +5,8 @@
 #include <concepts>
 #include <cstddef>
 
-#include "amp/lang/coordinates.hpp"
-#include "amp/lang/element.hpp"
+#include "amp/lang/memory/element.hpp"
+#include "amp/lang/values/coordinates.hpp"
 
 namespace amp {
 

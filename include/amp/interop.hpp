@@ -10,7 +10,7 @@
 
 #include "amp/amp.hpp"
 #include "amp/containers/kernel_arguments.hpp"
-#include "amp/runtime/interop.hpp"
+#include "amp/runtime/opencl/interop.hpp"
 
 namespace amp::opencl {
 

@@ -10,9 +10,9 @@
 
 #include "amp/codegen/generate.hpp"
 #include "amp/codegen/spelling.hpp"
+#include "amp/ir/builder.hpp"
 #include "amp/ir/printer.hpp"
-#include "amp/passes/builder.hpp"
-#include "amp/passes/lower.hpp"
+#include "amp/lower/lower.hpp"
 #include "support/catch.hpp"
 
 namespace {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "amp/graphics.hpp"
-#include "amp/lang/half.hpp"
+#include "amp/lang/math/half.hpp"
 #include "amp/support/source_position.hpp"
 #include "program.hpp"
 #include "support/lockstep.hpp"

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "amp/ir/verifier.hpp"
-#include "amp/runtime/memory.hpp"
+#include "amp/runtime/memory/memory.hpp"
 #include "support/ir_interpreter.hpp"
 
 namespace differential {

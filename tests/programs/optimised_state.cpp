@@ -1,7 +1,7 @@
 // An optimiser keeps plain variables in registers, and merges the calls of a helper from different arms. The tracer must
 // follow both.
 #include <amp/amp.hpp>
-#include <amp/trace/frames.hpp>
+#include <amp/trace/record/frames.hpp>
 
 #include <array>
 #include <cstdio>

@@ -2,7 +2,7 @@
 #include <chrono>
 #include <thread>
 
-#include "amp/runtime/first_launch.hpp"
+#include "amp/runtime/opencl/first_launch.hpp"
 #include "runtime/fixtures.hpp"
 #include "support/output.hpp"
 

@@ -3,12 +3,12 @@ cmake_minimum_required(VERSION 3.21)
 
 # "public" is the top level, with containers/ and graphics/.
 # Any other folder is a library built on it, and so is a top-level header of that name.
-set(layers support ir passes codegen trace runtime host launch lang public library)
+set(layers support ir analysis simplify lower codegen trace runtime host launch lang public library)
 
 # Earlier layers that a layer must still know nothing of.
 set(hidden_from_trace codegen)
 set(hidden_from_runtime trace)
-set(hidden_from_library ir passes codegen trace runtime host launch)
+set(hidden_from_library ir analysis simplify lower codegen trace runtime host launch)
 
 function(layer_of header result)
   string(REGEX REPLACE "^amp/([^/.]+).*" "\\1" name "${header}")

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 errors=$("${CXX:-c++}" -std=c++20 -DAMP_COMPILED -fsyntax-only -I"$1" -x c++ - 2>&1 <<'SOURCE' || true
-#include "amp/lang/struct.hpp"
+#include "amp/lang/memory/struct.hpp"
 
 struct hidden_in_padding { char a, b; int c; };
 AMP_STRUCT(hidden_in_padding, a, c)

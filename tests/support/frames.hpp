@@ -2,7 +2,7 @@
 #pragma once
 
 #include <amp/launch/test_hooks.hpp>
-#include <amp/trace/frames.hpp>
+#include <amp/trace/record/frames.hpp>
 
 #if __has_include(<sanitizer/asan_interface.h>) && defined(__ELF__)
 #include <sanitizer/asan_interface.h>

@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "amp/amp.hpp"
-#include "amp/lang/totals.hpp"
-#include "amp/lang/user_function.hpp"
+#include "amp/lang/math/totals.hpp"
+#include "amp/lang/values/user_function.hpp"
 
 namespace amp::detail::algorithms {
 

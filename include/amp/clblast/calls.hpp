@@ -16,8 +16,8 @@
 #include <tuple>
 
 #include "amp/linalg/operands.hpp"
-#include "amp/support/floating_point.hpp"
-#include "amp/support/signals.hpp"
+#include "amp/support/process/floating_point.hpp"
+#include "amp/support/process/signals.hpp"
 
 namespace amp::detail::clblast {
 

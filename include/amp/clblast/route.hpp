@@ -2,7 +2,7 @@
 #pragma once
 
 #include "amp/clblast/routines.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::clblast {
 

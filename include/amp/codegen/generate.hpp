@@ -48,7 +48,7 @@ struct generated_kernel {
   bool prefers_large_chunks = false;
   std::size_t least_chunk = 1;
   std::size_t streamed_item_bytes = 0;  // If it can write past the cache: the memory that a work-item goes through.
-  bool takes_zero = false;              // Whether its last argument is a zero; see passes/hidden_constants.hpp.
+  bool takes_zero = false;              // Whether its last argument is a zero; see lower/driver/hidden_constants.hpp.
 
   // Whether each two adjacent arguments of four bytes, from the left, go as one. A CPU driver allocates for every
   // argument of every launch.

@@ -13,9 +13,9 @@
 #include "amp/codegen/generate.hpp"
 #include "amp/codegen/prelude.hpp"
 #include "amp/ir/verifier.hpp"
-#include "amp/passes/hidden_constants.hpp"
-#include "amp/passes/lower.hpp"
-#include "amp/passes/parameter_buffer.hpp"
+#include "amp/lower/driver/hidden_constants.hpp"
+#include "amp/lower/driver/parameter_buffer.hpp"
+#include "amp/lower/lower.hpp"
 
 namespace amp::detail::codegen {
 

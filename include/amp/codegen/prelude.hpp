@@ -12,7 +12,7 @@
 #include "amp/ir/atomic_update.hpp"
 #include "amp/ir/operation.hpp"
 #include "amp/ir/type.hpp"
-#include "amp/passes/checks.hpp"
+#include "amp/simplify/checks.hpp"
 
 namespace amp::detail::codegen {
 

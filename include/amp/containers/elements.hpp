@@ -6,8 +6,8 @@
 
 #include "amp/accelerator.hpp"
 #include "amp/containers/window.hpp"
-#include "amp/lang/element.hpp"
-#include "amp/lang/struct.hpp"
+#include "amp/lang/memory/element.hpp"
+#include "amp/lang/memory/struct.hpp"
 
 namespace amp {
 

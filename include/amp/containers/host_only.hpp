@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "amp/support/source_position.hpp"
-#include "amp/trace/record.hpp"
+#include "amp/trace/record/record.hpp"
 
 namespace amp::detail {
 

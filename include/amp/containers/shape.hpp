@@ -7,8 +7,8 @@
 #include <span>
 #include <string>
 
-#include "amp/lang/sizes.hpp"
-#include "amp/runtime/region.hpp"
+#include "amp/lang/values/sizes.hpp"
+#include "amp/runtime/memory/region.hpp"
 #include "amp/support/describe.hpp"
 #include "amp/support/error.hpp"
 

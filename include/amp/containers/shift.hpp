@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "amp/containers/shape.hpp"
-#include "amp/lang/operators.hpp"
+#include "amp/lang/values/operators.hpp"
 #include "amp/support/settings.hpp"
 
 namespace amp::detail {

@@ -14,7 +14,7 @@
 #include "amp/containers/shape.hpp"
 #include "amp/containers/shift.hpp"
 #include "amp/extent.hpp"
-#include "amp/runtime/memory.hpp"
+#include "amp/runtime/memory/memory.hpp"
 
 namespace amp::detail {
 

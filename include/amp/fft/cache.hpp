@@ -9,9 +9,9 @@
 #include <mutex>
 
 #include "amp/support/allocation.hpp"
-#include "amp/support/floating_point.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/floating_point.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::fourier {
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "amp/lang/basic_math.hpp"
+#include "amp/lang/values/basic_math.hpp"
 
 namespace amp {
 namespace detail {

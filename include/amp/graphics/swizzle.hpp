@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "amp/lang/coordinates.hpp"
+#include "amp/lang/values/coordinates.hpp"
 
 namespace amp::detail::vectors {
 

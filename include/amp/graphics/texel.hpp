@@ -9,8 +9,8 @@
 
 #include "amp/containers/shape.hpp"
 #include "amp/graphics/vector_operators.hpp"
-#include "amp/lang/half.hpp"
-#include "amp/lang/math.hpp"
+#include "amp/lang/math/half.hpp"
+#include "amp/lang/math/math.hpp"
 
 namespace amp::detail {
 

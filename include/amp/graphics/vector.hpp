@@ -6,7 +6,7 @@
 
 #include "amp/graphics/norm.hpp"
 #include "amp/graphics/swizzle.hpp"
-#include "amp/lang/struct.hpp"
+#include "amp/lang/memory/struct.hpp"
 
 namespace amp {
 namespace detail {

@@ -8,9 +8,9 @@
 #include "amp/host/access.hpp"
 #include "amp/support/config.hpp"
 #include "amp/support/declaration.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 #include "amp/support/source_position.hpp"
-#include "amp/trace/types.hpp"
+#include "amp/trace/record/types.hpp"
 
 namespace amp::detail::host {
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "amp/support/declaration.hpp"
-#include "amp/trace/types.hpp"
+#include "amp/trace/record/types.hpp"
 
 namespace amp::detail::host {
 

@@ -66,7 +66,7 @@
   X(barrier, effect, "")           /* immediate: fence flags. With none it only demands that the whole tile is here */ \
   X(fence, effect, "")             /* immediate: fence flags */                                                        \
   X(print, effect, "")             /* immediate: index into kernel::formats; (values...) */                            \
-  X(check, effect, "")             /* immediate: what is checked; (holds[, subscript, extent]); see passes/checks */   \
+  X(check, effect, "")             /* immediate: what is checked; (holds[, subscript, extent]); see simplify/checks */ \
   X(atomic_add, atomic, "add")     /* immediate: the memory; (index, value); the result is the old value */            \
   X(atomic_min, atomic, "min")                                                                                         \
   X(atomic_max, atomic, "max")                                                                                         \

@@ -11,11 +11,11 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/launch/domain.hpp"
 #include "amp/launch/outside_watch.hpp"
-#include "amp/passes/checks.hpp"
 #include "amp/runtime/types.hpp"
+#include "amp/simplify/checks.hpp"
 #include "amp/support/config.hpp"
-#include "amp/trace/ir_memories.hpp"
-#include "amp/trace/replay.hpp"
+#include "amp/trace/replay/replay.hpp"
+#include "amp/trace/structure/ir_memories.hpp"
 
 namespace amp::detail::launch {
 

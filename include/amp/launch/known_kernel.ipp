@@ -16,7 +16,7 @@
 #include "amp/launch/known_kernel.hpp"
 #include "amp/launch/test_hooks.hpp"
 #include "amp/support/kernel_family.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/slow_notice.hpp"
 #include "amp/trace/learn.hpp"

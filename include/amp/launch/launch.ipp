@@ -17,12 +17,12 @@
 #include "amp/launch/test_hooks.hpp"
 #include "amp/launch/workspace.hpp"
 #include "amp/runtime/launch.hpp"
-#include "amp/support/floating_point.hpp"
+#include "amp/support/process/floating_point.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/settings.hpp"
 #include "amp/support/slow_notice.hpp"
 #include "amp/support/stats.hpp"
-#include "amp/trace/record.hpp"
+#include "amp/trace/record/record.hpp"
 
 namespace amp::detail::launch {
 

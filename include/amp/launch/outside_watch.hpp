@@ -15,10 +15,10 @@
 #include <thread>
 #include <vector>
 
-#include "amp/runtime/memory.hpp"
-#include "amp/support/stack.hpp"
-#include "amp/trace/frames.hpp"
-#include "amp/trace/types.hpp"
+#include "amp/runtime/memory/memory.hpp"
+#include "amp/support/process/stack.hpp"
+#include "amp/trace/record/frames.hpp"
+#include "amp/trace/record/types.hpp"
 
 namespace amp::detail::launch {
 

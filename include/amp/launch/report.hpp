@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "amp/passes/checks.hpp"
-#include "amp/runtime/memory.hpp"
+#include "amp/runtime/memory/memory.hpp"
+#include "amp/simplify/checks.hpp"
 #include "amp/support/error.hpp"
 #include "amp/support/fault.hpp"
 

@@ -6,7 +6,7 @@
 #include "amp/launch/domain.hpp"
 #include "amp/runtime/types.hpp"
 #include "amp/support/config.hpp"
-#include "amp/trace/types.hpp"
+#include "amp/trace/record/types.hpp"
 
 namespace amp::detail::launch {
 

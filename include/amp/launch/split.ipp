@@ -12,7 +12,7 @@
 #include "amp/launch/split.hpp"
 #include "amp/launch/split_proof.hpp"
 #include "amp/runtime/launch.hpp"
-#include "amp/support/floating_point.hpp"
+#include "amp/support/process/floating_point.hpp"
 
 namespace amp::detail::launch {
 

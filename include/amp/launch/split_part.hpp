@@ -8,10 +8,10 @@
 #include <tuple>
 #include <vector>
 
+#include "amp/analysis/reach.hpp"
 #include "amp/launch/domain.hpp"
 #include "amp/launch/workspace.hpp"
-#include "amp/passes/reach.hpp"
-#include "amp/passes/simplify.hpp"
+#include "amp/simplify/simplify.hpp"
 
 namespace amp::detail::launch {
 

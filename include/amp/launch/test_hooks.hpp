@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstddef>
 
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::launch {
 

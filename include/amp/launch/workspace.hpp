@@ -11,8 +11,8 @@
 #include "amp/codegen/generate.hpp"
 #include "amp/launch/known_kernel.hpp"
 #include "amp/runtime/types.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::launch {
 

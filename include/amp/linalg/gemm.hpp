@@ -5,7 +5,7 @@
 #include "amp/linalg/gemm_gpu.hpp"
 #include "amp/linalg/product.hpp"
 #include "amp/linalg/transpose.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp {
 namespace detail::linalg {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "amp/mpi/communicator.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp {
 namespace detail::mpi {

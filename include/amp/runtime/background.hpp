@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "amp/runtime/shutdown.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::runtime {
 

@@ -13,8 +13,8 @@
 #include <utility>
 
 #include "amp/support/error.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::runtime {
 

@@ -9,9 +9,9 @@
 #include <mutex>
 #include <utility>
 
-#include "amp/runtime/context.hpp"
-#include "amp/runtime/opencl.hpp"
-#include "amp/support/floating_point.hpp"
+#include "amp/runtime/opencl/context.hpp"
+#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/support/process/floating_point.hpp"
 
 namespace amp::detail::runtime {
 

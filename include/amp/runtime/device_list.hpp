@@ -12,11 +12,11 @@
 #include <tuple>
 #include <vector>
 
-#include "amp/runtime/device_query.hpp"
-#include "amp/runtime/driver_scope.hpp"
+#include "amp/runtime/opencl/device_query.hpp"
+#include "amp/runtime/opencl/driver_scope.hpp"
 #include "amp/runtime/queue.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::runtime {
 

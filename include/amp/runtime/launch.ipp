@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "amp/runtime/device_list.hpp"
-#include "amp/runtime/first_launch.hpp"
-#include "amp/runtime/home.hpp"
 #include "amp/runtime/launch.hpp"
-#include "amp/runtime/program.hpp"
-#include "amp/runtime/registry.hpp"
+#include "amp/runtime/memory/home.hpp"
+#include "amp/runtime/memory/registry.hpp"
+#include "amp/runtime/opencl/first_launch.hpp"
+#include "amp/runtime/opencl/program.hpp"
 #include "amp/runtime/thread_exit.hpp"
 #include "amp/runtime/timing.hpp"
 #include "amp/support/stats.hpp"

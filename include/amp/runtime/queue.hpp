@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "amp/runtime/command.hpp"
-#include "amp/runtime/context.hpp"
+#include "amp/runtime/opencl/context.hpp"
 #include "amp/runtime/shutdown.hpp"
 #include "amp/runtime/types.hpp"
-#include "amp/support/floating_point.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/floating_point.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 #include "amp/support/timeline.hpp"
 
 namespace amp::detail::runtime {

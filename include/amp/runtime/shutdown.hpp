@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "amp/runtime/background_threads.hpp"
-#include "amp/runtime/forked_exit.hpp"
-#include "amp/runtime/opencl.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/runtime/opencl/forked_exit.hpp"
+#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::runtime {
 

@@ -8,7 +8,7 @@
 
 #include "amp/runtime/command.hpp"
 #include "amp/runtime/shutdown.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 #include "amp/support/timeline.hpp"
 
 namespace amp::detail::runtime {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail {
 

@@ -1,7 +1,7 @@
 // Connects the profile's switch and scopes to the timeline.
 #pragma once
 
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/timeline.hpp"
 

@@ -29,8 +29,8 @@ struct driver_quirks {
   // work-item the same `v * v`.
   bool needs_volatile_values = false;
 
-  // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see runtime/namesakes.hpp. Version
-  // 7.1 does not, and those between are taken to.
+  // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see runtime/opencl/namesakes.hpp.
+  // Version 7.1 does not, and those between are taken to.
   bool confuses_namesakes = false;
 
   // PoCL 6 on LLVM 18 aborts while compiling a rare kernel. Asking for a binary has it compile each kernel once more,

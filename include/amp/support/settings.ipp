@@ -7,8 +7,8 @@
 #include <string>
 
 #include "amp/support/error.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 #include "amp/support/settings.hpp"
 
 namespace amp::detail {

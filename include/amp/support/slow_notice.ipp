@@ -12,9 +12,9 @@
 #include <system_error>
 #include <thread>
 
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
-#include "amp/support/signals.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
+#include "amp/support/process/signals.hpp"
 #include "amp/support/slow_notice.hpp"
 
 namespace amp::detail {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "amp/support/process.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp {
 

@@ -15,8 +15,8 @@
 #include <vector>
 
 #include "amp/support/error.hpp"
-#include "amp/support/fork.hpp"
-#include "amp/support/process.hpp"
+#include "amp/support/process/fork.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail {
 

@@ -8,14 +8,14 @@
 #include <utility>
 #include <vector>
 
-#include "amp/trace/blind_learner.hpp"
-#include "amp/trace/explorer.hpp"
-#include "amp/trace/hidden_counters.hpp"
-#include "amp/trace/pair_cover.hpp"
-#include "amp/trace/parameters.hpp"
-#include "amp/trace/replay_plan.hpp"
-#include "amp/trace/test_suite.hpp"
-#include "amp/trace/value_cover.hpp"
+#include "amp/trace/graph/parameters.hpp"
+#include "amp/trace/learn/blind_learner.hpp"
+#include "amp/trace/learn/explorer.hpp"
+#include "amp/trace/learn/hidden_counters.hpp"
+#include "amp/trace/learn/pair_cover.hpp"
+#include "amp/trace/learn/test_suite.hpp"
+#include "amp/trace/replay/replay_plan.hpp"
+#include "amp/trace/replay/value_cover.hpp"
 
 namespace amp::detail::trace {
 

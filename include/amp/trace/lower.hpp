@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
-#include "amp/passes/divergence.hpp"
-#include "amp/trace/expand_repeats.hpp"
-#include "amp/trace/natural_loops.hpp"
-#include "amp/trace/prune_phis.hpp"
-#include "amp/trace/roll_turns.hpp"
-#include "amp/trace/share_tails.hpp"
-#include "amp/trace/structure.hpp"
-#include "amp/trace/translate.hpp"
+#include "amp/lower/divergence.hpp"
+#include "amp/trace/graph/roll_turns.hpp"
+#include "amp/trace/structure/expand_repeats.hpp"
+#include "amp/trace/structure/natural_loops.hpp"
+#include "amp/trace/structure/prune_phis.hpp"
+#include "amp/trace/structure/share_tails.hpp"
+#include "amp/trace/structure/structure.hpp"
+#include "amp/trace/structure/translate.hpp"
 
 namespace amp::detail::trace {
 

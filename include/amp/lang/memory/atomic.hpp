@@ -1,0 +1,133 @@
+// Atomic operations on elements of arrays, views and tile memory. They impose no order on other accesses.
+#pragma once
+
+#include <atomic>
+#include <concepts>
+#include <type_traits>
+
+#include "amp/ir/atomic_update.hpp"
+#include "amp/lang/memory/pointer.hpp"
+#include "amp/lang/values/basic_math.hpp"
+
+namespace amp {
+namespace detail {
+
+template <class T>
+concept atomic_number = scalar_type<T> && std::is_arithmetic_v<T> && sizeof(T) >= 4;
+
+template <class T>
+concept atomic_integer = atomic_number<T> && std::integral<T>;
+
+// The operations that ir::atomic_update needs, on plain numbers. A comparison gives zero or one.
+template <class T>
+struct plain_arithmetic {
+  static T sum(T a, T b) {
+    if constexpr (std::integral<T>) {
+      return static_cast<T>(static_cast<std::make_unsigned_t<T>>(a) + static_cast<std::make_unsigned_t<T>>(b));
+    } else {
+      return a + b;
+    }
+  }
+
+  static T binary(ir::operation op, T a, T b) {
+    if constexpr (std::integral<T>) {
+      if (op == ir::operation::bit_and) return a & b;
+      if (op == ir::operation::bit_or) return a | b;
+      if (op == ir::operation::bit_xor) return a ^ b;
+    }
+    return static_cast<T>(op == ir::operation::less ? a < b : op == ir::operation::greater ? a > b : a != b);
+  }
+
+  static T select(T test, T if_true, T if_false) { return test != 0 ? if_true : if_false; }
+};
+
+// Uses up its operands. Outside a kernel, replaces the target with `update(old, operands...)`.
+template <class T, class Update, class... Operands>
+val<T> apply_atomic(ir::operation op, val<T*>& target, source_position where, Update update, Operands&... operands) {
+  loose_pointer pointer = detail::take_pointer(target);
+  if (trace::is_tracing()) return val<T>(trace::atomic(op, pointer.recorded, {detail::take_as<T>(operands)...}, where));
+  if (host::is_checking()) {
+    pointer.plain = host::checked_pointee(pointer.plain, trace::footprint_of<T>, where);
+    host::note_access(pointer.plain, host::access::atomic);
+  }
+  const std::atomic_ref<T> shared(*static_cast<T*>(const_cast<void*>(pointer.plain)));
+  T old = shared.load();
+  while (!shared.compare_exchange_weak(old, update(old, detail::peek(operands)...))) {
+  }
+  return old;
+}
+
+// The same for an operation with one operand.
+template <class T, class Operand>
+val<T> fetch_and_update(ir::operation op, val<T*>& target, source_position where, Operand& operand) {
+  const auto update = [op](T old, T given) {
+    return ir::atomic_update(plain_arithmetic<T>(), op, ir::scalar_of<T>(), old, given);
+  };
+  return detail::apply_atomic(op, target, where, update, operand);
+}
+
+}  // namespace detail
+
+// clang-format off
+#define AMP_DETAIL_ATOMIC(name, op, accepted)                                                                          \
+  template <detail::accepted T>                                                                                        \
+  val<T> name(val<T*> target, std::type_identity_t<val<T>> operand,                                                    \
+              detail::source_position where = detail::source_position::here()) {                                       \
+    return detail::fetch_and_update(detail::ir::operation::op, target, where, operand);                                \
+  }
+// clang-format on
+
+/// Each combines `*target` with `operand` in one step, and returns the old value.
+AMP_DETAIL_ATOMIC(atomic_fetch_add, atomic_add, atomic_number)
+AMP_DETAIL_ATOMIC(atomic_fetch_min, atomic_min, atomic_number)
+AMP_DETAIL_ATOMIC(atomic_fetch_max, atomic_max, atomic_number)
+AMP_DETAIL_ATOMIC(atomic_fetch_and, atomic_and, atomic_integer)
+AMP_DETAIL_ATOMIC(atomic_fetch_or, atomic_or, atomic_integer)
+AMP_DETAIL_ATOMIC(atomic_fetch_xor, atomic_xor, atomic_integer)
+AMP_DETAIL_ATOMIC(atomic_exchange, atomic_exchange, atomic_number)
+
+#undef AMP_DETAIL_ATOMIC
+
+template <detail::atomic_number T>
+val<T> atomic_fetch_sub(val<T*> target, std::type_identity_t<val<T>> operand,
+                        detail::source_position where = detail::source_position::here()) {
+  if constexpr (std::integral<T>) {
+    operand = val<T>(-val<std::make_unsigned_t<T>>(operand));
+  } else {
+    operand = -operand;
+  }
+  return detail::fetch_and_update(detail::ir::operation::atomic_add, target, where, operand);
+}
+
+template <detail::atomic_integer T>
+val<T> atomic_fetch_inc(val<T*> target, detail::source_position where = detail::source_position::here()) {
+  const T step = 1;
+  return detail::fetch_and_update(detail::ir::operation::atomic_add, target, where, step);
+}
+
+template <detail::atomic_integer T>
+val<T> atomic_fetch_dec(val<T*> target, detail::source_position where = detail::source_position::here()) {
+  const auto step = static_cast<T>(-1);
+  return detail::fetch_and_update(detail::ir::operation::atomic_add, target, where, step);
+}
+
+/// Stores `desired` if `*target` equals `expected`, and returns the old value.
+template <detail::atomic_integer T>
+val<T> atomic_compare_exchange(val<T*> target, std::type_identity_t<val<T>> expected,
+                               std::type_identity_t<val<T>> desired,
+                               detail::source_position where = detail::source_position::here()) {
+  const auto update = [](T old, T match, T replacement) { return old == match ? replacement : old; };
+  return detail::apply_atomic(detail::ir::operation::atomic_compare_exchange, target, where, update, expected, desired);
+}
+
+/// C++ AMP's form: returns whether `desired` was stored, and leaves the old value in `*expected`.
+template <detail::atomic_integer T>
+val<bool> atomic_compare_exchange(val<T*> target, val<T*> expected, std::type_identity_t<val<T>> desired,
+                                  detail::source_position where = detail::source_position::here()) {
+  const val<T> match = *expected;
+  const val<T> old = amp::atomic_compare_exchange(target, match, desired, where);
+  *expected = old;
+  return old == match;
+}
+
+}  // namespace amp

@@ -1,0 +1,113 @@
+// The arithmetic that `index` and `extent` share.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "amp/lang/values/operators.hpp"
+#include "amp/lang/values/sizes.hpp"
+
+namespace amp::detail {
+
+inline constexpr int max_rank = 128;
+
+template <int N>
+concept valid_rank = N >= 1 && N <= max_rank;
+
+// Asks for coordinates whose component d is `make(d)`.
+struct generated {};
+
+// Plain components are combined in 64 bits, so that a result which does not fit an int is seen and refused.
+constexpr std::int64_t widened(int component) { return component; }
+inline const val<int>& widened(const val<int>& component) { return component; }
+
+// One to three plain components, of which some may not fit an int.
+template <class Component, int N, class... Sizes>
+concept checked_components = std::same_as<Component, int> && sizeof...(Sizes) == N&& N <= 3 &&
+                             (passes_as_int<Sizes> && ...) && (may_exceed_int<Sizes> || ...);
+
+// N components of type Component, `int` or `val<int>`, on which Derived works component by component.
+template <class Derived, class Component, int N>
+requires valid_rank<N>
+class coordinates {
+ public:
+  static constexpr int rank = N;
+  using value_type = Component;
+
+  constexpr coordinates() = default;
+
+  constexpr explicit coordinates(const Component& only) requires(N == 1) : components_{only} {}
+
+  constexpr coordinates(const Component& first, const Component& second) requires(N == 2)
+      : components_{first, second} {}
+
+  constexpr coordinates(const Component& first, const Component& second, const Component& third) requires(N == 3)
+      : components_{first, second, third} {}
+
+  /// Throws runtime_exception if a size does not fit an `int`. A `val<int>` makes that check for itself.
+  template <class... Sizes>
+  requires checked_components<Component, N, Sizes...>
+  constexpr explicit(N == 1) coordinates(Sizes... sizes) : components_{detail::as_extent(sizes)...} {}
+
+  /// From an array of N components.
+  template <std::convertible_to<Component> Source>
+  constexpr explicit coordinates(const Source* components)
+      : coordinates(generated{}, [&](int d) { return components[d]; }) {}
+
+  template <class Make>
+  constexpr coordinates(generated /*tag*/, Make make) : coordinates(make, std::make_integer_sequence<int, N>()) {}
+
+  constexpr Component& operator[](int dimension) { return components_[dimension]; }
+  constexpr const Component& operator[](int dimension) const { return components_[dimension]; }
+
+#define AMP_DETAIL_SCALAR_OPERATOR(symbol)                                                         \
+  friend constexpr Derived& operator symbol##=(Derived& a, Component b) { return a = a symbol b; } \
+  friend constexpr Derived operator symbol(const Derived& a, const Component& b) {                 \
+    return Derived(generated{}, [&](int d) { return widened(a[d]) symbol b; });                    \
+  }                                                                                                \
+  friend constexpr Derived operator symbol(const Component& a, const Derived& b) {                 \
+    return Derived(generated{}, [&](int d) { return a symbol widened(b[d]); });                    \
+  }
+  AMP_DETAIL_SCALAR_OPERATOR(+)
+  AMP_DETAIL_SCALAR_OPERATOR(-)
+  AMP_DETAIL_SCALAR_OPERATOR(*)
+  AMP_DETAIL_SCALAR_OPERATOR(/)
+  AMP_DETAIL_SCALAR_OPERATOR(%)
+#undef AMP_DETAIL_SCALAR_OPERATOR
+
+  friend constexpr Derived operator+(const Derived& a, const Derived& b) {
+    return Derived(generated{}, [&](int d) { return widened(a[d]) + b[d]; });
+  }
+
+  friend constexpr Derived operator-(const Derived& a, const Derived& b) {
+    return Derived(generated{}, [&](int d) { return widened(a[d]) - b[d]; });
+  }
+
+  friend constexpr Derived& operator+=(Derived& a, const Derived& b) { return a = a + b; }
+  friend constexpr Derived& operator-=(Derived& a, const Derived& b) { return a = a - b; }
+  friend constexpr Derived& operator++(Derived& a) { return a += 1; }
+  friend constexpr Derived& operator--(Derived& a) { return a -= 1; }
+  friend constexpr Derived operator++(Derived& a, int) { return std::exchange(a, a + 1); }
+  friend constexpr Derived operator--(Derived& a, int) { return std::exchange(a, a - 1); }
+
+ private:
+  template <class Make, int... Dimension>
+  constexpr coordinates(Make& make, std::integer_sequence<int, Dimension...> /*all*/)
+      : components_{component(make, Dimension)...} {}
+
+  template <class Make>
+  static constexpr decltype(auto) component(Make& make, int dimension) {
+    if constexpr (std::same_as<Component, int>) {
+      return detail::as_extent(make(dimension));
+    } else {
+      return make(dimension);
+    }
+  }
+
+  Component components_[static_cast<std::size_t>(N)]{};
+};
+
+}  // namespace amp::detail

@@ -1,0 +1,70 @@
+// Finds how many columns of a tile have anything to do, where all effects are under tests such as `local < stride`.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "amp/analysis/invariants.hpp"
+#include "amp/ir/builder.hpp"
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+
+namespace amp::detail::passes {
+
+class guard_finder {
+ public:
+  // Memories from `first_uniform_memory` on get the same stores from every work-item.
+  guard_finder(const ir::kernel& body, int column_dimension, std::size_t first_uniform_memory)
+      : body_(body), columns_(column_dimension), first_uniform_(first_uniform_memory), slopes_(body, column_dimension) {
+    ir::for_each_statement(body.body, [&](const statement& each) { slopes_.derive(each); });
+  }
+
+  // A number of columns, from one to `width`, beyond which nothing happens in the row at `index`.
+  value busy_columns(builder& build, const std::vector<value>& index, value width) {
+    if (!is_guarded(body_.body)) return width;
+    item_copier early(body_, build, index);
+    value busy = build.int64(1);
+    for (const auto& [limit, inclusive] : limits_) {
+      const value end = build.with(operation::add, build.convert(scalar::int64, early(limit)), inclusive);
+      busy = build.binary(operation::maximum, busy, end);
+    }
+    return build.binary(operation::minimum, busy, width);
+  }
+
+ private:
+  // Records a limit on the column that follows from the condition, if there is one.
+  bool limits_column(value condition) {
+    const statement& test = slopes_.definition(condition);
+    if (test.op == operation::bit_and) return limits_column(test.operands[0]) || limits_column(test.operands[1]);
+    if (ir::family_of(test.op) != ir::family::comparison || test.op == operation::not_equal) return false;
+    const bool on_left = is_coordinate(slopes_.definition(test.operands[0]), columns_);
+    const value limit = test.operands[on_left ? 1 : 0];
+    if (!is_coordinate(slopes_.definition(test.operands[on_left ? 0 : 1]), columns_) || slopes_[limit] != 0)
+      return false;
+    const operation strict = on_left ? operation::less : operation::greater;
+    const operation inclusive = on_left ? operation::less_equal : operation::greater_equal;
+    if (test.op != strict && test.op != inclusive && test.op != operation::equal) return false;
+    limits_.emplace_back(limit, test.op != strict);
+    return true;
+  }
+
+  bool is_guarded(const region& statements) {
+    return std::all_of(statements.begin(), statements.end(), [&](const statement& each) {
+      if (each.op == operation::print || ir::writes_memory(each)) {
+        return each.op == operation::store && each.immediate >= first_uniform_;
+      }
+      if (!is_guarded(each.otherwise)) return false;
+      return (each.op == operation::branch && limits_column(each.operands[0])) || is_guarded(each.body);
+    });
+  }
+
+  const ir::kernel& body_;
+  int columns_;
+  std::size_t first_uniform_;
+  slopes slopes_;
+  std::vector<std::pair<value, bool>> limits_;
+};
+
+}  // namespace amp::detail::passes

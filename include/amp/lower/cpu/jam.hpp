@@ -1,0 +1,76 @@
+// Unroll and jam: makes a kernel do several adjacent rows at once, so that they share what does not depend on the row.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "amp/analysis/coordinates.hpp"
+#include "amp/analysis/uniformity.hpp"
+#include "amp/ir/builder.hpp"
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/lower/scalar/work_items.hpp"
+
+namespace amp::detail::passes {
+
+inline constexpr int jammed_rows = 4;
+
+// Whether rows take the same path, and load many of the same vectors.
+inline bool rows_share_loads(const ir::kernel& kernel, axes layout) {
+  constexpr std::size_t largest = 400;
+  if (layout.rows < 0 || ir::count_statements(kernel.body) > largest) return false;
+  const uniformity by_row = variation_along(kernel, layout.rows);
+  const uniformity by_column = variation_along(kernel, layout.columns);
+  const auto prevents = [&](const statement& each) {
+    if (each.op == operation::branch) return by_row.varies(each.operands[0]);
+    return each.op == operation::print || each.op == operation::lane_index || ir::is_atomic(each);
+  };
+  const auto is_shared = [&](const statement& each) {
+    return each.op == operation::load && by_column.varies(each.result) && !by_row.varies(each.result);
+  };
+  int shared = 0;
+  ir::for_each_statement(kernel.body, [&](const statement& each) {
+    if (is_shared(each)) shared += 1;
+    if (each.op == operation::loop && ir::contains(each.body, is_shared)) shared += jammed_rows;
+  });
+  return shared >= jammed_rows && !ir::contains(kernel.body, prevents);
+}
+
+// Requires rows_share_loads.
+inline ir::kernel jam_rows(ir::kernel kernel, int row_dimension) {
+  const uniformity by_row = variation_along(kernel, row_dimension);
+  std::vector<std::unordered_map<value, value>> values(jammed_rows);
+  std::vector<std::unordered_map<std::uint64_t, std::uint64_t>> variables(jammed_rows);
+  rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
+    const bool is_variable = each.op == operation::read || each.op == operation::assign;
+    const auto varies = [&](value of) { return of != no_value && by_row.varies(of); };
+    if (is_variable ? !by_row.variable_varies(each.immediate)
+                    : !varies(each.result) && std::none_of(each.operands.begin(), each.operands.end(), varies)) {
+      return false;
+    }
+    build.append(each);
+    for (std::size_t row = 1; row < jammed_rows; ++row) {
+      if (is_coordinate(each)) {
+        values[row][each.result] = build.with(operation::add, each.result, row);
+        continue;
+      }
+      statement copy = each;
+      for (value& operand : copy.operands) operand = varies(operand) ? values[row][operand] : operand;
+      if (each.result != no_value)
+        copy.result = values[row][each.result] = kernel.add_value(build.type_of(each.result));
+      if (is_variable) {
+        const auto [entry, is_new] = variables[row].try_emplace(each.immediate);
+        if (is_new) entry->second = kernel.add_variable(kernel.variables[each.immediate]);
+        copy.immediate = entry->second;
+      }
+      build.append(std::move(copy));
+    }
+    return true;
+  });
+  return kernel;
+}
+
+}  // namespace amp::detail::passes

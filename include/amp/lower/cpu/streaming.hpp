@@ -1,0 +1,86 @@
+// Finds the memories that a launch goes through once and in order, for which a cache needs advice.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "amp/analysis/coordinates.hpp"
+#include "amp/analysis/patterns.hpp"
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+
+namespace amp::detail::passes {
+
+struct streaming_plan {
+  std::set<std::uint64_t> inputs{};   // To be fetched ahead.
+  std::set<std::uint64_t> outputs{};  // To be written past the cache, if the launch is large.
+  std::size_t item_bytes = 0;         // Roughly the memory that a work-item is the first to touch.
+};
+
+// A tile loads in a burst and then computes, and meanwhile a processor's own prefetcher falls idle.
+inline streaming_plan plan_tile_streaming(const ir::kernel& kernel) {
+  if (kernel.rank != 1) return {};
+  const std::vector<pattern> in_tile = guess_patterns(kernel, variation_along(kernel, 0));
+  const uniformity by_tile(kernel,
+                           [](const ir::kernel&, const statement& each) { return each.op == operation::tile_index; });
+  streaming_plan plan;
+  std::set<std::uint64_t> unfit;
+  ir::for_each_statement(kernel.body, [&](const statement& each) {
+    if (each.op != operation::load || kernel.memories[each.immediate].space != ir::address_space::global) return;
+    const bool is_swept = in_tile[each.operands[0]] == pattern::consecutive && by_tile.varies(each.operands[0]);
+    if (!is_swept || !plan.inputs.insert(each.immediate).second) unfit.insert(each.immediate);
+  });
+  std::erase_if(plan.inputs, [&](std::uint64_t memory) { return unfit.contains(memory); });
+  return plan;
+}
+
+// Other cores see stores past the cache late, so a kernel that may tell them to look has none.
+inline streaming_plan stream_where_safe(const ir::kernel& kernel) {
+  const auto signals = [](const statement& each) { return each.op == operation::fence || ir::is_atomic(each); };
+  if (ir::contains(kernel.body, signals)) return {};
+  streaming_plan plan{.item_bytes = 1};
+  ir::for_each_statement(kernel.body, [&](const statement& each) {
+    if (each.op != operation::store || kernel.memories[each.immediate].space != ir::address_space::global) return;
+    plan.outputs.insert(each.immediate);
+  });
+  return plan;
+}
+
+// An ordinary store first reads its line from memory. One past the cache pays only if whole lines are filled one after
+// another, and nothing reads them soon.
+inline streaming_plan plan_chunk_streaming(const ir::kernel& kernel, int column_dimension) {
+  constexpr int most_stores = 4;  // A processor collects only a few lines at once.
+  const std::vector<pattern> patterns = guess_patterns(kernel, variation_along(kernel, column_dimension));
+  const uniformity by_data(kernel, [](const ir::kernel&, const statement& each) { return each.op == operation::load; });
+  const auto is_global = [&](const statement& each) {
+    return ir::accesses_memory(each) && kernel.memories[each.immediate].space == ir::address_space::global;
+  };
+  const auto is_output = [&](const statement& each) { return each.op == operation::store && is_global(each); };
+  const auto prevents = [&](const statement& each) {
+    if (each.op == operation::loop) return ir::contains(each.body, is_output);
+    if (each.op != operation::branch) return false;
+    const auto leaves_gaps = [&](const statement& inner) { return is_output(inner) || inner.op == operation::exit; };
+    return by_data.varies(each.operands[0]) &&
+           (ir::contains(each.body, leaves_gaps) || ir::contains(each.otherwise, leaves_gaps));
+  };
+  if (ir::contains(kernel.body, prevents)) return {};
+
+  streaming_plan plan{.outputs = stream_where_safe(kernel).outputs};
+  std::map<std::uint64_t, std::size_t> swept;  // By memory: the size of an element.
+  int stores = 0;
+  ir::for_each_statement(kernel.body, [&](const statement& each) {
+    if (!is_global(each)) return;
+    const bool is_swept = patterns[each.operands[0]] == pattern::consecutive;
+    if (is_swept) swept[each.immediate] = ir::size_of(ir::accessed_type(kernel, each).element);
+    if (!is_swept || !is_output(each)) plan.outputs.erase(each.immediate);
+    stores += is_output(each) ? 1 : 0;
+  });
+  for (const auto& entry : swept) plan.item_bytes += entry.second;
+  return stores <= most_stores ? plan : streaming_plan{};
+}
+
+}  // namespace amp::detail::passes

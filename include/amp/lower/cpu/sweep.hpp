@@ -1,0 +1,143 @@
+// Builds the loops that run a body for a rectangle of work-items, a group of lanes at a time.
+//
+// A full group in the interior runs a copy of the body with no mask. Any other group runs a general copy under one.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "amp/analysis/invariants.hpp"
+#include "amp/ir/builder.hpp"
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/lower/cpu/interior.hpp"
+#include "amp/lower/cpu/jam.hpp"
+#include "amp/lower/cpu/unroll.hpp"
+#include "amp/lower/scalar/work_items.hpp"
+#include "amp/simplify/checks.hpp"
+#include "amp/simplify/simplify.hpp"
+
+namespace amp::detail::passes {
+
+// The bounds are of type int64, so that stepping past the end cannot overflow.
+struct rectangle {
+  axes layout;
+  std::vector<value> index;  // The components for the other dimensions.
+  value first_column = no_value;
+  value end_column = no_value;
+  value first_row = no_value;
+  value end_row = no_value;
+  bool has_whole_groups = false;  // Whether the columns are known to divide into groups of lanes.
+  int rows_at_once = 1;
+  std::function<value(const std::vector<value>& index)> busy_columns{};  // If set, an earlier end for one row.
+};
+
+class sweeper {
+ public:
+  sweeper(builder& build, const ir::kernel& body, const rectangle& area, int lanes)
+      : build_(build), body_(body), area_(area), lanes_(lanes) {
+    if (is_jammed()) {
+      for_interior_ = jam_rows(body, area.layout.rows);
+    } else if (has_interior() && count_checks(body) == 0 &&
+               (for_interior_ = unroll_windows(body, area.layout.columns))) {
+      simplify(*for_interior_, scope::phase);
+    }
+  }
+
+  void run() {
+    if (area_.layout.rows < 0) return run_row(no_value);
+    build_.count(area_.first_row, area_.end_row, area_.rows_at_once, [&](value row) { run_row(row); });
+  }
+
+ private:
+  // Beyond this many statements, a second copy costs more in build time than it saves.
+  static constexpr std::size_t largest_copied = 600;
+
+  // With so few columns, a vector would mostly wait for the parts of earlier stores that it overlaps.
+  static constexpr int most_single_columns = 4;
+
+  [[nodiscard]] bool is_jammed() const { return area_.rows_at_once > 1; }
+  [[nodiscard]] bool has_interior() const { return lanes_ > 1 && ir::count_statements(body_.body) <= largest_copied; }
+
+  // Whether a copy with no lane_index stays scalar: the vectoriser repeats atomics and prints for each lane.
+  [[nodiscard]] bool can_run_singly() const {
+    return !ir::contains(body_.body, [](const statement& each) {
+      return ir::is_atomic(each) || each.op == operation::print || each.op == operation::lane_index;
+    });
+  }
+
+  std::vector<value> index_at(value row, value column) {
+    std::vector<value> index = area_.index;
+    index[static_cast<std::size_t>(area_.layout.columns)] = column;
+    if (area_.layout.rows >= 0) index[static_cast<std::size_t>(area_.layout.rows)] = narrow(row);
+    return index;
+  }
+
+  value narrow(value wide) { return build_.emit(operation::convert, {scalar::int32}, {wide}, ir::value_fits); }
+  value lane() { return lanes_ == 1 ? build_.int32(0) : build_.emit(operation::lane_index, {scalar::int32}); }
+
+  void run_row(value row) {
+    const bool may_stop_early = area_.busy_columns && !is_jammed();
+    const value end = may_stop_early ? area_.busy_columns(index_at(row, build_.int32(0))) : area_.end_column;
+    const auto in_groups = [&] {
+      build_.count(area_.first_column, end, lanes_, [&](value column) { run_group(row, column); });
+    };
+    if (end == area_.end_column || !has_interior() || !can_run_singly()) return in_groups();
+    const auto singly = [&] {
+      build_.count(area_.first_column, end, 1,
+                   [&](value column) { item_copier(body_, build_, index_at(row, narrow(column))).copy_kernel(); });
+    };
+    build_.branch(build_.with(operation::less_equal, end, most_single_columns), singly, in_groups);
+  }
+
+  void run_general(value row, value column) {
+    const value first = narrow(column);
+    const auto run = [&] { item_copier(body_, build_, index_at(row, build_.add(first, lane()))).copy_kernel(); };
+    if (area_.has_whole_groups || lanes_ == 1) return run();
+    const value left = narrow(build_.binary(operation::subtract, area_.end_column, column));
+    build_.branch(build_.binary(operation::less, lane(), left), run);
+  }
+
+  void run_group(value row, value column) {
+    if (!has_interior()) return run_general(row, column);
+
+    const auto fits = [&](value from, int count, value end) {
+      return build_.binary(operation::less_equal, build_.with(operation::add, from, count), end);
+    };
+    const value first = narrow(column);
+    const value last = narrow(build_.with(operation::add, column, lanes_ - 1));
+    interior fast(for_interior_ ? *for_interior_ : body_, build_, area_.layout.columns, lanes_, index_at(row, first),
+                  index_at(row, last));
+    value is_fast = fast.condition();
+    if (!area_.has_whole_groups) is_fast = build_.both(fits(column, lanes_, area_.end_column), is_fast);
+    if (is_jammed() && !has_whole_rows()) {
+      is_fast = build_.both(fits(row, area_.rows_at_once, area_.end_row), is_fast);
+    }
+    build_.branch(
+        is_fast, [&] { fast.copy(index_at(row, build_.add(first, lane()))); },
+        [&] {
+          if (!is_jammed()) return run_general(row, column);
+          const value next = build_.with(operation::add, row, area_.rows_at_once);
+          build_.count(row, build_.binary(operation::minimum, next, area_.end_row), 1,
+                       [&](value single) { run_general(single, column); });
+        });
+  }
+
+  [[nodiscard]] bool has_whole_rows() const {
+    return !body_.tile.empty() && body_.tile[static_cast<std::size_t>(area_.layout.rows)] % area_.rows_at_once == 0;
+  }
+
+  builder& build_;
+  const ir::kernel& body_;
+  const rectangle& area_;
+  int lanes_;
+  std::optional<ir::kernel> for_interior_;  // Where that differs from the body.
+};
+
+inline void sweep(builder& build, const ir::kernel& body, const rectangle& area, int lanes) {
+  sweeper(build, body, area, lanes).run();
+}
+
+}  // namespace amp::detail::passes

@@ -1,0 +1,141 @@
+// Writes out the turns of a short loop whose counter is added to the index and then tested or clamped, as in a filter's
+// window. The interior of the launch can then settle those tests.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "amp/analysis/coordinates.hpp"
+#include "amp/analysis/counted_loops.hpp"
+#include "amp/analysis/patterns.hpp"
+#include "amp/ir/copier.hpp"
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/simplify/constants.hpp"
+
+namespace amp::detail::passes {
+
+class window_unroller : public copier {
+ public:
+  window_unroller(const ir::kernel& from, builder& build, int column_dimension)
+      : copier(from, build), patterns_(guess_patterns(from, variation_along(from, column_dimension))) {
+    choose(from.body);
+  }
+
+  [[nodiscard]] bool has_work() const { return !chosen_.empty(); }
+
+ private:
+  using copier::copy;
+
+  static constexpr std::size_t most_turns = 40;
+  static constexpr std::size_t most_statements = 900;
+
+  struct window {
+    counted_loop loop;
+    std::size_t turns = 0;  // The last ends at the test.
+  };
+
+  // Returns the size that the region will have.
+  std::size_t choose(const region& statements) {
+    std::size_t size = 0;
+    for (const statement& each : statements) {
+      std::size_t own = 1 + choose(each.body) + choose(each.otherwise);
+      const std::optional<counted_loop> loop = counter_.count(each, statements);
+      const std::size_t turns = loop && tests_index(each, *loop) ? turns_of(*loop) : 0;
+      if (turns > 0 && added_ + own * turns <= most_statements) {
+        chosen_[&each] = {*loop, turns};
+        for (const auto& entry : loop->carried) dropped_.insert(entry.first);
+        added_ += own * (turns - 1);
+        own *= turns;
+      }
+      size += own;
+    }
+    return size;
+  }
+
+  // Zero if they are many, or not known.
+  [[nodiscard]] std::size_t turns_of(const counted_loop& loop) const {
+    const statement& comparison = forms_.definition(loop.test->operands[0]);
+    const std::optional<std::int64_t> ahead = forms_[comparison.operands[0]].minus(forms_[loop.counter.current]);
+    const std::optional<std::int64_t> apart = forms_[loop.counter.initial].minus(forms_[comparison.operands[1]]);
+    const auto is_small = [](std::int64_t distance) { return distance > -(1 << 20) && distance < 1 << 20; };
+    if (!ahead || !apart || !is_small(*ahead) || !is_small(*apart) || !is_small(loop.step)) return 0;
+    std::int64_t difference = *ahead + *apart;
+    for (std::size_t turns = 1; turns <= most_turns; ++turns, difference += loop.step) {
+      if (evaluate(comparison.op, scalar::int64, ir::to_bits(difference), 0) == 1U) return turns;
+    }
+    return 0;
+  }
+
+  [[nodiscard]] bool tests_index(const statement& loop, const counted_loop& counted) const {
+    std::unordered_set<value> from_counter{counted.counter.current};
+    return ir::contains(loop.body, [&](const statement& each) {
+      const auto any_operand = [&](auto test) { return std::any_of(each.operands.begin(), each.operands.end(), test); };
+      if (!ir::is_pure(each.op) || !any_operand([&](value of) { return from_counter.contains(of); })) return false;
+      from_counter.insert(each.result);
+      const bool is_test = ir::family_of(each.op) == ir::family::comparison || each.op == operation::minimum ||
+                           each.op == operation::maximum || each.op == operation::modulo;
+      return is_test && any_operand([&](value of) { return patterns_[of] == pattern::consecutive; });
+    });
+  }
+
+  value substitute(const statement& each) override {
+    return each.op == operation::read && dropped_.contains(each.immediate) ? held_[each.immediate] : no_value;
+  }
+
+  bool copy(const statement& each) override {
+    if (each.op == operation::assign && dropped_.contains(each.immediate)) {
+      held_[each.immediate] = (*this)(each.operands[0]);
+      return true;
+    }
+    const auto found = chosen_.find(&each);
+    if (found == chosen_.end()) return copier::copy(each);
+    build().construct(operation::block, rename_label(each.immediate), [&] {
+      for (std::size_t turn = 1; turn <= found->second.turns; ++turn) {
+        if (!copy_turn(each.body, *found->second.loop.test, turn == found->second.turns)) break;
+      }
+    });
+    return ir::is_exit_target(each);
+  }
+
+  // Returns whether control reaches the end.
+  bool copy_turn(const region& body, const statement& test, bool is_last) {
+    ir::for_each_statement(body, [&](const statement& each) {
+      if (each.op == operation::read) forget_variable(each.immediate);
+    });
+    for (const statement& each : body) {
+      if (&each == &test && is_last) {
+        build().construct(operation::block, rename_label(test.immediate), [&] { copy(test.body); });
+        return false;
+      }
+      if (&each != &test && !copy(each)) return false;
+    }
+    return true;
+  }
+
+  linear_forms forms_{original()};
+  loop_counter counter_{original(), forms_};
+  std::vector<pattern> patterns_;
+  std::unordered_map<const statement*, window> chosen_;
+  std::size_t added_ = 0;
+  std::unordered_set<std::uint64_t> dropped_;  // The variables that the chosen loops carry.
+  std::unordered_map<std::uint64_t, value> held_;
+};
+
+// Requires a simplified kernel. Gives nothing if it has no such loop.
+inline std::optional<ir::kernel> unroll_windows(const ir::kernel& kernel, int column_dimension) {
+  ir::kernel unrolled = empty_like(kernel);
+  builder build(unrolled, unrolled.body);
+  window_unroller unroller(kernel, build, column_dimension);
+  if (!unroller.has_work()) return std::nullopt;
+  unroller.copy_kernel();
+  return unrolled;
+}
+
+}  // namespace amp::detail::passes

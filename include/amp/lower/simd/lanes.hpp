@@ -1,0 +1,105 @@
+// Builds the small idioms of vector code: masks, single lanes, and loops over the active lanes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "amp/ir/builder.hpp"
+#include "amp/ir/kernel.hpp"
+
+namespace amp::detail::passes {
+
+inline constexpr int most_lanes = 16;
+
+// Wherever a mask is expected, no_value stands for all lanes.
+class lane_builder : public builder {
+ public:
+  lane_builder(ir::kernel& kernel, region& into, int lanes)
+      : builder(kernel, into), lanes_(static_cast<std::uint8_t>(lanes)) {}
+
+  [[nodiscard]] int lanes() const { return lanes_; }
+  [[nodiscard]] ir::type vector_of(scalar element) const { return {element, lanes_}; }
+
+  value as_vector(value of) {
+    return type_of(of).lanes > 1 ? of : emit(operation::broadcast, vector_of(type_of(of).element), {of});
+  }
+
+  value lane_of(value vector, int lane) {
+    if (vector == no_value || type_of(vector).lanes == 1) return vector;
+    return emit(operation::shuffle, {type_of(vector).element}, {vector}, static_cast<std::uint64_t>(lane));
+  }
+
+  // Lane k of the result is lane `source(k)` of the vector.
+  template <class Source>
+  value shuffle(value vector, int lanes, Source source) {
+    std::uint64_t sources = 0;
+    for (int lane = 0; lane < lanes; ++lane) sources |= static_cast<std::uint64_t>(source(lane)) << (4 * lane);
+    return emit(operation::shuffle, {type_of(vector).element, static_cast<std::uint8_t>(lanes)}, {vector}, sources);
+  }
+
+  template <class Source>
+  value shuffle(value vector, Source source) {
+    return shuffle(vector, lanes_, source);
+  }
+
+  value lane_numbers() { return emit(operation::lane_index, vector_of(scalar::int32)); }
+  value as_mask(value mask) { return mask == no_value ? constant(vector_of(scalar::boolean), true) : mask; }
+  value bits_of(value mask) { return emit(operation::mask_bits, {scalar::uint32}, {as_mask(mask)}); }
+  value any(value mask) { return with(operation::not_equal, bits_of(mask), 0); }
+  value all(value mask) { return with(operation::equal, bits_of(mask), (1U << lanes_) - 1); }
+
+  // Requires an active lane.
+  value first_active(value mask, value vector) {
+    store(scratch(0, vector), int32(0), vector);
+    return load(scratch(0, vector), {type_of(vector).element}, lowest_set(bits_of(mask)));
+  }
+
+  // Builds a loop over the active lanes in order. `action(lane, scalars)` gets that lane of each operand, and returns
+  // that lane of the result, or no_value. Vectors pass through memory, since OpenCL C cannot subscript them.
+  template <class Action>
+  value for_each_lane(value mask, std::vector<value> operands, Action action) {
+    const auto is_vector = [&](value operand) { return operand != no_value && type_of(operand).lanes > 1; };
+    for (std::size_t which = 0; which < operands.size(); ++which) {
+      if (is_vector(operands[which])) store(scratch(which, operands[which]), int32(0), operands[which]);
+    }
+    const ir::label loop = kernel().add_label();
+    const std::uint32_t remaining = kernel().add_variable({{scalar::uint32}, loop, true});
+    value result = no_value;
+    assign(remaining, bits_of(mask));
+    construct(operation::loop, loop, [&] {
+      const value bits = read(remaining);
+      exit_if(with(operation::equal, bits, 0), loop);
+      const value lane = lowest_set(bits);
+      for (std::size_t which = 0; which < operands.size(); ++which) {
+        value& operand = operands[which];
+        if (is_vector(operand)) operand = load(scratch(which, operand), {type_of(operand).element}, lane);
+      }
+      result = action(lane, operands);
+      if (result != no_value) store(scratch(operands.size(), result), lane, result);
+      assign(remaining, both(bits, with(operation::subtract, bits, 1)));
+    });
+    return result == no_value ? no_value
+                              : load(scratch(operands.size(), result), vector_of(type_of(result).element), int32(0));
+  }
+
+ private:
+  value lowest_set(value bits) {
+    const value below = with(operation::subtract, bits, 1);
+    return convert(scalar::int32, unary(operation::count_ones, both(unary(operation::bit_not, bits), below)));
+  }
+
+  std::uint64_t scratch(std::size_t role, value held) {
+    const scalar element = type_of(held).element;
+    const auto [entry, is_new] = scratch_.try_emplace({role, element});
+    if (is_new) entry->second = add_memory({ir::address_space::thread, lanes_ * ir::size_of(element)});
+    return entry->second;
+  }
+
+  std::uint8_t lanes_;
+  std::map<std::pair<std::size_t, scalar>, std::uint64_t> scratch_;
+};
+
+}  // namespace amp::detail::passes

@@ -1,0 +1,134 @@
+// Asks the OpenCL drivers which devices exist and what each can do.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <limits>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/runtime/types.hpp"
+
+namespace amp::detail::runtime {
+
+template <class Value>
+Value device_property(cl_device_id id, cl_device_info key) {
+  return query<Value>(clGetDeviceInfo, id, key);
+}
+
+inline std::string device_text(cl_device_id id, cl_device_info key) { return query_text(clGetDeviceInfo, id, key); }
+
+inline std::string platform_version(cl_device_id id) {
+  return query_text(clGetPlatformInfo, device_property<cl_platform_id>(id, CL_DEVICE_PLATFORM),
+                    cl_platform_info{CL_PLATFORM_VERSION});
+}
+
+// From "OpenCL 1.2 and the vendor's words".
+inline unsigned opencl_version(cl_device_id id) {
+  const std::string text = device_text(id, CL_DEVICE_VERSION);
+  const std::size_t point = text.find('.');
+  if (point == 0 || point == std::string::npos || point + 1 == text.size()) return 0;
+  return static_cast<unsigned>(text[point - 1] - '0') << 16U | static_cast<unsigned>(text[point + 1] - '0');
+}
+
+inline bool is_usable(cl_device_id id) {
+  constexpr unsigned opencl_1_2 = 0x10002;
+  return opencl_version(id) >= opencl_1_2 && device_property<cl_bool>(id, CL_DEVICE_AVAILABLE) != 0 &&
+         device_property<cl_bool>(id, CL_DEVICE_COMPILER_AVAILABLE) != 0 &&
+         device_property<cl_bool>(id, CL_DEVICE_ENDIAN_LITTLE) != 0;
+}
+
+inline bool offers_sub_groups_of_32(cl_device_id id) {
+  constexpr cl_device_info sub_group_sizes = 0x4108;  // Of cl_intel_required_subgroup_size.
+  std::size_t bytes = 0;
+  if (clGetDeviceInfo(id, sub_group_sizes, 0, nullptr, &bytes) != CL_SUCCESS) return false;
+  std::vector<std::size_t> sizes(bytes / sizeof(std::size_t));
+  return clGetDeviceInfo(id, sub_group_sizes, bytes, sizes.data(), nullptr) == CL_SUCCESS &&
+         std::find(sizes.begin(), sizes.end(), std::size_t{32}) != sizes.end();
+}
+
+// Into equal parts. The host, whose `id` is null, cannot.
+inline bool can_be_divided(cl_device_id id) {
+  std::array<cl_device_partition_property, 16> ways{};
+  return id != nullptr &&
+         clGetDeviceInfo(id, CL_DEVICE_PARTITION_PROPERTIES, sizeof ways, ways.data(), nullptr) == CL_SUCCESS &&
+         std::find(ways.begin(), ways.end(), CL_DEVICE_PARTITION_EQUALLY) != ways.end();
+}
+
+inline device_info describe(cl_device_id id, const std::string& path) {
+  device_info info;
+  info.name = device_text(id, CL_DEVICE_NAME);
+  info.path = path;
+  info.version = opencl_version(id);
+  const auto type = device_property<cl_device_type>(id, CL_DEVICE_TYPE);
+  info.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+  info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !info.is_cpu;
+  const std::string extensions = ' ' + device_text(id, CL_DEVICE_EXTENSIONS) + ' ';
+  const auto has = [&](const std::string& name) { return extensions.find(' ' + name + ' ') != std::string::npos; };
+  info.has_double = has("cl_khr_fp64");
+  info.has_int64_atomics = has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics");
+  info.has_sub_groups =
+      has("cl_intel_subgroups") && has("cl_intel_required_subgroup_size") && offers_sub_groups_of_32(id);
+  info.has_unified_memory = device_property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+  info.float_lanes = std::max(1U, device_property<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT));
+  info.compute_units = device_property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);
+  info.max_group_size = device_property<std::size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  std::vector<std::size_t> sizes(std::max(3U, device_property<cl_uint>(id, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)), 1);
+  check(clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizes.size() * sizeof(std::size_t), sizes.data(), nullptr),
+        "answer a query");
+  info.max_item_sizes = {sizes[0], sizes[1], sizes[2]};
+  info.max_argument_bytes = device_property<std::size_t>(id, CL_DEVICE_MAX_PARAMETER_SIZE);
+  info.local_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_LOCAL_MEM_SIZE);
+  info.global_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.cache_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  info.max_allocation_bytes = device_property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.quirks = quirks_of(platform_version(id), info.is_cpu);
+  return info;
+}
+
+inline device_info describe_host() {
+  constexpr std::size_t max_tile_size = 1024;  // C++ AMP's own limit.
+  constexpr std::size_t unlimited = std::numeric_limits<std::ptrdiff_t>::max();
+  device_info info;
+  info.name = "Host (runs the lambda itself)";
+  info.path = "host";
+  info.is_host = info.is_cpu = info.has_double = info.has_int64_atomics = info.has_unified_memory = true;
+  info.compute_units = std::max(1U, std::thread::hardware_concurrency());
+  info.max_group_size = max_tile_size;
+  info.max_item_sizes = {max_tile_size, max_tile_size, max_tile_size};
+  info.max_argument_bytes = unlimited;
+  info.local_memory_bytes = info.max_allocation_bytes = unlimited;
+  return info;
+}
+
+// The answers of clGetPlatformIDs or clGetDeviceIDs. Both report that there are none as an error.
+template <class Id, class Query, class... Keys>
+std::vector<Id> list_ids(Query get_ids, Keys... keys) {
+  cl_uint count = 0;
+  if (get_ids(keys..., 0, nullptr, &count) != CL_SUCCESS) return {};
+  std::vector<Id> ids(count);
+  if (count == 0 || get_ids(keys..., count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  return ids;
+}
+
+// Calls `found(id, info)` for each device that can run our kernels. One broken driver does not hide the others.
+template <class Visitor>
+void for_each_opencl_device(Visitor found) {
+  const auto platforms = list_ids<cl_platform_id>(clGetPlatformIDs);
+  for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
+    const auto ids = list_ids<cl_device_id>(clGetDeviceIDs, platforms[platform], cl_device_type{CL_DEVICE_TYPE_ALL});
+    for (std::size_t number = 0; number < ids.size(); ++number) {
+      const std::string path = "opencl:" + std::to_string(platform) + ':' + std::to_string(number);
+      try {
+        if (is_usable(ids[number])) found(ids[number], describe(ids[number], path));
+      } catch (const runtime_exception& error) {
+        std::fprintf(stderr, "ampcl: ignoring the device %s: %s\n", path.c_str(), error.what());
+      }
+    }
+  }
+}
+
+}  // namespace amp::detail::runtime

@@ -1,0 +1,53 @@
+// What <amp/interop.hpp> needs from the runtime: OpenCL objects taken in, and handed out.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "amp/runtime/memory/region.hpp"
+#include "amp/runtime/memory/source.hpp"
+#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/support/config.hpp"
+
+namespace amp::detail::runtime {
+
+AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native);
+
+// The whole of a buffer, which must have at least `bytes` and allow `wanted`.
+AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
+                                                    intent wanted);
+
+struct native_queue {
+  cl_device_id device;
+  cl_context context;
+  cl_command_queue queue;
+};
+
+AMP_DETAIL_API native_queue share(queue& target);
+
+// Part of a source, in a buffer that the application's commands on one queue may use until this is destroyed.
+class lent_range {
+ public:
+  AMP_DETAIL_API lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range, intent wanted);
+  AMP_DETAIL_API ~lent_range();
+  lent_range(const lent_range&) = delete;
+  lent_range& operator=(const lent_range&) = delete;
+
+  [[nodiscard]] cl_mem buffer() const { return buffer_.get(); }
+  [[nodiscard]] std::size_t offset() const { return in_home_.begin; }
+
+ private:
+  AMP_DETAIL_API void take_back();
+
+  std::shared_ptr<queue> on_;
+  std::shared_ptr<source> of_;
+  bool writes_;
+  byte_range in_home_;
+  buffer_handle buffer_;
+};
+
+}  // namespace amp::detail::runtime
+
+#ifndef AMP_COMPILED
+#include "amp/runtime/opencl/interop.ipp"
+#endif

@@ -1,0 +1,135 @@
+// Keeps homes coherent with commands that an application queues itself.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "amp/runtime/device_list.hpp"
+#include "amp/runtime/memory/registry.hpp"
+#include "amp/runtime/memory/tenancy.hpp"
+#include "amp/runtime/opencl/interop.hpp"
+#include "amp/support/process/fork.hpp"
+
+namespace amp::detail::runtime {
+
+inline buffer_handle retained(cl_mem buffer) {
+  check(clRetainMemObject(buffer), "retain a buffer");
+  return buffer_handle(buffer);
+}
+
+// Views made separately over one buffer share a source, so that they alias.
+class adopted_buffers {
+ public:
+  std::shared_ptr<source> source_for(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(sources_, [](const auto& each) { return each.second.expired(); });
+    std::shared_ptr<tenancy> found = sources_[buffer].lock();
+    if (!found) {
+      found = std::make_shared<tenancy>(origin::opencl_buffer, on);
+      immortal<registry>().allocate(*found, bytes, 1);
+      locked_home(*found)->adopt(on, retained(buffer));
+      sources_[buffer] = found;
+      return found;
+    }
+    const locked_home current(*found);
+    const replica& original = current->replica_in(found->resident->connection()->owner);
+    current->deliver(current->all(), original);
+    current->set_holders(contiguous(current->all()), original.place);
+    return found;
+  }
+
+ private:
+  fork_aware_mutex mutex_;
+  std::unordered_map<cl_mem, std::weak_ptr<tenancy>> sources_;
+};
+
+AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
+  if (native == nullptr) throw runtime_exception("the OpenCL queue to adopt is null.");
+  refuse_inherited_drivers();
+  const auto property = [&]<class Value>(Value /*type*/, cl_command_queue_info key) {
+    return query<Value>(clGetCommandQueueInfo, native, key);
+  };
+  if ((property(cl_command_queue_properties{}, CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+    throw unsupported_feature("an out-of-order OpenCL queue cannot be adopted: make an in-order one in its context.");
+  }
+  device& owner = immortal<device_list>().adopt(property(cl_device_id{}, CL_QUEUE_DEVICE));
+  const std::shared_ptr<context> around = owner.adopt_context(property(cl_context{}, CL_QUEUE_CONTEXT));
+  check(clRetainCommandQueue(native), "retain a queue");
+  return std::make_shared<queue>(owner, false, std::make_shared<stream>(around, queue_handle(native)));
+}
+
+AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
+                                                    intent wanted) {
+  if (buffer == nullptr) throw runtime_exception("the OpenCL buffer to adopt is null.");
+  refuse_inherited_drivers();
+  const auto property = [&]<class Value>(Value /*type*/, cl_mem_info key) {
+    return query<Value>(clGetMemObjectInfo, buffer, key);
+  };
+  if (property(cl_mem_object_type{}, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
+    throw runtime_exception("only an OpenCL buffer can be adopted, and this is an image.");
+  }
+  if (property(cl_context{}, CL_MEM_CONTEXT) != share(*on).context) {
+    throw runtime_exception(
+        "the OpenCL buffer is in another context than the accelerator_view: adopt a queue of its own.");
+  }
+  const std::size_t size = property(std::size_t{}, CL_MEM_SIZE);
+  if (size < bytes) {
+    throw runtime_exception("an OpenCL buffer of " + std::to_string(size) + " bytes is too small for a view of " +
+                            std::to_string(bytes) + '.');
+  }
+  const cl_mem_flags flags = property(cl_mem_flags{}, CL_MEM_FLAGS);
+  if ((flags & CL_MEM_READ_ONLY) != 0 && wanted == intent::write) {
+    throw runtime_exception("the OpenCL buffer is read-only: adopt it with const elements.");
+  }
+  if ((flags & CL_MEM_WRITE_ONLY) != 0) throw runtime_exception("a write-only OpenCL buffer cannot be adopted.");
+  return immortal<adopted_buffers>().source_for(on, buffer, size);
+}
+
+AMP_DETAIL_API native_queue share(queue& target) {
+  refuse_inherited_drivers();
+  const stream& on = *target.connection();
+  target.is_shared = true;
+  return {on.owner->device_id, on.owner->native.get(), on.native.get()};
+}
+
+AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range,
+                                      intent wanted)
+    : on_(std::move(on)), of_(std::move(of)), writes_(wanted == intent::write) {
+  share(*on_);
+  if (range.empty()) return;
+  const stream& lent_to = *on_->connection();
+  lent_to.owner->throw_if_lost();
+  const tenancy& whole = tenancy::of(*of_);
+  const locked_home current(whole);
+  in_home_ = whole.in_home(contiguous(range)).span();
+  const replica& copy = current->replica_in(lent_to.owner);
+  wait_list earlier;
+  current->order_after_conflicts({copy.place, in_home_, writes_}, lent_to, earlier);
+  current->send(in_home_, copy);
+  if (earlier.size() != 0) on_->mark(earlier);
+  buffer_ = retained(copy.buffer.get());
+  ++current->loans;
+}
+
+AMP_DETAIL_API lent_range::~lent_range() {
+  if (buffer_) unless_interrupted_by_fork([this] { take_back(); });
+}
+
+AMP_DETAIL_API void lent_range::take_back() {
+  const locked_home current(tenancy::of(*of_));
+  --current->loans;
+  const region lent = contiguous(in_home_);
+  try {
+    const places place = current->replica_in(on_->connection()->owner).place;
+    const command_pointer last = on_->mark();
+    current->record({place, in_home_, writes_}, last);
+    if (writes_) current->set_holders(lent, place);
+    if (place == on_host && current->is_callers_memory()) current->wait_for({on_host, in_home_, true});
+  } catch (const runtime_exception&) {
+    if (writes_) current->set_holders(lent, nowhere);  // Reading it reports the failure.
+  }
+}
+
+}  // namespace amp::detail::runtime

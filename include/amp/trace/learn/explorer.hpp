@@ -1,0 +1,288 @@
+// Learns a kernel's control flow by running its lambda and looking at its plain variables at each branch.
+//
+// Runs go on until both decisions have been tried with every value that the frames take (coverage.hpp). The visits are
+// then grouped into states (state_keys.hpp), which may call for more runs, and states that behave alike are joined.
+// A loop is thus closed only when its frames have come round again: one with a plain counter is followed to its end.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "amp/trace/learn/coverage.hpp"
+#include "amp/trace/learn/minimise.hpp"
+#include "amp/trace/learn/probe.hpp"
+#include "amp/trace/learn/state_keys.hpp"
+
+namespace amp::detail::trace {
+
+class explorer {
+ public:
+  observations seen;
+  std::optional<source_position> untried_combination;  // A branch at which there were too many to try.
+
+  explorer(runner& runs, bool trusts_unset) : seen(runs.record, trusts_unset), runs_(runs) {}
+
+  // Runs the lambda until nothing is left to try, and gives the states that it has found.
+  automaton close() {
+    if (seen.visits.empty()) follow({});
+    do {
+      if (!keys_.fit(rounds_++ < rounds_with_fresh_keys)) throw frames_do_not_serve{};
+      cover_.emplace(seen, true);
+      for (const visit& each : seen.visits)
+        for (const unsigned decision : {0U, 1U})
+          if (each.next[decision] != no_visit) cover_->mark(each, decision);
+    } while (try_what_is_open());
+    return states_found();
+  }
+
+  // Adds a path to what has been seen, if it is not there yet. `close` must then be called again.
+  bool add(const path& script) {
+    if (visit_after(script) != no_visit) return false;
+    follow(script);
+    return true;
+  }
+
+  [[nodiscard]] visit_id visit_after(const path& script) const {
+    visit_id at = 0;
+    for (auto next = script.begin(); next != script.end() && at != no_visit; ++next) at = seen.visits[at].next[*next];
+    return at;
+  }
+
+  // The branch that has been visited most.
+  [[nodiscard]] source_position busiest_branch() const {
+    const auto most = std::max_element(habits_.begin(), habits_.end(),
+                                       [](const habit& a, const habit& b) { return a.visits < b.visits; });
+    return most == habits_.end() ? runs_.launch_position()
+                                 : seen.sites[static_cast<site_id>(most - habits_.begin())].where;
+  }
+
+ private:
+  static constexpr std::size_t rounds_with_fresh_keys = 6;
+  static constexpr std::size_t longest_idle_spell = 4096;  // Visits with nothing new, after which a run is left to end.
+  static constexpr std::size_t quick_way_out = 512;        // In decisions.
+  static constexpr std::size_t cleared_events = 2048;
+  static constexpr std::uint32_t never = ~0U;
+
+  // What has come of the decisions at a site.
+  struct habit {
+    std::array<std::uint32_t, 2> return_after{never, never};  // The fewest decisions until the site was visited again.
+    std::size_t visits = 0;
+    std::size_t run = 0;  // The latest run to visit it, and where.
+    std::uint32_t depth = 0;
+
+    [[nodiscard]] bool leaves_loop(unsigned decision) const {
+      return return_after[decision] == never && return_after[1 - decision] != never;
+    }
+  };
+
+  // How the sites of one branch have grown, as they do in recursion.
+  struct growth {
+    std::size_t most_live = 0;
+    std::size_t most_words = 0;
+    std::size_t in_live = 0;
+    std::size_t in_words = 0;
+    std::size_t sites = 0;
+  };
+
+  // Gives whether there was anything.
+  bool try_what_is_open() {
+    const std::size_t known = seen.visits.size();
+    std::size_t unlimited = SIZE_MAX;
+    try_each_open(thoroughness::each_value, unlimited);
+    untried_combination = try_each_open(thoroughness::each_combination, combination_budget_);
+    try_each_open(thoroughness::each_row, row_budget_);
+    level_ = thoroughness::each_value;
+    return seen.visits.size() > known;
+  }
+
+  // Spends events from `budget`. If they run out, gives a branch at which something is still open.
+  std::optional<source_position> try_each_open(thoroughness level, std::size_t& budget) {
+    level_ = level;
+    for (visit_id each = 0; each < seen.visits.size(); ++each) {
+      for (const unsigned decision : {0U, 1U}) {
+        if (!is_open(each, decision)) continue;
+        if (budget == 0) return seen.sites[seen.visits[each].site].where;
+        if (level == thoroughness::each_value) check_budget(each);
+        path script = seen.path_to(each);
+        script.push_back(static_cast<std::uint8_t>(decision));
+        const std::size_t events_before = runs_.events_run;
+        follow(script, seen.visits[each].cost);
+        budget -= std::min(budget, runs_.events_run - events_before);
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool is_open(visit_id id, unsigned decision) {
+    const visit& at = seen.visits[id];
+    return at.site != kernel_end && at.next[decision] == no_visit && (cover_->untried(at, level_) >> decision & 1) != 0;
+  }
+
+  // Each way out of a loop takes a run of its own from the top, so the cost of those that are open is known in advance.
+  void check_budget(visit_id first_open) {
+    if (runs_.events_run > limits::exploring_events || seen.visits.size() > limits::visits ||
+        seen.stored_events > limits::unrolled_events || cover_->size() + seen.stored_values() > limits::frame_values)
+      throw too_many_plain_values(busiest_branch());
+    if (runs_.events_run < next_forecast_) return;
+    next_forecast_ = 2 * runs_.events_run;
+    std::size_t forecast = runs_.events_run;
+    coverage planned(seen, true);
+    for (visit_id each = first_open; each < seen.visits.size(); ++each) {
+      const visit& at = seen.visits[each];
+      for (const unsigned decision : {0U, 1U}) {
+        if (!is_open(each, decision) || !habits_[at.site].leaves_loop(decision)) continue;
+        if ((planned.untried(at, level_) >> decision & 1) != 0) forecast += at.cost;
+        planned.mark(at, decision);
+      }
+      if (forecast > limits::exploring_events) throw too_many_plain_values(seen.sites[at.site].where);
+    }
+  }
+
+  // Runs a script, and then steers towards what has not been tried. The first `known_cost` events have been run before.
+  void follow(const path& script, std::size_t known_cost = 0) {
+    ++run_number_;
+    visit_id at = no_visit;
+    std::size_t idle = 0;
+    std::optional<std::pair<visit_id, visit_id>> suspect_turn;
+    runs_.run(script, [&](std::size_t step, std::span<const event> events, source_position where) {
+      at = arrive(at, step == 0 ? 0 : runs_.taken.back(), events, where);
+      const visit& now = seen.visits[at];
+      if (now.site == kernel_end) return false;
+      note_visit(now);
+      // The middle of a long script is only passed through. The frames that matter at its end are made near either end.
+      const bool is_passing = now.cost > cleared_events && now.cost < known_cost &&
+                              seen.visits[now.next[script[step]]].cost + cleared_events < known_cost;
+      runs_.record.pause_clearing(is_passing);
+      if (step < script.size()) return true;
+      if (step > limits::decisions_in_a_run) throw too_many_plain_values(where);
+      suspect_turn = turn_to_probe(at);
+      const decisions open = cover_->untried(now, level_);
+      const std::array<std::uint32_t, 2>& return_after = habits_[now.site].return_after;
+      if (open != 0) runs_.steer(open == both_decisions ? return_after[1] <= return_after[0] : open == 2);
+      idle = open != 0 ? 0 : idle + 1;
+      return !suspect_turn && idle < longest_idle_spell;
+    });
+    longest_run_ = std::max(longest_run_, runs_.taken.size());
+    if (seen.visits.empty()) throw unrepeatable(runs_.record.latest);
+    if (suspect_turn) refuse_if_endless(suspect_turn->first, suspect_turn->second);
+  }
+
+  visit_id arrive(visit_id from, unsigned decision, std::span<const event> events, source_position where) {
+    visit_id reached = seen.child(from, decision);
+    if (reached != no_visit) {
+      const visit& known = seen.visits[reached];
+      if (!seen.segments[known.segment].is(events)) throw unrepeatable(where);
+      if (!known.reread && known.site != kernel_end && !runs_.record.is_clearing_paused()) seen.reread(reached);
+      return reached;
+    }
+    reached = seen.add(from, decision, events, where);
+    keys_.assign_state(seen.visits[reached]);
+    if (from != no_visit) cover_->mark(seen.visits[from], decision);
+    if (seen.sites.size() > habits_.size()) note_new_site(where);
+    return reached;
+  }
+
+  void note_visit(const visit& now) {
+    habit& own = habits_[now.site];
+    if (own.run == run_number_) {
+      std::uint32_t& fewest = own.return_after[runs_.taken[own.depth]];
+      fewest = std::min(fewest, now.depth - own.depth);
+    }
+    ++own.visits;
+    own.run = run_number_;
+    own.depth = now.depth;
+  }
+
+  void note_new_site(source_position where) {
+    habits_.resize(seen.sites.size());
+    const recorder& record = runs_.record;
+    growth& own = growths_[where];
+    own.in_live += record.live.size > own.most_live ? 1 : 0;
+    own.in_words += record.waiting.words() > own.most_words ? 1 : 0;
+    own.most_live = std::max(own.most_live, record.live.size);
+    own.most_words = std::max(own.most_words, record.waiting.words());
+    if (own.in_live > limits::nesting) throw runaway_recursion(where);
+    // Recursion that keeps no vals may be a loop in all but its frames.
+    // Recursion that forks has more sites than can be kept long before it is deep.
+    const bool forks = ++own.sites > limits::copies_of_a_branch && own.in_words > 12;
+    if (own.in_words > limits::nesting + 1 || forks) throw frames_are_too_many{};
+  }
+
+  // If a column has had many values, the last turn of a loop in which it changed.
+  std::optional<std::pair<visit_id, visit_id>> turn_to_probe(visit_id latest) {
+    const visit& now = seen.visits[latest];
+    std::vector<column>& columns = seen.sites[now.site].columns;
+    for (std::size_t each = 0; each < columns.size(); ++each) {
+      if (columns[each].mask == 0) continue;
+      // Far more values than any run has decisions cannot come of counting. They multiply, as the bits of a mask do.
+      if (columns[each].values >
+          std::max(limits::copies_of_a_branch, 8 * std::max<std::size_t>(longest_run_, now.depth)))
+        throw too_many_plain_values(seen.sites[now.site].where);
+      if (columns[each].values < columns[each].next_probe) continue;
+      columns[each].next_probe = 4 * columns[each].values;
+      for (visit_id earlier = now.parent; earlier != no_visit; earlier = seen.visits[earlier].parent) {
+        const visit& then = seen.visits[earlier];
+        if (then.site == now.site && seen.value(then, each) != seen.value(now, each)) return {{earlier, latest}};
+      }
+    }
+    return std::nullopt;
+  }
+
+  void refuse_if_endless(visit_id earlier, visit_id later) {
+    const source_position where = seen.sites[seen.visits[later].site].where;
+    // The run that raised the suspicion was left to find its own way to the end.
+    const bool can_leave = runs_.has_returned() && runs_.taken.size() < seen.visits[later].depth + quick_way_out;
+    const probe_result result = probe(runs_, seen, earlier, later, can_leave);
+    longest_run_ = std::max(longest_run_, runs_.taken.size());
+    if (result == probe_result::endless_in_use) throw runaway_variable(where);
+    if (result == probe_result::endless) {
+      if (!runs_.has_returned()) throw endless_loop(where);
+      throw too_many_plain_values(where);
+    }
+    // The same variable is in the frames of the loop's other branches.
+    for (site_id each = 0; each < seen.sites.size(); ++each)
+      for (column& own : seen.sites[each].columns)
+        if (2 * own.values >= own.next_probe) own.next_probe = 4 * own.values;
+  }
+
+  [[nodiscard]] automaton states_found() const {
+    automaton found;
+    hash_table numbers;  // One more than the number of each state.
+    const auto number_of = [&](const visit& at) {
+      if (at.site == kernel_end) return finished;
+      std::uint32_t& number = numbers[at.state];
+      if (number == 0) number = found.add_state(seen.sites[at.site].where) + 1;
+      return number - 1;
+    };
+    for (visit_id each = 0; each < seen.visits.size(); ++each) {
+      const visit& at = seen.visits[each];
+      const visit* const parent = at.parent == no_visit ? nullptr : &seen.visits[at.parent];
+      const edge_id into = parent == nullptr ? entry_edge : edge_from(number_of(*parent), parent->next[1] == each);
+      const state_id target = number_of(at);
+      found.edges[into] = {at.segment, target};
+    }
+    return found;
+  }
+
+  runner& runs_;
+  state_keys keys_{seen};
+  std::optional<coverage> cover_{std::in_place, seen, true};
+  thoroughness level_ = thoroughness::each_value;
+  std::vector<habit> habits_;  // One for each site.
+  std::map<source_position, growth, position_order> growths_;
+  std::size_t rounds_ = 0;
+  std::size_t combination_budget_ = 4'000'000;  // The events left for each level that is not pursued to its end.
+  std::size_t row_budget_ = 200'000;
+  std::size_t run_number_ = 0;
+  std::size_t longest_run_ = 0;  // In decisions.
+  std::size_t next_forecast_ = 1'000'000;
+};
+
+}  // namespace amp::detail::trace

@@ -1,0 +1,249 @@
+// Records elements, arrays and pointers.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "amp/trace/record/bounds.hpp"
+#include "amp/trace/record/record.hpp"
+#include "amp/trace/record/recorder.hpp"
+
+namespace amp::detail::trace {
+
+// `offset + at * factor`, or minus. A plain subscript is recorded even when zero, so that a plain loop's turns agree.
+inline temporary step(recorder& run, temporary offset, const subscript& at, temporary factor,
+                      ir::operation direction = ir::operation::add) {
+  const ir::scalar type = run[offset].type;
+  const std::int64_t plain = type == ir::scalar::int32 ? static_cast<std::int32_t>(at.plain) : at.plain;
+  temporary term = at.recorded == temporary::none ? run.constant(type, ir::to_bits(plain)) : at.recorded;
+  // A subscript that the offset cannot hold is out of bounds, which only a checked kernel may be.
+  const bool fits = !run.checked && run[term].type == ir::scalar::int64 && type == ir::scalar::int32;
+  term = fits ? run.apply(ir::operation::convert, type, {term}, ir::value_fits) : run.convert(term, type);
+  if (factor != temporary::none) term = run.apply(ir::operation::multiply, type, {term, factor});
+  return run.apply(direction, type, {offset, term});
+}
+
+// Offsets count steps of an element's alignment, of which a struct or array may cover several.
+inline temporary steps_in(recorder& run, footprint element, ir::scalar type) {
+  return element.size == element.alignment ? temporary::none : run.constant(type, element.size / element.alignment);
+}
+
+inline std::span<const std::byte> bytes_at(const void* address, std::size_t count) {
+  return {static_cast<const std::byte*>(address), count};
+}
+
+// Where an object lies; one made outside the kernel becomes a table in constant memory.
+inline location locate_or_capture(recorder& run, const void* address, std::size_t bytes) {
+  const location found = run.locate(address);
+  if (found.memory != no_memory) return found;
+  return {run.memory_for({ir::address_space::constant, bytes}, {}, bytes_at(address, bytes))};
+}
+
+inline void check_private_bytes(recorder& run, std::size_t bytes) {
+  if (run.private_bytes + bytes > limits::private_bytes)
+    run.abandon("private arrays near here take more than " + std::to_string(limits::private_bytes) +
+                " bytes for each work-item. Keep the data in an array or array_view.");
+}
+
+// What a `layout` event says about its view.
+inline constexpr std::size_t first_offset = 0;
+inline constexpr std::size_t first_stride = 1;
+inline constexpr std::size_t first_extent = 256;
+inline constexpr std::size_t home_size = 512;
+
+inline temporary layout(recorder& run, memory_id memory, std::size_t what, std::size_t number, ir::scalar type) {
+  event& made = run.record(event_kind::layout, type);
+  made.immediate = memory;
+  made.extra = static_cast<std::uint32_t>(what);
+  made.bits = number;
+  return run.push(type);
+}
+
+AMP_DETAIL_TRACER void* view_element(const view_layout& view, std::span<const subscript> subscripts,
+                                     footprint element) {
+  recorder& run = *active_recorder();
+  const memory_id memory = run.memories.of_view(view, element.size, subscripts.back().where);
+  const ir::scalar type = run.offset_type(memory);
+  bounds check(run);
+  for (std::size_t d = 0; run.checked && d < subscripts.size(); ++d) {
+    const auto extent = static_cast<std::size_t>(view.extents[d]);
+    check.require(subscripts[d], layout(run, memory, first_extent + d, extent, ir::scalar::int64),
+                  static_cast<std::uint16_t>(d));
+  }
+  temporary offset = layout(run, memory, first_offset, view.first_byte / element.alignment, type);
+  for (std::size_t d = 0; d + 1 < subscripts.size(); ++d) {
+    const std::size_t stride = static_cast<std::size_t>(view.strides[d]) * (element.size / element.alignment);
+    offset = step(run, offset, subscripts[d], layout(run, memory, first_stride + d, stride, type));
+  }
+  offset = step(run, offset, subscripts.back(), steps_in(run, element, type));
+  void* const made = run.add_element(memory, check.applied_to(offset), element, subscripts.back().where);
+  run.clear_litter();
+  return made;
+}
+
+AMP_DETAIL_TRACER void* array_element(const void* array, std::size_t count, const subscript& at, footprint element) {
+  recorder& run = *active_recorder();
+  const location start = locate_or_capture(run, array, count * element.size);
+  temporary offset = run.offset_of(start, element.alignment);
+  bounds check(run);
+  if (run.checked) {
+    check.require_valid(offset);
+    check.require(at, run.constant(ir::scalar::int64, count), array_check);
+  }
+  offset = step(run, offset, at, steps_in(run, element, run.offset_type(start.memory)));
+  void* const made = run.add_element(start.memory, check.applied_to(offset), element, at.where);
+  run.clear_litter();
+  return made;
+}
+
+AMP_DETAIL_TRACER void* declare_tile_memory(const void* owner, footprint object, const declaration& where) {
+  recorder& run = *active_recorder();
+  const memory_id memory = run.memory_for({ir::address_space::tile, object.size}, where);
+  run.place(owner, 0, memory);
+  return run.add_element(memory, run.constant(ir::scalar::int32, 0), object, where);
+}
+
+AMP_DETAIL_TRACER void place_in_tile_memory(void* address, footprint object, const declaration& where) {
+  recorder& run = *active_recorder();
+  run.place(address, object.size, run.memory_for({ir::address_space::tile, object.size}, where));
+}
+
+AMP_DETAIL_TRACER void place_in_item_memory(void* address, footprint object) {
+  recorder& run = *active_recorder();
+  check_private_bytes(run, object.size);
+  run.place(address, object.size, run.memory_for({ir::address_space::item, object.size}));
+}
+
+AMP_DETAIL_TRACER void place_table(const void* address, const void* contents, footprint object, ir::scalar unit) {
+  recorder& run = *active_recorder();
+  check_private_bytes(run, object.size);
+  const memory_id memory = run.memory_for({ir::address_space::item, object.size}, {}, bytes_at(contents, object.size));
+  run.place(address, object.size, memory);
+  run.record(event_kind::initialise, unit).immediate = memory;
+}
+
+AMP_DETAIL_TRACER temporary null_pointer() { return active_recorder()->constant(ir::scalar::int32, 0); }
+
+// Whether an object is a variable of the kernel that no one memory holds: a scalar, or a struct with scalars in it.
+inline bool is_local(recorder& run, const void* address, footprint object) {
+  const location at = run.locate(address);
+  if (at.memory == no_memory) return run.is_device_data(address);
+  return at.within == nullptr && at.displacement + object.size > run.memories[at.memory].shape.bytes;
+}
+
+// A pointer to a local cannot move, so the host always knows what it points to, and the local needs no memory.
+inline temporary pointer_to_local(recorder& run, const void* address) {
+  auto known = std::find(run.pointed_to.begin(), run.pointed_to.end(), address);
+  if (known == run.pointed_to.end()) {
+    if (run.pointed_to.size() >= limits::live_values)
+      run.abandon("the kernel takes the addresses of too many vals. Keep them in a private array.");
+    known = run.pointed_to.insert(known, address);
+  }
+  const temporary pointer = run.constant(ir::scalar::int32, 0);
+  run[pointer].points_into = static_cast<memory_id>(first_local + (known - run.pointed_to.begin()));
+  return pointer;
+}
+
+AMP_DETAIL_TRACER temporary address_of(const void* address, footprint object) {
+  recorder& run = *active_recorder();
+  if (is_local(run, address, object)) return pointer_to_local(run, address);
+  const location at = locate_or_capture(run, address, object.size);
+  const temporary pointer = run.offset_of(at, object.alignment);
+  run[pointer].points_into = at.memory;
+  return pointer;
+}
+
+AMP_DETAIL_TRACER temporary read_pointer(const void* source) {
+  recorder& run = *active_recorder();
+  const rank found = run.find(address_number(source));
+  if (found == no_rank)
+    refuse({},
+           "a pointer used near here was made outside the kernel or is kept in memory. Take `&element` inside the "
+           "kernel, and store indices rather than pointers.");
+  return run.copy(found);
+}
+
+AMP_DETAIL_TRACER temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element) {
+  recorder& run = *active_recorder();
+  const live_value start = run[pointer];
+  const bool stays = by.recorded == temporary::none && by.plain == 0;
+  if (points_to_local(start) && !stays)
+    run.fail(by.where,
+             "this moves a pointer to a single val. To step through values, declare them as one array: "
+             "val<float[4]>, not val<float>[4].");
+  const temporary moved = step(run, pointer, by, steps_in(run, element, start.type),
+                               backwards ? ir::operation::subtract : ir::operation::add);
+  run[moved].points_into = start.points_into;
+  return moved;
+}
+
+AMP_DETAIL_TRACER temporary distance(temporary from, temporary to, footprint element) {
+  recorder& run = *active_recorder();
+  if (run[from].points_into != run[to].points_into)
+    run.fail({}, "near here, pointers into different arrays are subtracted. Subtract their indices instead.");
+  const ir::scalar type = run[to].type;
+  temporary apart = run.apply(ir::operation::subtract, type, {to, run.convert(from, type)});
+  if (const temporary steps = steps_in(run, element, type); steps != temporary::none)
+    apart = run.apply(ir::operation::divide, type, {apart, steps});
+  return run.convert(apart, ir::scalar_of<std::ptrdiff_t>());
+}
+
+AMP_DETAIL_TRACER temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where) {
+  recorder& run = *active_recorder();
+  if (run[left].points_into == run[right].points_into) return compare(op, left, right, run[left].type, where);
+  if (op != ir::operation::equal && op != ir::operation::not_equal)
+    run.fail(where, "this orders pointers into different arrays. Compare their indices instead.");
+  run.destroy(run.rank_of(left));
+  run.destroy(run.rank_of(right));
+  return run.constant(ir::scalar::boolean, op == ir::operation::not_equal ? 1 : 0);
+}
+
+// The tracer goes down both sides of `if (p)`, so it meets null pointers that the device never follows.
+inline memory_id target_of(recorder& run, temporary pointer, footprint element) {
+  const memory_id memory = run[pointer].points_into;
+  return memory < first_local ? memory : run.memory_for({ir::address_space::item, element.size});
+}
+
+// A pointer knows only its memory, so with checks on it is held to that, and not to the view that it came from.
+inline temporary checked_pointer(recorder& run, temporary pointer, memory_id memory, footprint element,
+                                 source_position where) {
+  if (!run.checked) return pointer;
+  const auto size = [&](std::size_t bytes) {
+    if (run[pointer].points_into == no_memory) return run.constant(ir::scalar::int64, 0);
+    const memory_use& used = run.memories[memory];
+    return used.shape.space == ir::address_space::global
+               ? layout(run, memory, home_size, used.home_bytes / bytes, ir::scalar::int64)
+               : run.constant(ir::scalar::int64, used.shape.bytes / bytes);
+  };
+  bounds check(run);
+  check.require({0, pointer, where}, size(element.alignment), pointer_check);
+  return check.applied_to(pointer);
+}
+
+AMP_DETAIL_TRACER void* pointee(temporary pointer, footprint element, source_position where) {
+  recorder& run = *active_recorder();
+  if (const live_value found = run[pointer]; points_to_local(found)) {
+    run.pass(where);
+    run.destroy(run.rank_of(pointer));
+    return const_cast<void*>(run.pointed_to[found.points_into - first_local]);
+  }
+  const memory_id memory = target_of(run, pointer, element);
+  return run.add_element(memory, checked_pointer(run, pointer, memory, element, where), element, where);
+}
+
+AMP_DETAIL_TRACER temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,
+                                   source_position where) {
+  recorder& run = *active_recorder();
+  run.pass(where);
+  const temporary first = *operands.begin();
+  const ir::scalar type = run[first].type;
+  const memory_id memory = target_of(run, pointer, {ir::size_of(type), ir::size_of(type)});
+  const ir::address_space space = run.memories[memory].shape.space;
+  if (space != ir::address_space::global && space != ir::address_space::tile)
+    run.fail(where, "an atomic needs the address of an element of an array, a view or tile memory.");
+  pointer = checked_pointer(run, pointer, memory, {ir::size_of(type), ir::size_of(type)}, where);
+  return operands.size() == 1 ? run.apply(op, type, {pointer, first}, memory, where)
+                              : run.apply(op, type, {pointer, first, operands.begin()[1]}, memory, where);
+}
+
+}  // namespace amp::detail::trace

@@ -1,0 +1,158 @@
+// Checks on a relaunch that the frames which were equal when a kernel was learned still are.
+//
+// Two calls of a helper with equal captures leave equal frames, so one path through the helper serves for both. Once
+// the captures part it no longer does, and this notices. The values themselves may change freely from launch to launch.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "amp/trace/learn/coverage.hpp"
+#include "amp/trace/learn/observations.hpp"
+#include "amp/trace/record/frames.hpp"
+
+namespace amp::detail::trace {
+
+struct frame_checks {
+  // These bytes of a word must be the same as at the other places that name the slot.
+  struct bytes {
+    std::uint64_t mask = 0;
+    std::uint32_t word = 0;
+    std::uint32_t slot = 0;
+  };
+
+  struct of_site {
+    std::size_t frame_words = 0;
+    std::vector<std::pair<std::uint32_t, std::uint64_t>> returns;
+    std::vector<bytes> steady;
+  };
+
+  struct of_visit {
+    std::uint32_t step = 0;
+    site_id site = 0;
+    std::uint32_t first = 0;  // The range of `varying` that is its own.
+    std::uint32_t end = 0;
+  };
+
+  std::vector<of_site> sites;
+  std::vector<bytes> varying;
+  std::vector<std::vector<of_visit>> paths;  // For each of the first paths of a plan, in order of step.
+  std::uint32_t slots = 0;
+  std::size_t deepest_words = 0;
+};
+
+// Writes the checks for some paths.
+class frame_check_writer {
+ public:
+  frame_check_writer(const observations& seen, const coverage& cover) : seen_(seen), cover_(cover) {
+    for (site_id each = 0; each < seen_.sites.size(); ++each) add_site(seen_.sites[each]);
+  }
+
+  void start_path() { made_.paths.emplace_back(); }
+
+  // At this step of the path the frames are as they were at the visit `like`.
+  void add_step(std::size_t step, visit_id like) {
+    const visit& at = seen_.visits[like];
+    const auto first = static_cast<std::uint32_t>(made_.varying.size());
+    add_columns(at);
+    made_.paths.back().push_back(
+        {static_cast<std::uint32_t>(step), at.site, first, static_cast<std::uint32_t>(made_.varying.size())});
+  }
+
+  frame_checks finish() && { return std::move(made_); }
+
+ private:
+  // A small variable shares its cell with unset bytes, which hold litter on a relaunch. One such byte may be chance.
+  static std::uint64_t set_bytes(std::uint32_t cell) {
+    const std::uint64_t differing = differing_bytes(cell, unset_cell);
+    return std::popcount(differing) >= 24 ? ~0U : differing;
+  }
+
+  void add_site(const site& at) {
+    frame_checks::of_site& added = made_.sites.emplace_back(frame_checks::of_site{at.frame_words, at.returns, {}});
+    made_.deepest_words = std::max(made_.deepest_words, at.frame_words);
+    for (const site::word& each : at.words) {
+      std::uint64_t mask = 0;
+      for (const unsigned half : {0U, 1U})
+        if (each.columns[half] == site::steady && !each.has_held_name)
+          mask |= set_bytes(static_cast<std::uint32_t>(each.first >> 32 * half)) << 32 * half;
+      if (mask != 0) added.steady.push_back({mask, each.index, made_.slots++});
+    }
+  }
+
+  void add_columns(const visit& at) {
+    const std::vector<column>& columns = seen_.sites[at.site].columns;
+    for (std::size_t each = 0; each < columns.size(); ++each) {
+      if (!cover_.counts(columns[each])) continue;
+      const std::uint32_t cell = columns[each].cell;
+      const std::uint32_t value = seen_.value(at, each);
+      std::uint32_t& slot = slots_[mix(mix(at.state, cell), value)];
+      if (slot == 0) slot = ++made_.slots;
+      made_.varying.push_back({(set_bytes(value) & columns[each].mask) << 32 * (cell % 2), cell / 2, slot - 1});
+    }
+  }
+
+  const observations& seen_;
+  const coverage& cover_;
+  frame_checks made_;
+  hash_table slots_;  // One more than the slot for each value that a column has in a state.
+};
+
+// Holds the values of the slots during one launch.
+class frame_checker {
+ public:
+  void start(const frame_checks& checks) {
+    values_.resize(checks.slots);
+    is_filled_.assign(checks.slots, 0);
+  }
+
+  [[nodiscard]] bool passes(const frame_checks& checks, const frame_checks::of_visit& at, frames now) {
+    const frame_checks::of_site& own = checks.sites[at.site];
+    if (!is_at(own, now)) return false;
+    std::uint64_t differences = 0;
+    if (own.steady.empty() || is_filled_[own.steady[0].slot] == 0) {
+      for (const frame_checks::bytes& each : own.steady) compare(each, now);
+    } else {
+      const std::uint64_t* const values = values_.data();
+      for (const frame_checks::bytes& each : own.steady)
+        differences |= (values[each.slot] ^ now[each.word]) & each.mask;
+    }
+    for (std::uint32_t each = at.first; each < at.end; ++each) differences |= compare(checks.varying[each], now);
+    return differences == 0;
+  }
+
+  // A relaunch does not stop to unset the stack, so it has litter where learning saw none. Straight after learning,
+  // with the same captures, any byte that differs is such litter, and this takes it out of the checks.
+  void calibrate(frame_checks& checks, const frame_checks::of_visit& at, const frames& now) {
+    frame_checks::of_site& own = checks.sites[at.site];
+    if (!is_at(own, now)) return;
+    for (frame_checks::bytes& each : own.steady) each.mask &= ~differing_bytes(compare(each, now), 0);
+    for (std::uint32_t each = at.first; each < at.end; ++each)
+      checks.varying[each].mask &= ~differing_bytes(compare(checks.varying[each], now), 0);
+  }
+
+ private:
+  static bool is_at(const frame_checks::of_site& own, const frames& now) {
+    if (now.words() != own.frame_words) return false;
+    for (const auto& [word, address] : own.returns)
+      if (now[word] != address) return false;
+    return true;
+  }
+
+  // The bits that differ from the slot's, which the first use of the slot sets.
+  std::uint64_t compare(const frame_checks::bytes& of, const frames& now) {
+    const std::uint64_t word = now[of.word];
+    if (is_filled_[of.slot] == 0) values_[of.slot] = word;
+    is_filled_[of.slot] = 1;
+    return (values_[of.slot] ^ word) & of.mask;
+  }
+
+  std::vector<std::uint64_t> values_;
+  std::vector<std::uint32_t> is_filled_;
+};
+
+}  // namespace amp::detail::trace

@@ -1,0 +1,161 @@
+// Nests translated blocks as branches, loops and labelled blocks, along the dominator tree.
+//
+// This is Ramsey's "Beyond Relooper", except that what a loop leaves to is placed after the loop, where the work-items
+// that left it at different times are together again. A block with several ways in follows a construct that those ways
+// exit from, and its phis become that construct's results.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "amp/trace/record/refusal.hpp"
+#include "amp/trace/structure/translate.hpp"
+
+namespace amp::detail::trace {
+
+class structurer {
+ public:
+  structurer(const flow_graph& flow, const flow_order& order, const flow_loops& loops, translator& code,
+             ir::kernel& kernel)
+      : flow_(flow), order_(order), loops_(loops), code_(code), kernel_(kernel), places_(flow.size()) {}
+
+  void run() && {
+    for (const block_id each : std::span(order_.blocks).subspan(1)) find_place(each);
+    for (auto each = order_.blocks.rbegin(); *each != entry_block; ++each)
+      places_[order_.dominator[*each]].size += places_[*each].size;
+    for (const phi& each : code_.phis) {
+      place& owner = places_[each.block];
+      const std::uint32_t variable =
+          kernel_.add_variable({kernel_.values[each.result], label_of(each.block), loops_.is_header(each.block)});
+      owner.phis.emplace_back(&each, variable);
+    }
+    emit(entry_block, kernel_.body);
+    drop_exit_to(ir::kernel_label, kernel_.body);
+  }
+
+ private:
+  struct place {
+    std::vector<block_id> merges;      // Blocks that follow this one's branch, in order.
+    std::vector<block_id> after_loop;  // Blocks that follow the loop that this one heads.
+    bool follows = false;              // It is in one of those lists, and is reached by an exit.
+    ir::label label = ir::kernel_label;
+    std::size_t size = 1;  // Of its part of the dominator tree.
+    std::vector<std::pair<const phi*, std::uint32_t>> phis;
+  };
+
+  void find_place(block_id placed) {
+    if (loops_.is_header(placed)) return;
+    const block_id left = loops_.left_between(order_.dominator[placed], placed);
+    if (left == no_block && order_.predecessors[placed].size() == 1) return;
+    (left != no_block ? places_[left].after_loop : places_[order_.dominator[placed]].merges).push_back(placed);
+    places_[placed].follows = true;
+  }
+
+  // Of the construct that a block follows. A loop is the construct of its header and of the first block after it.
+  ir::label label_of(block_id block) {
+    if (loops_.is_header(block)) block = places_[block].after_loop.empty() ? block : places_[block].after_loop.front();
+    if (places_[block].label == ir::kernel_label) places_[block].label = kernel_.add_label();
+    return places_[block].label;
+  }
+
+  static void drop_exit_to(ir::label left, ir::region& from) {
+    if (!from.empty() && from.back().op == ir::operation::exit && from.back().immediate == left) from.pop_back();
+  }
+
+  // Emits a block and all that it dominates. It iterates along what comes last, so a long kernel is not a deep one.
+  void emit(block_id block, ir::region& out) {
+    if (++depth_ > limits::nesting) throw nested_too_deep(latest_branch_);
+    while (block != no_block) block = loops_.is_header(block) ? emit_loop(block, out) : emit_block(block, out);
+    --depth_;
+  }
+
+  // These give the block that comes next in `out`, if any.
+  block_id emit_loop(block_id header, ir::region& out) {
+    ir::statement loop{.op = ir::operation::loop, .immediate = label_of(header)};
+    emit(emit_block(header, loop.body), loop.body);
+    return wrap(std::move(loop), places_[header].after_loop, out);
+  }
+
+  block_id emit_block(block_id block, ir::region& out) {
+    for (const auto& [merged, variable] : places_[block].phis)
+      out.push_back({ir::operation::read, merged->result, {}, variable});
+    ir::region& statements = code_.blocks[block].statements;
+    std::move(statements.begin(), statements.end(), std::back_inserter(out));
+    const std::vector<block_id>& next = flow_[block].next;
+    if (next.empty()) out.push_back({.op = ir::operation::exit, .immediate = ir::kernel_label});
+    if (next.size() < 2) return next.empty() ? no_block : go(block, next.front(), out);
+
+    if (flow_[block].branch.file != nullptr) latest_branch_ = flow_[block].branch;
+    ir::statement branch{
+        .op = ir::operation::branch, .operands = {code_.blocks[block].condition}, .where = latest_branch_};
+    const std::vector<block_id>& merges = places_[block].merges;
+    if (!merges.empty()) {
+      branch.immediate = label_of(merges.front());
+      emit(go(block, next[1], branch.body), branch.body);
+      emit(go(block, next[0], branch.otherwise), branch.otherwise);
+      return wrap(std::move(branch), merges, out);
+    }
+    // Both sides end by leaving, so only the smaller need be nested.
+    const auto weight = [&](block_id side) { return places_[side].follows ? 0 : places_[side].size; };
+    const bool nested = weight(next[1]) <= weight(next[0]);
+    ir::region& side = nested ? branch.body : branch.otherwise;
+    branch.immediate = kernel_.add_label();
+    emit(go(block, next[nested ? 1 : 0], side), side);
+    out.push_back(std::move(branch));
+    return go(block, next[nested ? 0 : 1], out);
+  }
+
+  // Puts `inner` in one more block for each follower after the first, with the earlier followers behind it.
+  block_id wrap(ir::statement inner, const std::vector<block_id>& followers, ir::region& out) {
+    if (depth_ + followers.size() > limits::nesting) throw nested_too_deep(latest_branch_);
+    for (std::size_t at = 0;; ++at) {
+      if (inner.op != ir::operation::loop) {
+        drop_exit_to(static_cast<ir::label>(inner.immediate), inner.body);
+        drop_exit_to(static_cast<ir::label>(inner.immediate), inner.otherwise);
+      }
+      if (at + 1 >= followers.size()) break;
+      ir::statement outer{.op = ir::operation::block, .immediate = label_of(followers[at + 1])};
+      move_carried_starts(inner, out, outer.body);
+      outer.body.push_back(std::move(inner));
+      emit(followers[at], outer.body);
+      inner = std::move(outer);
+    }
+    out.push_back(std::move(inner));
+    return followers.empty() ? no_block : followers.back();
+  }
+
+  // A loop's carried variables must get their first values just before it.
+  void move_carried_starts(const ir::statement& inner, ir::region& from, ir::region& to) const {
+    while (!from.empty() && from.back().op == ir::operation::assign &&
+           kernel_.variables[from.back().immediate].owner == inner.immediate) {
+      to.insert(to.begin(), std::move(from.back()));
+      from.pop_back();
+    }
+  }
+
+  // Passes control along an edge. Gives `to` if it is to be emitted right here.
+  block_id go(block_id from, block_id to, ir::region& out) {
+    const std::vector<block_id>& sources = order_.predecessors[to];
+    const auto way = static_cast<std::size_t>(std::find(sources.begin(), sources.end(), from) - sources.begin());
+    for (const auto& [merged, variable] : places_[to].phis)
+      out.push_back({ir::operation::assign, ir::no_value, {merged->inputs[way]}, variable});
+    if (places_[to].follows) out.push_back({.op = ir::operation::exit, .immediate = label_of(to)});
+    return places_[to].follows || order_.goes_back(from, to) ? no_block : to;
+  }
+
+  const flow_graph& flow_;
+  const flow_order& order_;
+  const flow_loops& loops_;
+  translator& code_;
+  ir::kernel& kernel_;
+  std::vector<place> places_;
+  std::size_t depth_ = 0;
+  source_position latest_branch_;
+};
+
+}  // namespace amp::detail::trace
