@@ -156,7 +156,11 @@ TEST_CASE("a driver's maths is called on 32 bytes at a time, whatever the proces
     const ir::value rest = build.binary(operation::fmod, varying, build.unary(operation::erf, uniform));
     return build.convert(scalar::int32, build.binary(operation::pow, rest, varying));
   });
-  REQUIRE(amp::detail::passes::lower_to_threads(kernel, 0, {native_lanes, true})->lanes >= 8);
+  amp::detail::passes::pass_observer nobody;
+  const codegen::target device{.vectorize = true, .native_float_lanes = native_lanes, .has_double = true};
+  const auto lowered = amp::detail::passes::lower(kernel, device, 0, nobody);
+  REQUIRE(lowered.plan.lanes >= 8);
+  kernel = lowered.code;
   std::set<std::size_t> sizes;
   ir::for_each_statement(kernel.body, [&](const ir::statement& each) {
     if (each.op == operation::fmod || each.op == operation::erf || each.op == operation::pow)

@@ -57,7 +57,7 @@ class loop_counter {
   // Fails unless each variable is assigned before the loop, read and assigned in its own region, and used nowhere else.
   bool find_carried(const statement& loop, const region& around, counted_loop& found) const {
     for (const statement& each : loop.body) {
-      if (each.op == operation::read && kernel_.variables[each.immediate].carried) {
+      if (each.op == operation::read && kernel_.variables[each.immediate].is_carried()) {
         found.carried[each.immediate].current = each.result;
       } else if (each.op == operation::assign && found.carried.contains(each.immediate)) {
         found.carried[each.immediate].next = each.operands[0];

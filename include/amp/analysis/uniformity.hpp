@@ -143,7 +143,7 @@ class uniformity {
       return;
     }
     // Lanes that have left a loop never read its carried variables again, so those need no blending.
-    const bool blends = waiting && !kernel_.variables[each.immediate].carried &&
+    const bool blends = waiting && !kernel_.variables[each.immediate].is_carried() &&
                         last_read_[each.immediate] > end_of_[frames_[*waiting].label];
     if (blends) facts_[&each].blends = true;
     if ((varying || blends) && !variables_[each.immediate]) variables_[each.immediate] = changed_ = true;

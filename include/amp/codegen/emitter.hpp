@@ -25,7 +25,7 @@ struct emitter_options {
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
   bool volatile_memory = false;        // Of the memory that the kernel writes, and its variables.
   bool volatile_values = false;        // Of its named values too.
-  bool pairs_words = false;            // See generated_kernel.
+  bool pairs_words = false;            // See launch_plan.
   std::set<std::uint64_t> streamed{};  // The memories whose vector stores go past the cache, if the launch says so.
   std::set<std::uint64_t> prefetched{};  // The memories whose vector loads also ask for what lies ahead.
 };

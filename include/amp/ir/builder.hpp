@@ -129,7 +129,7 @@ class builder {
   template <class Fill>
   void count(value from, value to, int step, Fill&& fill) {
     const ir::label loop = kernel_.add_label();
-    const std::uint32_t counter = kernel_.add_variable({type_of(from), loop, true});
+    const std::uint32_t counter = kernel_.add_variable({type_of(from), ir::variable_kind::carried});
     assign(counter, from);
     construct(operation::loop, loop, [&] {
       const value current = read(counter);

@@ -34,15 +34,20 @@ struct statement {
   region otherwise{};
 };
 
-// Until a kernel is vectorised, a variable is used in one of two ways.
-// - A result is assigned just before control leaves its owner (by an exit to it, or off its end), on every such way
-//   out, and is read just after the owner.
-// - A carried variable is assigned just before its owner, a loop, and at the very end of that loop's body, and is read
-//   at the start of the body.
+// A variable of the first two kinds hands one value from one statement to another: on every way through the kernel,
+// its assignments and reads alternate, and it has a single read statement. Passes rely on that, and
+// `verify_variables` checks it.
+enum class variable_kind : std::uint8_t {
+  result,   // Assigned on each way out of a construct, and read after it. Every assignment stands before the read.
+  carried,  // Assigned before a loop and at the end of its body, and read at the start of the body.
+  scratch   // Assigned and read anywhere, as a variable of C is. The vectoriser keeps masks and blends in these.
+};
+
 struct variable {
   type of;
-  label owner = kernel_label;
-  bool carried = false;
+  variable_kind kind = variable_kind::scratch;
+
+  [[nodiscard]] bool is_carried() const { return kind == variable_kind::carried; }
 };
 
 enum class address_space : std::uint8_t {

@@ -1,4 +1,5 @@
 // Checks that a kernel is well formed, so that a fault in the tracer or in a pass is an error and not a wrong result.
+// ir/variable_rules.hpp checks how its variables are used.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +13,11 @@
 #include "amp/support/error.hpp"
 
 namespace amp::detail::ir {
+
+inline runtime_exception ill_formed(const kernel& owner, const statement& at, const char* fault) {
+  return runtime_exception("internal error in kernel " + owner.name + ": `" + to_string(owner, at) + "` " + fault +
+                           ". This is a fault in ampcl; please report it.");
+}
 
 class verifier {
  public:
@@ -40,9 +46,7 @@ class verifier {
 
  private:
   void require(bool condition, const char* fault) const {
-    if (condition) return;
-    throw runtime_exception("internal error in kernel " + kernel_.name + ": `" + to_string(kernel_, *current_) + "` " +
-                            fault + ". This is a fault in ampcl; please report it.");
+    if (!condition) throw ill_formed(kernel_, *current_, fault);
   }
 
   void check_construct(const statement& construct) {

@@ -16,6 +16,7 @@
 #include "amp/launch/report.hpp"
 #include "amp/launch/test_hooks.hpp"
 #include "amp/launch/workspace.hpp"
+#include "amp/lower/pass_printer.hpp"
 #include "amp/runtime/launch.hpp"
 #include "amp/support/process/floating_point.hpp"
 #include "amp/support/profile.hpp"
@@ -52,7 +53,8 @@ inline trace::kernel_call fitted(trace::kernel_call call, const runtime::device_
 inline codegen::generated_kernel generate_code(const kernel_form& form, const codegen::target& target, int variant,
                                                source_position where) {
   const slow_notice notice(where, build_step::generating);
-  return codegen::generate(form.code, target, variant);
+  passes::pass_printer printer;
+  return codegen::generate(form.code, target, variant, dumps_ir() ? &printer : nullptr);
 }
 
 inline const built_form& build(kernel_form& form, runtime::queue& queue, const domain& items,

@@ -56,8 +56,8 @@ class value_numbering {
       if (each.op != operation::assign) return;
       const ir::variable& assigned = kernel_.variables[each.immediate];
       bool& has_one_value = variables_[each.immediate].has_one_value;
-      if (!assigned.carried) {
-        has_one_value = assigned.owner != ir::kernel_label;
+      if (!assigned.is_carried()) {
+        has_one_value = assigned.kind == ir::variable_kind::result;
         return;
       }
       const value source = each.operands[0];

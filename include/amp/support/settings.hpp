@@ -39,6 +39,13 @@ AMP_DETAIL_API void set_cache_directory(const std::string& path);
 
 }  // namespace amp
 
+namespace amp::detail {
+
+// Whether each kernel's IR is verified and written to the standard error after every pass (`AMP_DUMP_IR`).
+[[nodiscard]] AMP_DETAIL_API bool dumps_ir();
+
+}  // namespace amp::detail
+
 #ifndef AMP_COMPILED
 #include "amp/support/settings.ipp"
 #endif

@@ -88,7 +88,10 @@ struct flag_settings {
   flag_setting check{"AMP_CHECK", false};
   flag_setting source_lines{"AMP_SOURCE_LINES", false};
   flag_setting zero_copy{"AMP_ZERO_COPY", true};
+  flag_setting dump_ir{"AMP_DUMP_IR", false};
 };
+
+AMP_DETAIL_API bool dumps_ir() { return immortal<flag_settings>().dump_ir.get(); }
 
 }  // namespace amp::detail
 

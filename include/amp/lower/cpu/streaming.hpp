@@ -12,14 +12,9 @@
 #include "amp/analysis/patterns.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/lower/plan.hpp"
 
 namespace amp::detail::passes {
-
-struct streaming_plan {
-  std::set<std::uint64_t> inputs{};   // To be fetched ahead.
-  std::set<std::uint64_t> outputs{};  // To be written past the cache, if the launch is large.
-  std::size_t item_bytes = 0;         // Roughly the memory that a work-item is the first to touch.
-};
 
 // A tile loads in a burst and then computes, and meanwhile a processor's own prefetcher falls idle.
 inline streaming_plan plan_tile_streaming(const ir::kernel& kernel) {

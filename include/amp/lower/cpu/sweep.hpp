@@ -15,6 +15,7 @@
 #include "amp/lower/cpu/interior.hpp"
 #include "amp/lower/cpu/jam.hpp"
 #include "amp/lower/cpu/unroll.hpp"
+#include "amp/lower/pass_observer.hpp"
 #include "amp/lower/scalar/work_items.hpp"
 #include "amp/simplify/checks.hpp"
 #include "amp/simplify/simplify.hpp"
@@ -36,12 +37,14 @@ struct rectangle {
 
 class sweeper {
  public:
-  sweeper(builder& build, const ir::kernel& body, const rectangle& area, int lanes)
-      : build_(build), body_(body), area_(area), lanes_(lanes) {
+  sweeper(builder& build, const ir::kernel& body, const rectangle& area, int lanes, pass_observer& observer)
+      : build_(build), body_(body), area_(area), lanes_(lanes), observer_(observer) {
     if (is_jammed()) {
       for_interior_ = jam_rows(body, area.layout.rows);
+      observer_.applied("jam_rows", &*for_interior_);
     } else if (has_interior() && count_checks(body) == 0 &&
                (for_interior_ = unroll_windows(body, area.layout.columns))) {
+      observer_.applied("unroll_windows", &*for_interior_);
       simplify(*for_interior_, scope::phase);
     }
   }
@@ -81,6 +84,7 @@ class sweeper {
   void run_row(value row) {
     const bool may_stop_early = area_.busy_columns && !is_jammed();
     const value end = may_stop_early ? area_.busy_columns(index_at(row, build_.int32(0))) : area_.end_column;
+    if (end != area_.end_column) observer_.applied("guards", nullptr);
     const auto in_groups = [&] {
       build_.count(area_.first_column, end, lanes_, [&](value column) { run_group(row, column); });
     };
@@ -110,6 +114,7 @@ class sweeper {
     const value last = narrow(build_.with(operation::add, column, lanes_ - 1));
     interior fast(for_interior_ ? *for_interior_ : body_, build_, area_.layout.columns, lanes_, index_at(row, first),
                   index_at(row, last));
+    observer_.applied("interior", nullptr);
     value is_fast = fast.condition();
     if (!area_.has_whole_groups) is_fast = build_.both(fits(column, lanes_, area_.end_column), is_fast);
     if (is_jammed() && !has_whole_rows()) {
@@ -133,11 +138,12 @@ class sweeper {
   const ir::kernel& body_;
   const rectangle& area_;
   int lanes_;
+  pass_observer& observer_;
   std::optional<ir::kernel> for_interior_;  // Where that differs from the body.
 };
 
-inline void sweep(builder& build, const ir::kernel& body, const rectangle& area, int lanes) {
-  sweeper(build, body, area, lanes).run();
+inline void sweep(builder& build, const ir::kernel& body, const rectangle& area, int lanes, pass_observer& observer) {
+  sweeper(build, body, area, lanes, observer).run();
 }
 
 }  // namespace amp::detail::passes

@@ -71,4 +71,11 @@ inline void make_thread_atomics_plain(ir::kernel& kernel) {
   });
 }
 
+// A CPU has no constant memory to speak of, and vector accesses are written for global memory.
+inline void make_tables_global(ir::kernel& kernel) {
+  for (ir::memory& each : kernel.memories) {
+    if (each.space == ir::address_space::constant) each.space = ir::address_space::global;
+  }
+}
+
 }  // namespace amp::detail::passes

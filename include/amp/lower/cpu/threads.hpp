@@ -15,6 +15,7 @@
 #include "amp/lower/cpu/phases.hpp"
 #include "amp/lower/cpu/sweep.hpp"
 #include "amp/lower/cpu/thread_memory.hpp"
+#include "amp/lower/pass_observer.hpp"
 #include "amp/lower/scalar/work_items.hpp"
 #include "amp/simplify/simplify.hpp"
 
@@ -28,7 +29,8 @@ inline void give_each_lane_memory(ir::kernel& kernel, int lanes) {
 }
 
 // The trailing arguments are the extent, and then a chunk's columns and, if the launch has rows, its rows.
-inline ir::kernel run_in_chunks(const ir::kernel& body, axes layout, int lanes, int rows_at_once) {
+inline ir::kernel run_in_chunks(const ir::kernel& body, axes layout, int lanes, int rows_at_once,
+                                pass_observer& observer) {
   ir::kernel thread = empty_like(body);
   builder build(thread, thread.body);
   rectangle chunk{.layout = layout, .index = unflatten_index(build, layout), .rows_at_once = rows_at_once};
@@ -40,7 +42,7 @@ inline ir::kernel run_in_chunks(const ir::kernel& body, axes layout, int lanes, 
   };
   bound(0, layout.columns, chunk.first_column, chunk.end_column);
   if (layout.rows >= 0) bound(1, layout.rows, chunk.first_row, chunk.end_row);
-  sweep(build, body, chunk, lanes);
+  sweep(build, body, chunk, lanes, observer);
   return thread;
 }
 
@@ -57,13 +59,14 @@ inline void express_indices_by_tile(ir::kernel& kernel) {
 
 class tile_runner {
  public:
-  tile_runner(const ir::kernel& kernel, axes layout, int lanes)
-      : layout_(layout), lanes_(lanes), split_(split_at_barriers(kernel)) {
+  tile_runner(const ir::kernel& kernel, axes layout, int lanes, pass_observer& observer)
+      : layout_(layout), lanes_(lanes), observer_(observer), split_(split_at_barriers(kernel)) {
     const std::vector<bool> is_mixed = find_mixed_sizes(kernel);
     for (phase& each : split_.phases) {
       if (split_.phases.size() == 1) {
         give_each_lane_memory(each.body, lanes);
       } else {
+        observer.applied("split_at_barriers", &each.body);
         move_to_thread_memory(each.body, is_mixed, items_in(kernel.tile),
                               [&](builder& build) { return item_number(build); });
       }
@@ -151,11 +154,11 @@ class tile_runner {
       return guard_finder(body, layout_.columns, split_.next_phase).busy_columns(build_, index, area.end_column);
     };
     if (const int third = third_dimension(); third < 0) {
-      sweep(build_, body, area, lanes_);
+      sweep(build_, body, area, lanes_, observer_);
     } else {
       build_.count(zero, build_.int32(length_of(body, third)), 1, [&](value plane) {
         area.index[static_cast<std::size_t>(third)] = plane;
-        sweep(build_, body, area, lanes_);
+        sweep(build_, body, area, lanes_, observer_);
       });
     }
     for (const tile_value& each : split_.tile_values) {
@@ -168,6 +171,7 @@ class tile_runner {
 
   axes layout_;
   int lanes_;
+  pass_observer& observer_;
   phased_kernel split_;
   ir::kernel thread_;
   builder build_{thread_, thread_.body};

@@ -17,7 +17,7 @@ inline void share_variables(ir::kernel& kernel) {
   std::unordered_map<std::uint64_t, std::uint64_t> origin;  // The variable that each result copies, or else itself.
   ir::for_each_statement(kernel.body, [&](statement& each) {
     if (each.op != operation::read && each.op != operation::assign) return;
-    if (kernel.variables[each.immediate].carried) {
+    if (kernel.variables[each.immediate].is_carried()) {
       if (each.op == operation::read) read_from[each.result] = each.immediate;
     } else if (each.op == operation::assign) {
       const auto read = read_from.find(each.operands[0]);
@@ -28,6 +28,9 @@ inline void share_variables(ir::kernel& kernel) {
       each.immediate = copied->second;
     }
   });
+  for (const auto& [result, shared] : origin) {
+    if (shared != result) kernel.variables[shared].kind = ir::variable_kind::scratch;
+  }
   remove_dead_code(kernel);
 }
 

@@ -8,17 +8,9 @@
 
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
+#include "amp/lower/plan.hpp"
 
 namespace amp::detail::passes {
-
-// Which dimensions of a launch go to which of OpenCL's. Any others are flattened into OpenCL's third.
-struct axes {
-  int rank = 1;
-  int columns = 0;  // OpenCL's first dimension.
-  int rows = -1;    // Its second; negative if the rank is one.
-
-  static axes along(int columns, int rank) { return {rank, columns, columns == rank - 1 ? rank - 2 : rank - 1}; }
-};
 
 inline value launch_argument(builder& build, int which) {
   return build.emit(operation::launch_argument, {scalar::int32}, {}, static_cast<std::uint64_t>(which));

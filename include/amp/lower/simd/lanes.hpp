@@ -9,10 +9,9 @@
 
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
+#include "amp/lower/plan.hpp"
 
 namespace amp::detail::passes {
-
-inline constexpr int most_lanes = 16;
 
 // Wherever a mask is expected, no_value stands for all lanes.
 class lane_builder : public builder {
@@ -66,7 +65,7 @@ class lane_builder : public builder {
       if (is_vector(operands[which])) store(scratch(which, operands[which]), int32(0), operands[which]);
     }
     const ir::label loop = kernel().add_label();
-    const std::uint32_t remaining = kernel().add_variable({{scalar::uint32}, loop, true});
+    const std::uint32_t remaining = kernel().add_variable({{scalar::uint32}, ir::variable_kind::carried});
     value result = no_value;
     assign(remaining, bits_of(mask));
     construct(operation::loop, loop, [&] {

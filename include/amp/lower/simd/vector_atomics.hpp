@@ -49,8 +49,8 @@ inline value combine_floating_lanes(lane_builder& build, const statement& atomic
   const value operands =
       build.select(build.as_mask(mask), build.as_vector(atomic.operands[1]), build.constant(vector, -0.0));
   const ir::label loop = build.kernel().add_label();
-  const std::uint32_t seen = build.kernel().add_variable({of, loop, true});
-  const std::uint32_t result = build.kernel().add_variable({vector, loop});
+  const std::uint32_t seen = build.kernel().add_variable({of, ir::variable_kind::carried});
+  const std::uint32_t result = build.kernel().add_variable({vector, ir::variable_kind::result});
   build.assign(seen, build.load(atomic.immediate, of, index));
   build.construct(operation::loop, loop, [&] {
     const value expected = build.read(seen);

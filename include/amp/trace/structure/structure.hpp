@@ -30,8 +30,10 @@ class structurer {
       places_[order_.dominator[*each]].size += places_[*each].size;
     for (const phi& each : code_.phis) {
       place& owner = places_[each.block];
-      const std::uint32_t variable =
-          kernel_.add_variable({kernel_.values[each.result], label_of(each.block), loops_.is_header(each.block)});
+      const auto kind = loops_.is_header(each.block) ? ir::variable_kind::carried : ir::variable_kind::result;
+      const std::uint32_t variable = kernel_.add_variable({kernel_.values[each.result], kind});
+      owners_.resize(kernel_.variables.size(), ir::kernel_label);
+      owners_[variable] = label_of(each.block);
       owner.phis.emplace_back(&each, variable);
     }
     emit(entry_block, kernel_.body);
@@ -131,8 +133,11 @@ class structurer {
 
   // A loop's carried variables must get their first values just before it.
   void move_carried_starts(const ir::statement& inner, ir::region& from, ir::region& to) const {
-    while (!from.empty() && from.back().op == ir::operation::assign &&
-           kernel_.variables[from.back().immediate].owner == inner.immediate) {
+    const auto starts_variable = [&](const ir::statement& each) {
+      return each.op == ir::operation::assign && each.immediate < owners_.size() &&
+             owners_[each.immediate] == inner.immediate;
+    };
+    while (!from.empty() && starts_variable(from.back())) {
       to.insert(to.begin(), std::move(from.back()));
       from.pop_back();
     }
@@ -153,6 +158,7 @@ class structurer {
   const flow_loops& loops_;
   translator& code_;
   ir::kernel& kernel_;
+  std::vector<ir::label> owners_;  // By variable: the construct that a phi's variable leaves, or goes round.
   std::vector<place> places_;
   std::size_t depth_ = 0;
   source_position latest_branch_;

@@ -185,7 +185,7 @@ class translator {
     if (memories_.is_only_table(what.immediate)) return;
     const auto number = [&](std::uint64_t bits) { return leaf(ir::operation::constant, ir::scalar::int32, bits); };
     const ir::label loop = kernel_.add_label();
-    const std::uint32_t counter = kernel_.add_variable({{ir::scalar::int32}, loop, true});
+    const std::uint32_t counter = kernel_.add_variable({{ir::scalar::int32}, ir::variable_kind::carried});
     const ir::value at = add_value(current_, ir::scalar::int32);
     const ir::value unit = add_value(current_, what.type);
     const ir::value next = add_value(current_, ir::scalar::int32);

@@ -1,0 +1,40 @@
+// Divides a launch among OpenCL's work-items, as its lowered kernel expects.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "amp/lower/plan.hpp"
+#include "amp/support/config.hpp"
+
+namespace amp::detail::codegen {
+
+using passes::target;
+
+struct launch_geometry {
+  static constexpr std::size_t most_arguments = 132;
+
+  unsigned dimensions = 1;
+  std::array<std::size_t, 3> global{1, 1, 1};
+  std::array<std::size_t, 3> local{1, 1, 1};
+  std::array<std::int32_t, most_arguments> argument_values{};
+  std::size_t argument_count = 0;
+
+  [[nodiscard]] std::span<const std::int32_t> arguments() const { return {argument_values.data(), argument_count}; }
+};
+
+// Which of a kernel's few programs suits this extent. Every one of them is correct for any extent.
+AMP_DETAIL_API int variant_for(std::span<const int> extent, bool tiled, const target& device);
+
+// `max_group_size` is the built kernel's limit, and `max_item_sizes` the device's.
+AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, std::span<const int> extent,
+                                            const target& device, std::size_t max_group_size,
+                                            std::array<std::size_t, 3> max_item_sizes);
+
+}  // namespace amp::detail::codegen
+
+#ifndef AMP_COMPILED
+#include "amp/codegen/geometry.ipp"
+#endif

@@ -1,0 +1,112 @@
+// Chooses the work-groups of the scalar form, and the chunks of the CPU form.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "amp/codegen/geometry.hpp"
+
+namespace amp::detail::codegen {
+
+inline std::size_t divide_up(std::size_t amount, std::size_t unit) { return (amount + unit - 1) / unit; }
+inline std::size_t round_up(std::size_t amount, std::size_t unit) { return divide_up(amount, unit) * unit; }
+
+AMP_DETAIL_API int variant_for(std::span<const int> extent, bool tiled, const target& device) {
+  if (tiled || !device.vectorize) return 0;
+  // The variant is how many dimensions at the end are too narrow to fill a vector.
+  constexpr int narrow = 8;
+  const auto wide = std::find_if(extent.rbegin(), extent.rend(), [](int length) { return length >= narrow; });
+  const bool worth_a_build = wide != extent.rend() && *wide >= 8 * narrow;
+  return worth_a_build ? static_cast<int>(wide - extent.rbegin()) : 0;
+}
+
+// Work-groups have sides that are powers of two, so rounding up never takes an index past the largest int.
+inline void choose_groups(launch_geometry& geometry, std::size_t widest, std::size_t max_group_size,
+                          std::array<std::size_t, 3> max_item_sizes) {
+  std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const std::size_t longest = axis == 0 && geometry.global[1] >= 4 ? widest : room;
+    const std::size_t side =
+        std::min({room, longest, std::bit_ceil(geometry.global[axis]), std::bit_floor(max_item_sizes[axis])});
+    geometry.local[axis] = side;
+    geometry.global[axis] = round_up(geometry.global[axis], side);
+    room /= side;
+  }
+}
+
+// Whether a launch's outputs would have left the cache by its end anyway, and its rows are mostly whole lines.
+inline bool outruns_cache(const launch_geometry& geometry, const passes::launch_plan& kernel, const target& device) {
+  constexpr std::uint64_t usual_cache_bytes = 32 << 20;  // Some drivers report only a core's own cache.
+  constexpr std::size_t least_columns = 1024;
+  const auto& [columns, rows, planes] = geometry.global;
+  const std::uint64_t cached_items = std::max(device.cache_bytes, usual_cache_bytes) / kernel.streaming.item_bytes;
+  return columns >= least_columns && columns * rows * planes > cached_items + cached_items / 2;
+}
+
+// Each thread gets a rectangle of work-items. There are enough for the driver to balance uneven work among the cores.
+inline void choose_chunks(launch_geometry& geometry, const passes::launch_plan& kernel, const target& device) {
+  auto& [columns, rows, planes] = geometry.global;
+  const auto cores = static_cast<std::size_t>(std::max(device.compute_units, 1));
+  const std::size_t items = columns * rows * planes;
+  const std::size_t worthwhile = kernel.prefers_large_chunks ? std::size_t{1} << 18 : 1024;
+  const std::size_t share =
+      std::max({std::min(worthwhile, items / (4 * cores)), items / (256 * cores), kernel.least_chunk}) + 1;
+
+  // A transposed access has a cache line in use for each column, and those lines may all compete for one set.
+  const std::size_t block_columns = kernel.rows_at_once > 1 ? 64 : 16;
+  constexpr std::size_t most_columns = std::size_t{1} << 30;
+  const std::size_t widest = kernel.prefers_blocks && rows >= 64 ? block_columns : most_columns;
+  const std::size_t chunk_columns =
+      round_up(divide_up(columns, divide_up(columns, std::min(share, widest))), passes::most_lanes);
+  const std::size_t wanted_rows = std::clamp<std::size_t>(share / chunk_columns, 1, std::min(rows, most_columns));
+  const std::size_t chunk_rows = round_up(wanted_rows, static_cast<std::size_t>(kernel.rows_at_once));
+  geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_columns);
+  if (geometry.dimensions > 1)
+    geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_rows);
+  columns = divide_up(columns, chunk_columns);
+  rows = divide_up(rows, chunk_rows);
+}
+
+AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, std::span<const int> extent,
+                                            const target& device, std::size_t max_group_size,
+                                            std::array<std::size_t, 3> max_item_sizes) {
+  launch_geometry geometry;
+  const std::size_t rank = extent.size();
+  geometry.dimensions = static_cast<unsigned>(std::min<std::size_t>(rank, 3));
+  if (!kernel.tile.empty()) {
+    for (std::size_t axis = 0; axis < rank; ++axis) {
+      geometry.global[axis] = static_cast<std::size_t>(extent[rank - 1 - axis]);
+      geometry.local[axis] = static_cast<std::size_t>(kernel.tile[rank - 1 - axis]);
+      if (kernel.lanes > 0) geometry.global[axis] /= std::exchange(geometry.local[axis], 1);
+    }
+    if (kernel.takes_zero) geometry.argument_values[geometry.argument_count++] = 0;
+    return geometry;
+  }
+  const auto layout = passes::axes::along(kernel.column_dimension, static_cast<int>(rank));
+  for (int dimension = 0; const int length : extent) {
+    geometry.argument_values[geometry.argument_count++] = length;
+    geometry.global[dimension == layout.columns ? 0
+                    : dimension == layout.rows  ? 1
+                                                : 2] *= static_cast<std::size_t>(length);
+    ++dimension;
+  }
+  if (kernel.lanes > 0) {
+    const bool can_stream = kernel.can_stream();
+    const bool streams = can_stream && (device.always_streams || outruns_cache(geometry, kernel, device));
+    choose_chunks(geometry, kernel, device);
+    if (can_stream) geometry.argument_values[geometry.argument_count++] = streams ? 1 : 0;
+  } else {
+    const std::size_t items_that_fit = passes::most_private_bytes / (kernel.item_bytes + 1) + 1;
+    // A transposed access touches a cache line for each column of a group, and on a CPU those may compete for one set.
+    const bool is_transposed = kernel.prefers_blocks && geometry.global[1] >= 64;
+    const std::size_t widest = device.is_cpu ? (is_transposed ? 4 : 256) : (is_transposed ? 8 : 64);
+    choose_groups(geometry, widest, std::min(max_group_size, items_that_fit), max_item_sizes);
+  }
+  if (kernel.takes_zero) geometry.argument_values[geometry.argument_count++] = 0;
+  return geometry;
+}
+
+}  // namespace amp::detail::codegen

@@ -1,0 +1,64 @@
+// Decides the shape of the CPU form before it is built: its lanes, its rows, and what it tells the cache.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+
+#include "amp/ir/kernel.hpp"
+#include "amp/ir/survey.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/lower/cpu/jam.hpp"
+#include "amp/lower/cpu/streaming.hpp"
+#include "amp/lower/cpu/threads.hpp"
+#include "amp/lower/cpu/width.hpp"
+#include "amp/lower/pass_observer.hpp"
+#include "amp/lower/plan.hpp"
+
+namespace amp::detail::passes {
+
+// Each lane needs its own copy of the private arrays, so a kernel with large ones gets a single lane.
+inline int lanes_that_fit(const ir::kernel& kernel, int lanes) {
+  const std::size_t bytes = bytes_used(kernel, ir::address_space::item);
+  return bytes * static_cast<std::size_t>(lanes) <= most_private_bytes / 4 ? lanes : 1;
+}
+
+// Makes a kernel without tiles into one that runs a chunk of its launch, and records in `plan` how.
+inline void build_chunk_thread(ir::kernel& kernel, launch_plan& plan, const target& cpu, pass_observer& observer) {
+  const axes layout = plan.layout();
+  const cost_estimate costs(kernel, layout.columns);
+  plan.lanes = lanes_that_fit(kernel, choose_lanes(kernel, costs, cpu.native_float_lanes));
+  give_each_lane_memory(kernel, plan.lanes);
+  if (plan.lanes > 1 && rows_share_loads(kernel, layout)) plan.rows_at_once = jammed_rows;
+  plan.prefers_blocks = plan.rows_at_once > 1 || has_transposed_access(kernel, layout);
+  if (cpu.always_streams) {
+    plan.streaming = stream_where_safe(kernel);
+  } else if (plan.lanes > 1 && !plan.prefers_blocks) {
+    plan.streaming = plan_chunk_streaming(kernel, layout.columns);
+  }
+  if (plan.can_stream()) observer.applied("streaming", nullptr);
+  if (!ir::contains_operation(kernel.body, operation::loop)) {
+    constexpr double waking_cycles = 4000;
+    plan.least_chunk = static_cast<std::size_t>(waking_cycles / (costs.cycles_per_item() + 0.5));
+  }
+  kernel = run_in_chunks(kernel, layout, plan.lanes, plan.rows_at_once, observer);
+}
+
+// Makes a tiled kernel into one that runs a whole tile, and records in `plan` how.
+inline void build_tile_thread(ir::kernel& kernel, launch_plan& plan, const target& cpu, pass_observer& observer) {
+  constexpr int fewest_lanes = 4;
+  const auto longest = std::max_element(kernel.tile.begin(), kernel.tile.end());
+  const int columns =
+      kernel.tile.back() >= fewest_lanes ? kernel.rank - 1 : static_cast<int>(longest - kernel.tile.begin());
+  const int width = kernel.tile[static_cast<std::size_t>(columns)];
+
+  int lanes = lanes_that_fit(kernel, choose_lanes(kernel, cost_estimate(kernel, columns), cpu.native_float_lanes));
+  lanes = width < fewest_lanes ? 1 : std::min(lanes, static_cast<int>(std::bit_ceil(static_cast<unsigned>(width))));
+  if (lanes == most_lanes && width % most_lanes == most_lanes / 2) lanes /= 2;
+  plan.lanes = lanes;
+  plan.streaming = plan_tile_streaming(kernel);
+  if (!plan.streaming.inputs.empty()) observer.applied("streaming", nullptr);
+  kernel = tile_runner(kernel, axes::along(columns, kernel.rank), lanes, observer).run();
+}
+
+}  // namespace amp::detail::passes
