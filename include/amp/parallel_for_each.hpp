@@ -2,11 +2,13 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <memory>
 #include <string>
 
 #include "amp/accelerator.hpp"
 #include "amp/extent.hpp"
+#include "amp/lang/language_files.hpp"
 #include "amp/launch/launch.hpp"
 #include "amp/support/settings.hpp"
 #include "amp/tiled_index.hpp"
@@ -69,17 +71,37 @@ inline constexpr bool is_fixed_kernel = false;
 template <class Kernel>
 inline constexpr bool is_fixed_kernel<fixed_kernel<Kernel>> = true;
 
+// One lambda that runs code chosen at run time, as that of an expression does, is many kernels. A launch of this looks
+// only among those that were learned with the same `family`. That saves time; any number gives right results.
+template <class Kernel>
+struct family_member : Kernel {
+  family_member(std::size_t number, const Kernel& kernel) : Kernel(kernel), family(number) {}
+
+  std::size_t family;
+};
+
+template <class Kernel>
+std::size_t family_of(const Kernel& /*kernel*/) {
+  return 0;
+}
+
+template <class Kernel>
+std::size_t family_of(const family_member<Kernel>& kernel) {
+  return kernel.family;
+}
+
 template <class Extent, class Kernel>
 trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
-  return {[](const void* erased, const int* on_host) {
-            (*static_cast<const Kernel*>(erased))(domain_traits<Extent>::make(on_host));
-          },
-          std::addressof(kernel),
-          where,
-          get_check(),
-          false,
-          is_fixed_kernel<Kernel> && !get_check(),
-          sizeof(Kernel)};
+  return {
+      .run = [](const void* erased,
+                const int* on_host) { (*static_cast<const Kernel*>(erased))(domain_traits<Extent>::make(on_host)); },
+      .kernel = std::addressof(kernel),
+      .where = where,
+      .checked = get_check(),
+      .is_fixed = is_fixed_kernel<Kernel> && !get_check(),
+      .kernel_bytes = sizeof(Kernel),
+      .family = detail::family_of(kernel),
+      .is_language_file = is_language_file<Kernel>};
 }
 
 }  // namespace detail

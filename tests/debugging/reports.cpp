@@ -78,3 +78,13 @@ TEST_CASE("source lines name the C++ line of each access") {
     CHECK_THAT(source, mentions("#line " + std::to_string(number) + " \"" __FILE__));
   CHECK(out[39] == 39);
 }
+
+TEST_CASE("only the library's own folders count as the kernel language") {
+  using amp::detail::lies_in_language;
+  const char* header = "/opt/include/amp/lang/language_files.hpp";
+  CHECK(lies_in_language("/opt/include/amp/lang/values/val.hpp", header));
+  CHECK(lies_in_language("/opt/include/amp/graphics/vector.hpp", header));
+  CHECK_FALSE(lies_in_language("/opt/include/amp/algorithm/fold.hpp", header));
+  CHECK_FALSE(lies_in_language("/home/swamp/lang/kernel.cpp", header));
+  CHECK(lies_in_language(R"(C:\amp\lang\values\val.hpp)", R"(C:\amp\lang\language_files.hpp)"));
+}

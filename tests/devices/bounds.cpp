@@ -9,7 +9,6 @@
 
 #include "amp/amp.hpp"
 #include "amp/launch/split_part.hpp"
-#include "amp/support/kernel_family.hpp"
 #include "support/catch.hpp"
 #include "support/thrift.hpp"
 
@@ -122,10 +121,10 @@ TEST_CASE("bounds hold every subscript of random code", "[lowering]") {
     const auto kernel = [&](const amp::index<2>& at) {
       random_code(seed, at, [&](const val<int>& position) { out[position + middle] = 1; }).run();
     };
-    const amp::detail::kernel_family apart(static_cast<std::uint16_t>(seed));
+    const amp::detail::family_member apart(seed, kernel);
     launch::split_part part(amp::detail::queue_of(amp::accelerator("host").default_view),
                             amp::detail::domain_traits<amp::extent<2>>::erased(items), 0, items[0]);
-    part.bind(amp::detail::erase_kernel<amp::extent<2>>(kernel, amp::detail::source_position::here()));
+    part.bind(amp::detail::erase_kernel<amp::extent<2>>(apart, amp::detail::source_position::here()));
     for (const std::size_t which : {0U, 0U, 0U}) part.halve(which);
 
     for (const launch::band& band : part.bands) {

@@ -15,7 +15,6 @@
 
 #include "amp/launch/known_kernel.hpp"
 #include "amp/launch/test_hooks.hpp"
-#include "amp/support/kernel_family.hpp"
 #include "amp/support/process/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/slow_notice.hpp"
@@ -229,7 +228,7 @@ class kernel_table {
     std::array<int, 3> tile{};
     std::copy(items.tile.begin(), items.tile.end(), tile.begin());
     const std::lock_guard guard(mutex_);
-    return kernels_[{std::bit_cast<std::uintptr_t>(call.run), current_family(), items.extent.size(), tile}];
+    return kernels_[{std::bit_cast<std::uintptr_t>(call.run), call.family, items.extent.size(), tile}];
   }
 
   void forget_forms() {
@@ -239,7 +238,7 @@ class kernel_table {
 
  private:
   std::mutex mutex_;
-  std::map<std::tuple<std::uintptr_t, std::uint16_t, std::size_t, std::array<int, 3>>, known_kernel> kernels_;
+  std::map<std::tuple<std::uintptr_t, std::size_t, std::size_t, std::array<int, 3>>, known_kernel> kernels_;
 };
 
 AMP_DETAIL_API void bind(const domain& items, const trace::kernel_call& call, binding& into) {

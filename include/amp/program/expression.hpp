@@ -51,11 +51,11 @@ const sources& sources_of(const expression<T, N>& source) {
 template <class T, int N, class... Out>
 void evaluate_into(const accelerator_view& place, bool is_live, const expression<T, N>& source,
                    const array_view<Out, N>&... outputs) {
-  const auto family = sources_of(source).family();
-  parallel_for_each(place, source.get_extent(), [&](const index<N>& point) {
+  const auto kernel = [&](const index<N>& point) {
     if (as_argument(is_live))
       programs::spread([&](const auto&... each) { ((outputs[point] = each), ...); }, source[point]);
-  });
+  };
+  parallel_for_each(place, source.get_extent(), family_member(sources_of(source).family(), kernel));
 }
 
 // A work-item reads all its inputs before it writes, so only an output that others read needs a temporary.

@@ -16,9 +16,9 @@ template <element_type Element, int N, element_type T, detail::combines<T> Op = 
 requires std::convertible_to<val<Element>, val<T>>
 [[nodiscard]] T reduce(const expression<Element, N>& source, T init, Op op = {}) {
   const detail::programs::sources& from = detail::programs::sources_of(source);
-  const auto family = from.family();
-  return detail::algorithms::fold_from(from.place_with(), source.get_extent(), init, op,
-                                       [&](const index<N>& point) { return source[point]; });
+  return detail::algorithms::fold_from(
+      from.place_with(), source.get_extent(), init, op, [&](const index<N>& point) { return source[point]; },
+      from.family());
 }
 
 /// The sum of the elements, in the type that adding two of them gives.

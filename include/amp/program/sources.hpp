@@ -2,12 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "amp/algorithm/arguments.hpp"
-#include "amp/support/kernel_family.hpp"
 
 namespace amp::detail::programs {
 
@@ -36,7 +36,7 @@ struct sources {
   }
 
   // The number of families is bounded so that the table of kernels is.
-  [[nodiscard]] kernel_family family() const { return kernel_family(structure % 1024); }
+  [[nodiscard]] std::size_t family() const { return static_cast<std::size_t>(structure % 1024); }
 
   void add(const sources& more) {
     note(more.structure);

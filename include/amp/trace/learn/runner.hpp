@@ -93,7 +93,7 @@ class runner final : guide {
     escape_.clear();
     own_error_ = nullptr;
     steered_.reset();
-    record.start_run(*this, call_.where, watching_ == watching::for_learning ? 1 + runs_++ % 13 : 0);
+    record.start_run(*this, call_, watching_ == watching::for_learning ? 1 + runs_++ % 13 : 0);
     has_returned_ = invoke();
     if (has_returned_) {
       report(record.finish_run(), record.latest);

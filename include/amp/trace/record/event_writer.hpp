@@ -77,10 +77,11 @@ class event_writer {
   std::size_t private_bytes = 0;
 
   // Not inlined, so that no frame of the launching code counts as part of the kernel's stack.
-  AMP_DETAIL_NOINLINE void restart(source_position launch) {
+  AMP_DETAIL_NOINLINE void restart(const kernel_call& call) {
     live.size = 0;
     events.size = 0;
-    latest = launch;
+    latest = call.where;
+    ask_of_file_ = call.is_language_file;
     failure.clear();
     private_bytes = 0;
     temporaries_ = 0;
@@ -249,11 +250,12 @@ class event_writer {
   AMP_DETAIL_NOINLINE bool is_language_file(const char* name) {
     for (std::size_t at = 0; at < files_.size; ++at)
       if (files_.items[at].name == name) return files_.items[at].in_language;
-    files_.push({name, std::strstr(name, "amp/lang/") != nullptr || std::strstr(name, "amp/graphics/") != nullptr});
+    files_.push({name, ask_of_file_(name)});
     return files_.items[files_.size - 1].in_language;
   }
 
-  plain_stack<known_file> files_;
+  bool (*ask_of_file_)(const char*) = nullptr;
+  plain_stack<known_file> files_;  // Its answers so far.
   rank hints_[512] = {};
   std::uint64_t temporaries_ = 0;
   std::uintptr_t stack_base_ = 0;

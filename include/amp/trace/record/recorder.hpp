@@ -64,8 +64,8 @@ class recorder : public event_writer {
   frames waiting;  // The kernel's frames, while its guide is deciding a branch.
 
   // A `salt` other than zero asks for a run whose frames are as free of litter as can be.
-  void start_run(guide& decider, source_position launch, std::uint32_t salt) {
-    restart(launch);
+  void start_run(guide& decider, const kernel_call& call, std::uint32_t salt) {
+    restart(call);
     guide_ = &decider;
     elements.clear(salt);
     clears_litter_ = salt != 0;

@@ -50,6 +50,10 @@ struct kernel_call {
   bool sub_groups = false;  // The device can exchange values within a sub-group.
   bool is_fixed = false;    // The kernel keeps the promises of `fixed_kernel`.
   std::size_t kernel_bytes = 0;
+  std::size_t family = 0;  // See `family_member`.
+
+  // Whether a source file is part of the kernel language, whose lines no message should name.
+  bool (*is_language_file)(const char* file) = [](const char*) { return false; };
 };
 
 }  // namespace amp::detail::trace
