@@ -24,6 +24,7 @@ add_library(ampcl::ampcl ALIAS ampcl)
 target_compile_features(ampcl INTERFACE cxx_std_20)
 target_include_directories(ampcl INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_options(ampcl INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/Zc:preprocessor /bigobj>)
 target_link_libraries(ampcl INTERFACE OpenCL::OpenCL Threads::Threads)
 
 if(PROJECT_IS_TOP_LEVEL)

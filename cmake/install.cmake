@@ -5,6 +5,7 @@ set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/ampcl")
 set(pkg_config_folder "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 
 install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES src/ampcl.cpp DESTINATION "${CMAKE_INSTALL_DATADIR}/ampcl")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/ampcl")
 install(TARGETS ampcl EXPORT ampcl-targets)
 install(EXPORT ampcl-targets NAMESPACE ampcl:: DESTINATION "${package_folder}")

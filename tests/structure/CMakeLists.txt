@@ -2,6 +2,8 @@
 
 add_test(NAME structure.layers COMMAND "${CMAKE_COMMAND}" "-Dinclude=${PROJECT_SOURCE_DIR}/include"
                                        -P "${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake")
+add_test(NAME structure.one_source COMMAND "${CMAKE_COMMAND}" "-Droot=${PROJECT_SOURCE_DIR}"
+                                           -P "${CMAKE_CURRENT_SOURCE_DIR}/one_source.cmake")
 
 if(UNIX)
   set(environment "CXX=${CMAKE_CXX_COMPILER}" "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
@@ -28,8 +30,8 @@ if(UNIX)
                                            $<TARGET_FILE:ampcl_compiled>)
     set_tests_properties(structure.${way} PROPERTIES ENVIRONMENT "${environment}")
   endforeach()
-  if(AMP_CLANG)  # This one compiles the library three times, which clang does quicker.
-    set_property(TEST structure.find_package APPEND PROPERTY ENVIRONMENT "CXX=${AMP_CLANG}")
+  if(AMP_CLANG)  # These compile the library again, which clang does quicker.
+    set_property(TEST structure.find_package structure.pkg_config APPEND PROPERTY ENVIRONMENT "CXX=${AMP_CLANG}")
   endif()
   set_tests_properties(structure.headers structure.find_package PROPERTIES COST 100)  # The slow ones start first.
 endif()

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds and runs the project in consumer/, outside the checkout. Usage: consume.sh WAY CHECKOUT ARCHIVE
 #
-# find_package builds it header-only. To save minutes, the other ways link ARCHIVE, an ampcl::compiled built already.
-# tests/programs builds with plain compiler commands.
+# find_package builds it header-only, and pkg_config with the installed ampcl.cpp. To save minutes, the other ways link
+# ARCHIVE, an ampcl::compiled built already. tests/programs builds with plain compiler commands.
 set -euo pipefail
 
 way=$1
@@ -46,7 +46,7 @@ case $way in
   fetch_content)
     # A repository of the files as they are now, committed or not.
     git init --quiet --initial-branch=main ampcl
-    cp -r "$checkout"/{CMakeLists.txt,bench,cmake,examples,include,tests} ampcl
+    cp -r "$checkout"/{CMakeLists.txt,bench,cmake,examples,include,src,tests} ampcl
     git -C ampcl add .
     git -C ampcl -c user.name=test -c user.email=test@example.invalid commit --quiet --message=Snapshot
     build_with_cmake -Dampcl_location="file://$work/ampcl"
@@ -59,8 +59,11 @@ case $way in
     cmake -S "$checkout" -B ampcl -G Ninja
     cmake --build ampcl --target package
     tar -xf ampcl/ampcl-*.tar.gz
-    read -ra flags < <(PKG_CONFIG_PATH=$(echo "$work"/ampcl-*/share/pkgconfig) pkg-config --cflags --libs ampcl)
-    "${CXX:-c++}" -std=c++20 -DAMP_COMPILED consumer/squares.cpp "$archive" "${flags[@]}" -o squares
+    PKG_CONFIG_PATH=$(echo "$work"/ampcl-*/share/pkgconfig)
+    export PKG_CONFIG_PATH
+    read -ra flags < <(pkg-config --cflags --libs ampcl)
+    "${CXX:-c++}" -std=c++20 -DAMP_COMPILED consumer/squares.cpp "$(pkg-config --variable=source ampcl)" "${flags[@]}" \
+      -o squares
     ./squares
     ;;
   *)

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <cstring>
-#include <source_location>
 
 #include "amp/support/source_position.hpp"
 

@@ -41,6 +41,25 @@ struct plain_arithmetic {
   static T select(T test, T if_true, T if_false) { return test != 0 ? if_true : if_false; }
 };
 
+// Replaces `shared` with `update(shared)` in one step, and gives the old value. libc++ has std::atomic_ref only from
+// version 19, so the compilers that it serves use their own built-in functions.
+template <class T, class Update>
+T update_on_host(T& shared, Update update) {
+#ifdef __GNUC__
+  T old;
+  __atomic_load(&shared, &old, __ATOMIC_SEQ_CST);
+  T desired = update(old);
+  while (!__atomic_compare_exchange(&shared, &old, &desired, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+    desired = update(old);
+#else
+  const std::atomic_ref<T> atomic(shared);
+  T old = atomic.load();
+  while (!atomic.compare_exchange_weak(old, update(old))) {
+  }
+#endif
+  return old;
+}
+
 // Uses up its operands. Outside a kernel, replaces the target with `update(old, operands...)`.
 template <class T, class Update, class... Operands>
 val<T> apply_atomic(ir::operation op, val<T*>& target, source_position where, Update update, Operands&... operands) {
@@ -50,11 +69,8 @@ val<T> apply_atomic(ir::operation op, val<T*>& target, source_position where, Up
     pointer.plain = host::checked_pointee(pointer.plain, trace::footprint_of<T>, where);
     host::note_access(pointer.plain, host::access::atomic);
   }
-  const std::atomic_ref<T> shared(*static_cast<T*>(const_cast<void*>(pointer.plain)));
-  T old = shared.load();
-  while (!shared.compare_exchange_weak(old, update(old, detail::peek(operands)...))) {
-  }
-  return old;
+  return detail::update_on_host(*static_cast<T*>(const_cast<void*>(pointer.plain)),
+                                [&](T old) { return update(old, detail::peek(operands)...); });
 }
 
 // The same for an operation with one operand.

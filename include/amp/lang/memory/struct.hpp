@@ -214,3 +214,9 @@ auto operator<<(std::basic_ostream<Char, Traits>& out, const val<T>& printed)
   static_assert(::amp::detail::structure<type>::same_layout<type, ::amp::val_members<type>>(),                         \
                 "AMP_STRUCT must list the members in the order of their declaration, and the struct cannot be packed.");
 // clang-format on
+
+// MSVC's traditional preprocessor lacks __VA_OPT__, and would report the macro above in pages of errors.
+#if defined(_MSVC_TRADITIONAL) && _MSVC_TRADITIONAL
+#undef AMP_STRUCT
+#define AMP_STRUCT(...) static_assert(false, "With MSVC, AMP_STRUCT needs the option /Zc:preprocessor.");
+#endif
