@@ -31,9 +31,10 @@ class outside_watch {
   void start(const trace::kernel_call& call, std::uintptr_t lowest, std::span<const std::byte> own,
              std::size_t target_bytes) {
     words_.clear();
-    const address_range stack = stack_of_thread();
+    if (target_bytes == 0) return;
+    const address_range stack = frames_of_thread();
     const std::uintptr_t closure = address_number(call.kernel);
-    if (target_bytes == 0 || !stack.holds(lowest) || closure % word_bytes != 0) return;
+    if (!stack.holds(lowest) || closure % word_bytes != 0) return;
     callers_ = {lowest, stack.end};
     own_ = {address_number(own.data()), address_number(own.data() + own.size())};
     target_bytes_ = target_bytes;

@@ -7,6 +7,7 @@
 
 #ifdef __linux__
 #include <pthread.h>
+#include <unwind.h>
 #endif
 
 namespace amp::detail {
@@ -45,6 +46,26 @@ inline address_range stack_of_thread() {
 #endif
     return found;
   }();
+  return known;
+}
+
+// The part of that stack which frames can occupy. A thread's thread-local variables lie above it, in the same block,
+// and change at any call into the C library.
+inline address_range frames_of_thread() {
+  thread_local address_range known;
+#ifdef __linux__
+  const address_range whole = stack_of_thread();
+  if (known.holds(stack_position()) || !whole.holds(stack_position())) return known;
+  known = {whole.start, whole.start};
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* end) {
+        const auto top = static_cast<std::uintptr_t>(_Unwind_GetCFA(frame));
+        if (!stack_of_thread().holds(top)) return _URC_END_OF_STACK;
+        *static_cast<std::uintptr_t*>(end) = top;
+        return _URC_NO_REASON;
+      },
+      &known.end);
+#endif
   return known;
 }
 
