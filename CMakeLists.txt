@@ -10,6 +10,7 @@ project(
   LANGUAGES CXX)
 
 option(AMP_BUILD_TESTS "Build the tests (needs Catch2)" OFF)
+option(AMP_THOROUGH_TESTS "With the tests, those that are slow to build or run too" ON)
 option(AMP_BUILD_EXAMPLES "Build the examples (needs cxxopts and stb)" OFF)
 option(AMP_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 option(AMP_WITH_MPI "Define ampcl::mpi, and fail if there is no MPI" OFF)

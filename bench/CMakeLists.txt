@@ -1,5 +1,7 @@
 # bench times kernels. The OpenMP and ISPC baselines are modules that it loads, since each is built in several ways.
 
+set_property(DIRECTORY PROPERTY LABELS thorough)
+
 find_package(benchmark REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 find_program(AMP_ISPC ispc)

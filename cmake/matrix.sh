@@ -27,9 +27,9 @@ suite=${AMP_MATRIX_BUILD:-$root/build-test}
 # Some tests ask for more memory than there is.
 export ASAN_OPTIONS=allocator_may_return_null=1 TSAN_OPTIONS=allocator_may_return_null=1
 
-# Builds as `cmake/run.sh test` does, and runs nothing.
+# Builds the tests of `cmake/run.sh test` and `thorough`, and runs nothing.
 build_suite() {
-  [[ -n ${AMP_MATRIX_BUILD:-} ]] || "$root/cmake/run.sh" test --show-only >/dev/null
+  [[ -n ${AMP_MATRIX_BUILD:-} ]] || "$root/cmake/run.sh" thorough --show-only >/dev/null
 }
 
 # Usage: build_sanitized NAME FLAGS

@@ -6,6 +6,7 @@ usage() {
   cat <<END
 Usage: cmake/run.sh demo [picture.png]   list the devices, render a Julia set, multiply matrices
        cmake/run.sh test [options]       run the tests; options go to ctest, such as -R trace
+       cmake/run.sh thorough [options]   run the slower tests: other compilers, packaging, the examples
        cmake/run.sh bench [options]      run the benchmarks, or some: --benchmark_filter=triad
 END
 }
@@ -13,7 +14,7 @@ END
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/cmake/packages.sh"
 job=${1:-}
-build=$root/build-$job
+build=$root/build-${job/thorough/test}
 processors=$(getconf _NPROCESSORS_ONLN)
 
 # Usage: set_up PACKAGE...
@@ -28,6 +29,13 @@ build() {
   cmake --build "$build" --target $1 --parallel "$processors"
 }
 
+run_tests() { ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$processors" "$@"; }
+
+set_up_tests() {
+  set_up catch2 libboost-dev libclblast-dev libfftw3-dev libopenblas-dev libopenmpi-dev "$@"
+  want_package oclgrind "the race checks of generated code"
+}
+
 case $job in
   demo)
     set_up libcxxopts-dev libstb-dev
@@ -39,11 +47,15 @@ case $job in
     "$build/examples/matrix_product"
     ;;
   test)
-    set_up catch2 clang git libbenchmark-dev libboost-dev libclblast-dev libcxxopts-dev libegl-dev libfftw3-dev \
-      libgl1-mesa-dri libopenblas-dev libopengl-dev libopenmpi-dev libstb-dev libx11-dev pkg-config
-    want_package oclgrind "the race checks of generated code"
-    build all -DAMP_BUILD_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON
-    ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$processors" "${@:2}"
+    set_up_tests
+    build all -DAMP_BUILD_TESTS=ON -DAMP_THOROUGH_TESTS=OFF -DAMP_BUILD_EXAMPLES=OFF -DAMP_BUILD_BENCHMARKS=OFF
+    run_tests --label-exclude thorough "${@:2}"
+    ;;
+  thorough)
+    set_up_tests clang git libbenchmark-dev libcxxopts-dev libegl-dev libgl1-mesa-dri libopengl-dev libstb-dev \
+      libx11-dev pkg-config
+    build all -DAMP_BUILD_TESTS=ON -DAMP_THOROUGH_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON
+    run_tests --label-regex thorough "${@:2}"
     ;;
   bench)
     set_up libbenchmark-dev libboost-dev libclblast-dev libclfft-dev libfftw3-dev libopenblas-dev libopenmpi-dev

@@ -1,5 +1,7 @@
 # Each example checks its own answer, so each is a test too.
 
+set_property(DIRECTORY PROPERTY LABELS thorough)
+
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_package(cxxopts 3.0 REQUIRED)
 

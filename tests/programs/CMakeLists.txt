@@ -1,5 +1,10 @@
 # Whole programs, built by a plain compiler command, as a user would, and run on both outputs.
 
+if(NOT AMP_THOROUGH_TESTS)
+  return()
+endif()
+set_property(DIRECTORY PROPERTY LABELS thorough)
+
 find_program(AMP_GCC g++)
 find_program(AMP_CLANG clang++)
 find_program(AMP_OCLGRIND oclgrind)

@@ -6,6 +6,11 @@ add_test(NAME structure.one_source COMMAND "${CMAKE_COMMAND}" "-Droot=${PROJECT_
                                            -P "${CMAKE_CURRENT_SOURCE_DIR}/one_source.cmake")
 
 if(UNIX)
+  add_test(NAME structure.links COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/links.sh")
+endif()
+
+if(UNIX AND AMP_THOROUGH_TESTS)
+  get_property(quick_tests DIRECTORY PROPERTY TESTS)
   set(environment "CXX=${CMAKE_CXX_COMPILER}" "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
   add_test(NAME structure.headers COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/headers.sh" "${PROJECT_SOURCE_DIR}/include")
   add_test(NAME structure.public_names COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/public_names.sh")
@@ -13,7 +18,6 @@ if(UNIX)
                                                   "${PROJECT_SOURCE_DIR}/include")
   set_tests_properties(structure.struct_mistakes PROPERTIES ENVIRONMENT "${environment}")
 
-  add_test(NAME structure.links COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/links.sh")
   add_test(NAME structure.snippets COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/snippets.sh")
   add_test(NAME structure.windows_macros COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/windows_macros.sh")
   set_tests_properties(structure.snippets structure.windows_macros PROPERTIES ENVIRONMENT "${environment}")
@@ -34,6 +38,10 @@ if(UNIX)
     set_property(TEST structure.find_package structure.pkg_config APPEND PROPERTY ENVIRONMENT "CXX=${AMP_CLANG}")
   endif()
   set_tests_properties(structure.headers structure.find_package PROPERTIES COST 100)  # The slow ones start first.
+
+  get_property(thorough_tests DIRECTORY PROPERTY TESTS)
+  list(REMOVE_ITEM thorough_tests ${quick_tests})
+  set_tests_properties(${thorough_tests} PROPERTIES LABELS thorough)
 endif()
 
 if(WIN32)  # The program that structure.find_package builds elsewhere. It and its DLL each have a copy of the library.

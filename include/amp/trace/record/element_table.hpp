@@ -76,7 +76,7 @@ class element_table {
   // The bytes are reserved for their addresses alone, and never touched.
   struct chunk {
     explicit chunk(std::size_t capacity)
-        : bytes(std::make_unique_for_overwrite<std::byte[]>(capacity)), size(capacity) {}
+        : bytes(new std::byte[capacity]), size(capacity) {}
 
     void clear() {
       used = 0;
