@@ -42,7 +42,7 @@ class emitter {
   // The kernel function. What it needs before it is added to the prelude.
   std::string function(const std::string& attributes) {
     const bool streams = !options_.streamed.empty();
-    const place end{streams ? place::after_construct : place::end_of_kernel, ir::kernel_label};
+    const destination end{streams ? destination::after_construct : destination::end_of_kernel, ir::kernel_label};
     destinations_[ir::kernel_label] = end;
     write(kernel_.body, end);
     write_label(label_name(ir::kernel_label));
@@ -66,11 +66,11 @@ class emitter {
   using operation = ir::operation;
 
   // Where control goes next, named so that equal places compare equal.
-  struct place {
+  struct destination {
     enum { end_of_kernel, after_construct, head_of_loop } kind = end_of_kernel;
     std::uint64_t label = 0;
 
-    friend bool operator==(const place&, const place&) = default;
+    friend bool operator==(const destination&, const destination&) = default;
   };
 
   static std::string signature(const std::string& function, const std::vector<std::string>& arguments) {
@@ -132,7 +132,7 @@ class emitter {
 
   static std::string label_name(std::uint64_t label) { return "done" + std::to_string(label); }
 
-  void write(std::span<const ir::statement> statements, place after) {
+  void write(std::span<const ir::statement> statements, destination after) {
     for (std::size_t at = 0; at < statements.size(); ++at) {
       const ir::statement& each = statements[at];
       if (each.op == operation::exit) {
@@ -140,7 +140,7 @@ class emitter {
         return;  // Folding a branch may have left statements behind it.
       }
       if (ir::is_construct(each)) {
-        place next{place::after_construct, each.immediate};
+        destination next{destination::after_construct, each.immediate};
         if (at + 1 == statements.size()) {
           next = after;
         } else if (statements[at + 1].op == operation::exit) {
@@ -188,11 +188,12 @@ class emitter {
            ')';
   }
 
-  std::string jump(place to) {
-    if (to.kind == place::end_of_kernel) return "return;";
+  std::string jump(destination to) {
+    if (to.kind == destination::end_of_kernel) return "return;";
     if (!loops_.empty() && to == destinations_[loops_.back()]) return "break;";
-    if (!loops_.empty() && to == place{place::head_of_loop, loops_.back()}) return "continue;";
-    const std::string name = to.kind == place::head_of_loop ? "next" + std::to_string(to.label) : label_name(to.label);
+    if (!loops_.empty() && to == destination{destination::head_of_loop, loops_.back()}) return "continue;";
+    const std::string name =
+        to.kind == destination::head_of_loop ? "next" + std::to_string(to.label) : label_name(to.label);
     used_labels_.insert(name);
     return "goto " + name + ';';
   }
@@ -201,7 +202,7 @@ class emitter {
     if (used_labels_.contains(name)) line(name + ":;");
   }
 
-  void write_indented(std::span<const ir::statement> statements, place after) {
+  void write_indented(std::span<const ir::statement> statements, destination after) {
     ++depth_;
     write(statements, after);
     --depth_;
@@ -212,7 +213,7 @@ class emitter {
            each.body[0].op == operation::exit;
   }
 
-  void write_construct(const ir::statement& each, place next) {
+  void write_construct(const ir::statement& each, destination next) {
     destinations_[each.immediate] = next;
     if (each.op == operation::block) {
       write(each.body, next);
@@ -233,7 +234,7 @@ class emitter {
   }
 
   void write_flat_branch(const ir::statement& branch) {
-    const place end{place::after_construct, branch.immediate};
+    const destination end{destination::after_construct, branch.immediate};
     const std::string otherwise = "otherwise" + std::to_string(branch.immediate);
     line("if (" + inverted(branch.operands[0], nullptr) + ") goto " + otherwise + ';');
     write(branch.body, end);
@@ -243,7 +244,7 @@ class emitter {
   }
 
   void write_loop(const ir::statement& loop) {
-    const place head{place::head_of_loop, loop.immediate};
+    const destination head{destination::head_of_loop, loop.immediate};
     loops_.push_back(loop.immediate);
     std::string before = std::exchange(body_, {});
 
@@ -292,7 +293,7 @@ class emitter {
   memory_table memories_{kernel_, helpers_, options_.volatile_memory};
   inlining inlining_{kernel_};
   expression_writer values_{kernel_, launch_arguments_, helpers_, memories_, options_.body_apart};
-  std::map<std::uint64_t, place> destinations_;  // By label: where an exit leads.
+  std::map<std::uint64_t, destination> destinations_;  // By label: where an exit leads.
   std::vector<std::uint64_t> loops_;
   std::set<std::string> used_labels_;
   std::map<std::uint64_t, std::string> variable_names_;

@@ -71,10 +71,10 @@ class expression_writer {
         return comparison(each);
       case ir::family::call:
       case ir::family::math:
-        if (each.op == operation::rsqrt && has_native_form(each, of) && of.lanes > 1) {
+        if (each.op == operation::rsqrt && has_native_version(each, of) && of.lanes > 1) {
           return {helpers_.fast_rsqrt(of.lanes) + '(' + operand(each, 0).text + ')'};
         }
-        return {(has_native_form(each, of) ? "native_" : "") + spelling + '(' + operands_from(each, 0) + ')'};
+        return {(has_native_version(each, of) ? "native_" : "") + spelling + '(' + operands_from(each, 0) + ')'};
       default:
         return special(each, of);
     }
@@ -108,7 +108,7 @@ class expression_writer {
     return values_[each.operands[which]];
   }
 
-  static bool has_native_form(const ir::statement& each, ir::type of) {
+  static bool has_native_version(const ir::statement& each, ir::type of) {
     constexpr operation native[] = {operation::cos, operation::exp,   operation::exp10, operation::exp2,
                                     operation::log, operation::log10, operation::log2,  operation::rsqrt,
                                     operation::sin, operation::sqrt,  operation::tan};
@@ -256,12 +256,12 @@ class expression_writer {
     const ir::type stored = in_memory(of);
     const std::string array = memories_.array(each.immediate, stored.element);
     const std::string address = address_of(each);
-    std::string place = array + '[' + operand(each, 0).text + ']';
+    std::string lvalue = array + '[' + operand(each, 0).text + ']';
     if (each.op == operation::report_fault)
       return {helpers_.report_fault(kernel_.rank) + '(' + array + ", " + operands_from(each, 1) + ')'};
     if (ir::is_atomic(each)) {
       const std::string function = helpers_.atomic(each.op, of.element, memories_.qualifier(each.immediate));
-      return {function + "(&" + place + ", " + operands_from(each, 1) + ')'};
+      return {function + "(&" + lvalue + ", " + operands_from(each, 1) + ')'};
     }
     const bool is_load = each.op == operation::load;
     const std::string data = is_load ? "" : convert(operand(each, 1), of, stored).text;
@@ -270,9 +270,9 @@ class expression_writer {
       if (!is_load) return {helpers_.masked_store(stored) + '(' + joined({address, data, mask}) + ')'};
       return convert({helpers_.masked_load(stored) + '(' + joined({address, mask}) + ')'}, stored, of);
     }
-    if (of.lanes > 1) place = "*(" + memories_.pointer_to(each.immediate, of) + ")(" + address + ')';
-    if (!is_load) return {place + " = " + data};
-    return convert({place, of.lanes > 1 ? binding::prefix : binding::primary}, stored, of);
+    if (of.lanes > 1) lvalue = "*(" + memories_.pointer_to(each.immediate, of) + ")(" + address + ')';
+    if (!is_load) return {lvalue + " = " + data};
+    return convert({lvalue, of.lanes > 1 ? binding::prefix : binding::primary}, stored, of);
   }
 
   const ir::kernel& kernel_;

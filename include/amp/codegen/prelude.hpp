@@ -41,7 +41,7 @@ struct text_arithmetic {
 
 class prelude {
  public:
-  bool guesses_blindly = false;  // Whether a floating-point atomic starts from zero, and not from a plain load.
+  bool atomics_start_from_zero = false;  // Whether a floating-point atomic starts from zero, and not from a plain load.
 
   [[nodiscard]] std::string text() const {
     std::string pragmas = "#pragma OPENCL FP_CONTRACT OFF\n";
@@ -264,7 +264,7 @@ $item_stores  return 1;
     }
     const auto update = ir::atomic_update<text_arithmetic, std::string>({}, op, of, "old", "operand");
     return define("atomic_" + action + '_' + space + '_' + type_name({of}),
-                  fill_in(text, {{"$guess", guesses_blindly ? "0" : "*(volatile $space $word*)at"},
+                  fill_in(text, {{"$guess", atomics_start_from_zero ? "0" : "*(volatile $space $word*)at"},
                                  {"$type", type_name({of})},
                                  {"$word", wide ? "ulong" : "uint"},
                                  {"$space", space},

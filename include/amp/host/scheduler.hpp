@@ -95,7 +95,7 @@ class scheduler {
     }
   }
 
-  void place_items(std::span<const int> tile_index) {
+  void set_global_indices(std::span<const int> tile_index) {
     std::vector<int> local(tile_.size());
     std::size_t count = 0;
     do {
@@ -106,7 +106,7 @@ class scheduler {
   }
 
   void run_tile(std::span<const int> tile_index) {
-    place_items(tile_index);
+    set_global_indices(tile_index);
     ++tile_number;
     try {
       for (work_item& each : items_)

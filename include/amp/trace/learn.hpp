@@ -48,14 +48,14 @@ struct litter_is_in_use {};
 // Explores a kernel, and tests the result by its behaviour, for the sake of plain state that is not in the frames.
 class frame_learner {
  public:
-  frame_learner(runner& runs, std::size_t thrift, bool trusts_unset)
-      : runs_(runs), thrift_(thrift), trusts_unset_(trusts_unset), explorer_(runs, trusts_unset) {}
+  frame_learner(runner& runs, std::size_t budget_divisor, bool trusts_unset)
+      : runs_(runs), budget_divisor_(budget_divisor), trusts_unset_(trusts_unset), explorer_(runs, trusts_unset) {}
 
   learned_kernel learn() && {
     try {
       while (true)
         if (auto learned = attempt()) return std::move(*learned);
-    } catch (const frames_do_not_serve&) {
+    } catch (const frames_are_inadequate&) {
       // An element that ages without end is a difference between states that the frames do not show.
       if (explorer_.seen.oldest_element < 2 || runs_.record.names.keys_by_branch) throw;
       throw needs_naming{{runs_.record.names.drop_conditions, true}};
@@ -73,7 +73,7 @@ class frame_learner {
 
     runs_.watch(watching::nothing);
     const auto passes = [this](const path& tried) { return agrees(tried); };
-    learned.outcome = test_suite(learned.flow, runs_, thrift_, passes).run_briefly();
+    learned.outcome = test_suite(learned.flow, runs_, budget_divisor_, passes).run_briefly();
     if (learned.outcome != verdict::refuted) {
       if (plan_by_paths(learned.flow, false)) return learned;
       if (learned.outcome == verdict::tested) {
@@ -93,7 +93,7 @@ class frame_learner {
     constexpr std::size_t budget = 400'000;
     if (runs_.is_fixed() || flow.states() > most_states_for_cycles) return;
     const routes map(flow);
-    const std::size_t end = runs_.events_run + budget / thrift_;
+    const std::size_t end = runs_.events_run + budget / budget_divisor_;
     runs_.watch(watching::for_learning);
     for (const route& cycle : map.cycles()) {
       const hidden_counter found = hidden_counter_search(runs_, explorer_.seen.sites, map).look_in(cycle);
@@ -140,23 +140,23 @@ class frame_learner {
   }
 
   runner& runs_;
-  std::size_t thrift_;
+  std::size_t budget_divisor_;
   bool trusts_unset_;
   explorer explorer_;
   automaton joined_;
   path failed_;
 };
 
-inline learned_kernel learn_with(runner& runs, const kernel_call& call, naming names, std::size_t thrift,
+inline learned_kernel learn_with(runner& runs, const kernel_call& call, naming names, std::size_t budget_divisor,
                                  bool reads_frames) {
   for (const bool trusts_unset : {true, false}) {
     if (!reads_frames) break;
     try {
       runs.start(call, names);
-      return frame_learner(runs, thrift, trusts_unset).learn();
+      return frame_learner(runs, budget_divisor, trusts_unset).learn();
     } catch (const litter_is_in_use&) {
       continue;
-    } catch (const frames_do_not_serve&) {
+    } catch (const frames_are_inadequate&) {
       continue;
     } catch (const frames_are_too_many&) {
       break;
@@ -165,16 +165,16 @@ inline learned_kernel learn_with(runner& runs, const kernel_call& call, naming n
     }
   }
   runs.start(call, names);
-  auto [flow, outcome] = blind_learner(runs, thrift).learn();
+  auto [flow, outcome] = blind_learner(runs, budget_divisor).learn();
   const bool is_doubtful = reads_frames && !plan_by_paths(flow, false);
   return {std::move(flow), outcome, {}, is_doubtful ? unaccounted_state(call.where) : ""};
 }
 
 // `thrift` divides the budgets for testing the graph.
-inline learned_kernel learn(runner& runs, const kernel_call& call, std::size_t thrift, bool reads_frames) {
+inline learned_kernel learn(runner& runs, const kernel_call& call, std::size_t budget_divisor, bool reads_frames) {
   for (naming names;;) {
     try {
-      learned_kernel learned = learn_with(runs, call, names, thrift, reads_frames && can_read_frames);
+      learned_kernel learned = learn_with(runs, call, names, budget_divisor, reads_frames && can_read_frames);
       for (memory_id id = 0; id < runs.record.memories.size(); ++id)
         learned.flow.memories.push_back(runs.record.memories[id].shape);
       learned.flow.formats = runs.record.formats;

@@ -165,7 +165,7 @@ class roller {
     out_.push_back({.kind = event_kind::constant, .type = ir::scalar::int32, .bits = found.turns});
     out_.push_back({.kind = event_kind::repeat_begin,
                     .operand_type = ir::scalar::int32,
-                    .ranks = {static_cast<rank>(live), no_rank, no_rank}});
+                    .slots = {static_cast<slot>(live), no_slot, no_slot}});
     int nesting = 0;
     for (std::size_t at = start; at < start + found.length; ++at) {
       const event& each = events_[at];

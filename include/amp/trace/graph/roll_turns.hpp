@@ -152,7 +152,7 @@ class turn_roller {
 
   [[nodiscard]] event new_counter(int at) const {
     return {
-        .kind = event_kind::keep, .type = int32, .ranks = {static_cast<rank>(at), no_rank, no_rank}, .bits = counter_};
+        .kind = event_kind::keep, .type = int32, .slots = {static_cast<slot>(at), no_slot, no_slot}, .bits = counter_};
   }
 
   void enter_loop(edge& into, state_id start) const {
@@ -172,7 +172,7 @@ class turn_roller {
           number(turns), on_newest(ir::operation::less, ir::scalar::boolean, int32, 2, live + 2)})
       add(back, each);
     add(back, {.kind = event_kind::branch,
-               .ranks = {static_cast<rank>(live), no_rank, no_rank},
+               .slots = {static_cast<slot>(live), no_slot, no_slot},
                .extra = static_cast<std::uint32_t>(live)});
     return branch;
   }

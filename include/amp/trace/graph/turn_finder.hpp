@@ -57,12 +57,12 @@ class turn_finder {
   bool find_shape(state_id first, state_id second) {
     std::vector<state_id> ours{first};
     std::vector<state_id> theirs{second};
-    std::map<state_id, state_id> places{{first, 0}};
+    std::map<state_id, state_id> indices{{first, 0}};
     bool goes_round = false;
-    for (std::size_t place = 0; place < ours.size(); ++place) {
+    for (std::size_t index = 0; index < ours.size(); ++index) {
       for (const unsigned decision : {0U, 1U}) {
-        const edge& own = graph_.edges[edge_from(ours[place], decision)];
-        const edge& other = graph_.edges[edge_from(theirs[place], decision)];
+        const edge& own = graph_.edges[edge_from(ours[index], decision)];
+        const edge& other = graph_.edges[edge_from(theirs[index], decision)];
         if (effort_ < 0 || !same_shape(own, other)) return false;
         if (own.target == other.target) {
           found_.links.push_back({link::kind::outside, own.target});
@@ -70,7 +70,7 @@ class turn_finder {
           found_.links.push_back({link::kind::next_turn});
           goes_round = true;
         } else {
-          const auto [known, is_new] = places.try_emplace(own.target, static_cast<state_id>(ours.size()));
+          const auto [known, is_new] = indices.try_emplace(own.target, static_cast<state_id>(ours.size()));
           if (is_new) {
             ours.push_back(own.target);
             theirs.push_back(other.target);

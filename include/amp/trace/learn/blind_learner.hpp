@@ -25,7 +25,7 @@ namespace amp::detail::trace {
 
 class blind_learner {
  public:
-  blind_learner(runner& runs, std::size_t thrift) : runs_(runs), thrift_(thrift) {}
+  blind_learner(runner& runs, std::size_t budget_divisor) : runs_(runs), budget_divisor_(budget_divisor) {}
 
   std::pair<graph, verdict> learn() && {
     graph_.edges.resize(1);
@@ -35,7 +35,7 @@ class blind_learner {
       const auto agrees = [this](const path& tried) { return survives(tried); };
       const std::vector<path> earlier = counterexamples_;
       if (std::all_of(earlier.begin(), earlier.end(), agrees))
-        outcome = test_suite(graph_, runs_, thrift_, agrees).run();
+        outcome = test_suite(graph_, runs_, budget_divisor_, agrees).run();
       if (outcome == verdict::refuted) refine(failed_);
     }
     refuse_endless_loops(graph_);
@@ -222,7 +222,7 @@ class blind_learner {
   static constexpr std::uint32_t suspicious_age = 24;
 
   runner& runs_;
-  std::size_t thrift_;
+  std::size_t budget_divisor_;
   graph graph_;
   std::vector<raw_edge> raw_;  // One for each edge explored so far.
   std::vector<known_state> states_;

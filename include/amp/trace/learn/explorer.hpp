@@ -33,7 +33,7 @@ class explorer {
   automaton close() {
     if (seen.visits.empty()) follow({});
     do {
-      if (!keys_.fit(rounds_++ < rounds_with_fresh_keys)) throw frames_do_not_serve{};
+      if (!keys_.fit(rounds_++ < rounds_with_fresh_keys)) throw frames_are_inadequate{};
       cover_.emplace(seen, true);
       for (const visit& each : seen.visits)
         for (const unsigned decision : {0U, 1U})
@@ -57,21 +57,22 @@ class explorer {
 
   // The branch that has been visited most.
   [[nodiscard]] source_position busiest_branch() const {
-    const auto most = std::max_element(habits_.begin(), habits_.end(),
-                                       [](const habit& a, const habit& b) { return a.visits < b.visits; });
-    return most == habits_.end() ? runs_.launch_position()
-                                 : seen.sites[static_cast<site_id>(most - habits_.begin())].where;
+    const auto most =
+        std::max_element(histories_.begin(), histories_.end(),
+                         [](const site_history& a, const site_history& b) { return a.visits < b.visits; });
+    return most == histories_.end() ? runs_.launch_position()
+                                    : seen.sites[static_cast<site_id>(most - histories_.begin())].where;
   }
 
  private:
   static constexpr std::size_t rounds_with_fresh_keys = 6;
-  static constexpr std::size_t longest_idle_spell = 4096;  // Visits with nothing new, after which a run is left to end.
-  static constexpr std::size_t quick_way_out = 512;        // In decisions.
+  static constexpr std::size_t most_idle_visits = 4096;  // Visits with nothing new, after which a run is left to end.
+  static constexpr std::size_t quick_way_out = 512;      // In decisions.
   static constexpr std::size_t cleared_events = 2048;
   static constexpr std::uint32_t never = ~0U;
 
   // What has come of the decisions at a site.
-  struct habit {
+  struct site_history {
     std::array<std::uint32_t, 2> return_after{never, never};  // The fewest decisions until the site was visited again.
     std::size_t visits = 0;
     std::size_t run = 0;  // The latest run to visit it, and where.
@@ -83,11 +84,11 @@ class explorer {
   };
 
   // How the sites of one branch have grown, as they do in recursion.
-  struct growth {
+  struct recursion_signs {
     std::size_t most_live = 0;
     std::size_t most_words = 0;
-    std::size_t in_live = 0;
-    std::size_t in_words = 0;
+    std::size_t times_more_live = 0;
+    std::size_t times_more_words = 0;
     std::size_t sites = 0;
   };
 
@@ -137,7 +138,7 @@ class explorer {
     for (visit_id each = first_open; each < seen.visits.size(); ++each) {
       const visit& at = seen.visits[each];
       for (const unsigned decision : {0U, 1U}) {
-        if (!is_open(each, decision) || !habits_[at.site].leaves_loop(decision)) continue;
+        if (!is_open(each, decision) || !histories_[at.site].leaves_loop(decision)) continue;
         if ((planned.untried(at, level_) >> decision & 1) != 0) forecast += at.cost;
         planned.mark(at, decision);
       }
@@ -164,10 +165,10 @@ class explorer {
       if (step > limits::decisions_in_a_run) throw too_many_plain_values(where);
       suspect_turn = turn_to_probe(at);
       const decisions open = cover_->untried(now, level_);
-      const std::array<std::uint32_t, 2>& return_after = habits_[now.site].return_after;
+      const std::array<std::uint32_t, 2>& return_after = histories_[now.site].return_after;
       if (open != 0) runs_.steer(open == both_decisions ? return_after[1] <= return_after[0] : open == 2);
       idle = open != 0 ? 0 : idle + 1;
-      return !suspect_turn && idle < longest_idle_spell;
+      return !suspect_turn && idle < most_idle_visits;
     });
     longest_run_ = std::max(longest_run_, runs_.taken.size());
     if (seen.visits.empty()) throw unrepeatable(runs_.record.latest);
@@ -185,12 +186,12 @@ class explorer {
     reached = seen.add(from, decision, events, where);
     keys_.assign_state(seen.visits[reached]);
     if (from != no_visit) cover_->mark(seen.visits[from], decision);
-    if (seen.sites.size() > habits_.size()) note_new_site(where);
+    if (seen.sites.size() > histories_.size()) note_new_site(where);
     return reached;
   }
 
   void note_visit(const visit& now) {
-    habit& own = habits_[now.site];
+    site_history& own = histories_[now.site];
     if (own.run == run_number_) {
       std::uint32_t& fewest = own.return_after[runs_.taken[own.depth]];
       fewest = std::min(fewest, now.depth - own.depth);
@@ -201,18 +202,18 @@ class explorer {
   }
 
   void note_new_site(source_position where) {
-    habits_.resize(seen.sites.size());
+    histories_.resize(seen.sites.size());
     const recorder& record = runs_.record;
-    growth& own = growths_[where];
-    own.in_live += record.live.size > own.most_live ? 1 : 0;
-    own.in_words += record.waiting.words() > own.most_words ? 1 : 0;
+    recursion_signs& own = recursion_signs_[where];
+    own.times_more_live += record.live.size > own.most_live ? 1 : 0;
+    own.times_more_words += record.waiting.words() > own.most_words ? 1 : 0;
     own.most_live = std::max(own.most_live, record.live.size);
     own.most_words = std::max(own.most_words, record.waiting.words());
-    if (own.in_live > limits::nesting) throw runaway_recursion(where);
+    if (own.times_more_live > limits::nesting) throw runaway_recursion(where);
     // Recursion that keeps no vals may be a loop in all but its frames.
     // Recursion that forks has more sites than can be kept long before it is deep.
-    const bool forks = ++own.sites > limits::copies_of_a_branch && own.in_words > 12;
-    if (own.in_words > limits::nesting + 1 || forks) throw frames_are_too_many{};
+    const bool forks = ++own.sites > limits::copies_of_a_branch && own.times_more_words > 12;
+    if (own.times_more_words > limits::nesting + 1 || forks) throw frames_are_too_many{};
   }
 
   // If a column has had many values, the last turn of a loop in which it changed.
@@ -275,8 +276,8 @@ class explorer {
   state_keys keys_{seen};
   std::optional<coverage> cover_{std::in_place, seen, true};
   thoroughness level_ = thoroughness::each_value;
-  std::vector<habit> habits_;  // One for each site.
-  std::map<source_position, growth, position_order> growths_;
+  std::vector<site_history> histories_;  // One for each site.
+  std::map<source_position, recursion_signs, position_order> recursion_signs_;
   std::size_t rounds_ = 0;
   std::size_t combination_budget_ = 4'000'000;  // The events left for each level that is not pursued to its end.
   std::size_t row_budget_ = 200'000;

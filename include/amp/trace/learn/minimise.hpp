@@ -34,7 +34,7 @@ struct automaton {
 
 class minimiser {
  public:
-  explicit minimiser(const automaton& of) : source_(of), incoming_(of.states()), places_(of.states()) {}
+  explicit minimiser(const automaton& of) : source_(of), incoming_(of.states()), memberships_(of.states()) {}
 
   // The states of the result are in the order in which a breadth-first search finds them.
   automaton run() && {
@@ -64,7 +64,7 @@ class minimiser {
     bool is_splitter = true;
   };
 
-  struct place {
+  struct membership {
     std::size_t group = 0;
     std::size_t index = 0;
   };
@@ -75,7 +75,7 @@ class minimiser {
   }
 
   void put(state_id state, std::size_t into) {
-    places_[state] = {into, groups_[into].states.size()};
+    memberships_[state] = {into, groups_[into].states.size()};
     groups_[into].states.push_back(state);
   }
 
@@ -85,7 +85,7 @@ class minimiser {
     for (const state_id target : targets) {
       for (const edge_id each : incoming_[target]) {
         if (decision_of(each) != decision) continue;
-        const std::size_t from = places_[source_of(each)].group;
+        const std::size_t from = memberships_[source_of(each)].group;
         if (groups_[from].leaving.empty()) touched.push_back(from);
         groups_[from].leaving.push_back(source_of(each));
       }
@@ -96,8 +96,8 @@ class minimiser {
       add_group();
       std::vector<state_id>& staying = groups_[from].states;
       for (const state_id each : leaving) {
-        places_[staying.back()].index = places_[each].index;
-        staying[places_[each].index] = staying.back();
+        memberships_[staying.back()].index = memberships_[each].index;
+        staying[memberships_[each].index] = staying.back();
         staying.pop_back();
         put(each, groups_.size() - 1);
       }
@@ -117,7 +117,7 @@ class minimiser {
       automaton::transition copied =
           source_.edges[each == entry_edge ? entry_edge : edge_from(members[source_of(each)], decision_of(each))];
       if (copied.target != finished) {
-        state_id& number = numbers[places_[copied.target].group];
+        state_id& number = numbers[memberships_[copied.target].group];
         if (number == finished) {
           number = result.add_state(source_.branches[copied.target]);
           members.push_back(copied.target);
@@ -131,7 +131,7 @@ class minimiser {
 
   const automaton& source_;
   std::vector<std::vector<edge_id>> incoming_;
-  std::vector<place> places_;
+  std::vector<membership> memberships_;
   std::vector<group> groups_;
   std::vector<std::size_t> splitters_;
 };

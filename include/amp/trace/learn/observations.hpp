@@ -94,7 +94,7 @@ class observations {
     visit& known = visits[again];
     known.reread = true;
     site& at = sites[known.site];
-    if (record_.waiting.words() != at.frame_words) throw frames_do_not_serve{};
+    if (record_.waiting.words() != at.frame_words) throw frames_are_inadequate{};
     const std::span<const std::uint32_t> row = sites.read(known.site);
     for (std::size_t each = 0; each < row.size(); ++each) {
       column& own = at.columns[each];

@@ -24,7 +24,7 @@ inline probe_result probe(runner& runs, observations& seen, visit_id earlier, vi
   const path script = seen.path_to(later);
   const std::size_t start = seen.visits[earlier].depth;
   const std::size_t length = script.size() - start;
-  const site_id home = seen.visits[later].site;
+  const site_id loop_site = seen.visits[later].site;
   const std::size_t events_before = runs.events_run;
   probe_result result = probe_result::bounded;
   visit_id known = no_visit;
@@ -43,11 +43,11 @@ inline probe_result probe(runner& runs, observations& seen, visit_id earlier, vi
     this_turn = mix(this_turn, known_segment::hash_of(events));
     if ((step - start) % length != 0) return true;
 
-    if (seen.sites.current(where) != home) return false;
-    const std::span<const std::uint32_t> row = seen.sites.read(home);
+    if (seen.sites.current(where) != loop_site) return false;
+    const std::span<const std::uint32_t> row = seen.sites.read(loop_site);
     std::uint64_t hash = hash_seed;
     for (std::size_t each = 0; each < row.size(); ++each)
-      hash = mix(hash, row[each] & seen.sites[home].columns[each].mask);
+      hash = mix(hash, row[each] & seen.sites[loop_site].columns[each].mask);
     if (hash == remembered_row) return false;
     const std::size_t turns = (step - start) / length;
     if ((turns & (turns - 1)) == 0) remembered_row = hash;

@@ -44,7 +44,7 @@ class runner final : guide {
     record.sub_groups = call.sub_groups;
     record.reused_condition = false;
     events_run = 0;
-    patience_ = first_patience;
+    escape_limit_ = first_escape_limit;
     random_ = {};
     if (!ways_out_.empty()) ways_out_.clear();
     watching_ = watching::nothing;
@@ -80,8 +80,8 @@ class runner final : guide {
  private:
   // Unwinding ends the program if it meets a `noexcept` helper, so a run is abandoned only after many tries to leave.
   // Once one has been unwound, that is known to be safe.
-  static constexpr std::size_t first_patience = limits::decisions_in_a_run;
-  static constexpr std::size_t later_patience = 64;
+  static constexpr std::size_t first_escape_limit = limits::decisions_in_a_run;
+  static constexpr std::size_t later_escape_limit = 64;
 
   // Room for the frames between the caller of `start` and a run, which differ from run to run.
   static constexpr std::size_t callers_bytes = 12 << 10;
@@ -122,7 +122,7 @@ class runner final : guide {
       }
       return true;
     } catch (const abandoned_run&) {
-      patience_ = later_patience;
+      escape_limit_ = later_escape_limit;
     } catch (const kernel_error& error) {
       if (record.failure.empty()) record.failure = error.what();
     } catch (const std::exception& error) {
@@ -171,7 +171,7 @@ class runner final : guide {
 
   // Mostly repeats what last led from this branch to the end. Spells of one answer get through `a || b || c ...`.
   bool escape(std::uint64_t site, source_position where) {
-    if (escape_.size() >= patience_) throw abandoned_run{};
+    if (escape_.size() >= escape_limit_) throw abandoned_run{};
     site = mix(site, where.column);
     const std::size_t spell = escape_.size() / 64 % 4;
     const auto known = ways_out_.find(site);
@@ -188,7 +188,7 @@ class runner final : guide {
   std::exception_ptr own_error_;
   std::vector<std::pair<std::uint64_t, bool>> escape_;
   std::unordered_map<std::uint64_t, bool> ways_out_;
-  std::size_t patience_ = first_patience;
+  std::size_t escape_limit_ = first_escape_limit;
   random_bits random_;
   std::optional<bool> steered_;
   bool has_returned_ = false;

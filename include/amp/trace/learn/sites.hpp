@@ -21,7 +21,7 @@ namespace amp::detail::trace {
 using site_id = std::uint32_t;
 
 // Thrown when a kernel's frames do not account for what it does.
-struct frames_do_not_serve {};
+struct frames_are_inadequate {};
 
 // Thrown when they are too many to keep.
 struct frames_are_too_many {};
@@ -146,8 +146,8 @@ class site_table {
     if (!record_.elements.may_hold(raw)) return {raw};
     const element* const found = record_.elements.find(raw);
     if (found == nullptr) return {raw};
-    const std::uint64_t place = mix(mix(found->key, found->memory), raw - found->start);
-    return {mix(place, std::min(record_.elements.age(*found), oldest)) >> 32, true};
+    const std::uint64_t identity = mix(mix(found->key, found->memory), raw - found->start);
+    return {mix(identity, std::min(record_.elements.age(*found), oldest)) >> 32, true};
   }
 
   void read_cell(site_id id, site::word& of, unsigned half, normal_word word) {
@@ -209,10 +209,10 @@ class site_table {
     };
     if (frame_of(word) == 0) {
       std::vector<std::uint32_t> found = find_return_words(now);
-      if (found.empty() || found.front() != first_return_word) throw frames_do_not_serve{};
+      if (found.empty() || found.front() != first_return_word) throw frames_are_inadequate{};
       found.push_back(static_cast<std::uint32_t>(now.words()));
       for (std::size_t at = 0; at + 1 < found.size(); ++at) frame_of(found[at]) = found[at + 1] - found[at];
-      if (frame_of(word) == 0) throw frames_do_not_serve{};  // A frame changes its size, as with alloca.
+      if (frame_of(word) == 0) throw frames_are_inadequate{};  // A frame changes its size, as with alloca.
     }
     return word + frame_of(word);
   }

@@ -128,8 +128,8 @@ class state_keys {
     for (std::uint32_t each = 0; each < columns.size(); ++each) {
       const std::ptrdiff_t parted = columns[each].mask == 0 ? 0 : parted_by(each);
       if (parted == 0 || parted < most_parted) continue;
-      const auto rank_of = [&](std::uint32_t which) { return std::pair(columns[which].values, columns[which].cell); };
-      if (parted > most_parted || rank_of(each) < rank_of(best)) best = each;
+      const auto tie_break = [&](std::uint32_t which) { return std::pair(columns[which].values, columns[which].cell); };
+      if (parted > most_parted || tie_break(each) < tie_break(best)) best = each;
       most_parted = parted;
     }
     for (std::uint32_t each = first_segment; best == no_column && each < first_segment + segments_remembered; ++each)

@@ -28,8 +28,8 @@ inline void refuse_endless_loops(const graph& learned) {
 template <class Agrees>
 class test_suite {
  public:
-  test_suite(const graph& of, const runner& runs, std::size_t thrift, Agrees agrees)
-      : map_(of), graph_(of), runs_(runs), thrift_(thrift), agrees_(agrees) {}
+  test_suite(const graph& of, const runner& runs, std::size_t budget_divisor, Agrees agrees)
+      : map_(of), graph_(of), runs_(runs), budget_divisor_(budget_divisor), agrees_(agrees) {}
 
   // For a graph that rests on these tests alone.
   verdict run() {
@@ -69,7 +69,9 @@ class test_suite {
   }
 
   // With no plain state to look for, each stage does its least.
-  void start_stage(std::size_t budget) { stage_end_ = runs_.events_run + (runs_.is_fixed() ? 0 : budget / thrift_); }
+  void start_stage(std::size_t budget) {
+    stage_end_ = runs_.events_run + (runs_.is_fixed() ? 0 : budget / budget_divisor_);
+  }
   [[nodiscard]] bool has_budget() const { return runs_.events_run < stage_end_; }
 
   bool all_of(const std::vector<path>& paths) { return std::all_of(paths.begin(), paths.end(), agrees_); }
@@ -108,7 +110,7 @@ class test_suite {
       const std::size_t cost = cost_of(cycle);
       const std::size_t affordable = long_budget / cycles.size() / cost;
       const std::size_t least = cost < long_budget / 64 ? limits::copies_of_a_branch + 76 : 8;
-      if (!repeat(cycle, std::clamp(affordable, least, longest_repeat) / thrift_, false)) return false;
+      if (!repeat(cycle, std::clamp(affordable, least, longest_repeat) / budget_divisor_, false)) return false;
     }
     return true;
   }
@@ -117,7 +119,7 @@ class test_suite {
     start_stage(2 * brief_long_budget);
     for (auto cycle = cycles.begin(); cycle != cycles.end() && has_budget(); ++cycle) {
       const std::size_t turns = std::min(brief_long_budget / cycles.size() / cost_of(*cycle), longest_brief_repeat);
-      if (turns / thrift_ > 3 && !repeat(*cycle, turns / thrift_, false)) return false;
+      if (turns / budget_divisor_ > 3 && !repeat(*cycle, turns / budget_divisor_, false)) return false;
     }
     return true;
   }
@@ -153,7 +155,7 @@ class test_suite {
   routes map_;
   const graph& graph_;
   const runner& runs_;
-  std::size_t thrift_;
+  std::size_t budget_divisor_;
   Agrees agrees_;
   random_bits random_;
   std::size_t stage_end_ = 0;

@@ -110,7 +110,7 @@ class element_table {
     std::uint32_t count = 0;  // Zero marks a free place.
   };
 
-  key_count& place_of(std::uint64_t key) {
+  key_count& entry_for(std::uint64_t key) {
     const std::size_t mask = counts_.size() - 1;
     std::size_t at = static_cast<std::size_t>(key) & mask;
     while (counts_[at].count != 0 && counts_[at].key != key) at = (at + 1) & mask;
@@ -122,9 +122,9 @@ class element_table {
     if (2 * keys_ >= counts_.size()) {
       const std::vector<key_count> old = std::exchange(counts_, std::vector<key_count>(2 * counts_.size()));
       for (const key_count& each : old)
-        if (each.count != 0) place_of(each.key) = each;
+        if (each.count != 0) entry_for(each.key) = each;
     }
-    key_count& found = place_of(key);
+    key_count& found = entry_for(key);
     if (found.count == 0) {
       ++keys_;
       found = {key, first_birth_};

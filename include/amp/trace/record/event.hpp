@@ -17,8 +17,8 @@
 
 namespace amp::detail::trace {
 
-using rank = std::uint16_t;
-inline constexpr rank no_rank = 0xFFFF;
+using slot = std::uint16_t;
+inline constexpr slot no_slot = 0xFFFF;
 
 // "Pushes" adds a value to the end of the live list; "pops" removes the ranks named.
 enum class event_kind : std::uint8_t {
@@ -44,7 +44,7 @@ struct event {
   ir::operation op = ir::operation::constant;
   ir::scalar type = ir::scalar::boolean;          // Of the value pushed, stored or moved.
   ir::scalar operand_type = ir::scalar::boolean;  // Of the first operand.
-  std::array<rank, 3> ranks{no_rank, no_rank, no_rank};
+  std::array<slot, 3> slots{no_slot, no_slot, no_slot};
   std::uint16_t immediate = 0;
   std::uint32_t extra = 0;
   std::uint64_t bits = 0;  // An operation keeps its source position here and in `extra`.
@@ -85,7 +85,7 @@ inline bool names_memory(const event& of) {
 inline bool has_result(ir::operation op) { return ir::family_of(op) != ir::family::effect; }
 
 inline std::size_t operand_count(const event& of) {
-  return of.ranks[0] == no_rank ? 0 : of.ranks[1] == no_rank ? 1 : of.ranks[2] == no_rank ? 2 : 3;
+  return of.slots[0] == no_slot ? 0 : of.slots[1] == no_slot ? 1 : of.slots[2] == no_slot ? 2 : 3;
 }
 
 // How many more values are live after the event than before it.
@@ -125,7 +125,7 @@ inline int live_before(std::span<const event> events) {
 inline event on_newest(ir::operation op, ir::scalar type, ir::scalar operand_type, int operands, int live) {
   event made{.kind = event_kind::operation, .op = op, .type = type, .operand_type = operand_type};
   for (int each = 0; each < operands; ++each)
-    made.ranks[static_cast<std::size_t>(each)] = static_cast<rank>(live - operands + each);
+    made.slots[static_cast<std::size_t>(each)] = static_cast<slot>(live - operands + each);
   return made;
 }
 

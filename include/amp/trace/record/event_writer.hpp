@@ -102,28 +102,28 @@ class event_writer {
     if (where.file != nullptr && (where.file == latest.file || !is_language_file(where.file))) latest = where;
   }
 
-  [[nodiscard]] rank find(std::uint64_t name) const {
+  [[nodiscard]] slot find(std::uint64_t name) const {
     for (const live_value* each = live.items + live.size; each != live.items;)
-      if ((--each)->name == name) return static_cast<rank>(each - live.items);
-    return no_rank;
+      if ((--each)->name == name) return static_cast<slot>(each - live.items);
+    return no_slot;
   }
 
-  // The same for a val that may be old. A variable seldom changes its rank, so the last one found is tried first.
-  [[nodiscard]] rank find_variable(std::uintptr_t address) {
-    rank& hint = hints_[address / sizeof(int) % std::size(hints_)];
+  // The same for a val that may be old. A variable seldom changes its slot, so the last one found is tried first.
+  [[nodiscard]] slot find_variable(std::uintptr_t address) {
+    slot& hint = hints_[address / sizeof(int) % std::size(hints_)];
     if (hint >= live.size || live.items[hint].name != address) hint = find(address);
     return hint;
   }
 
-  rank rank_of(temporary value) {
+  slot slot_of(temporary value) {
     if (live.size != 0 && live.items[live.size - 1].name == static_cast<std::uint64_t>(value))
-      return static_cast<rank>(live.size - 1);
-    const rank found = find(static_cast<std::uint64_t>(value));
-    if (found == no_rank) abandon("a val is used on another thread, or in another run, than the one that made it.");
+      return static_cast<slot>(live.size - 1);
+    const slot found = find(static_cast<std::uint64_t>(value));
+    if (found == no_slot) abandon("a val is used on another thread, or in another run, than the one that made it.");
     return found;
   }
 
-  live_value& operator[](temporary value) { return live.items[rank_of(value)]; }
+  live_value& operator[](temporary value) { return live.items[slot_of(value)]; }
 
   temporary new_name() { return static_cast<temporary>(++temporaries_ | temporary_tag); }
 
@@ -162,10 +162,10 @@ class event_writer {
     std::size_t count = 0;
     bool are_newest = true;
     for (const temporary each : operands) {
-      const rank found = made.ranks[count++] = rank_of(each);
+      const slot found = made.slots[count++] = slot_of(each);
       are_newest &= found + operands.size() >= live.size;
     }
-    if (count > 0) made.operand_type = live.items[made.ranks[0]].type;
+    if (count > 0) made.operand_type = live.items[made.slots[0]].type;
     if (are_newest) {
       live.size -= count;
     } else {
@@ -179,16 +179,16 @@ class event_writer {
     return push(type);
   }
 
-  temporary copy(rank source) {
+  temporary copy(slot source) {
     const ir::scalar type = live.items[source].type;
-    record(event_kind::copy, type).ranks[0] = source;
+    record(event_kind::copy, type).slots[0] = source;
     return push(type, live.items[source].points_into);
   }
 
-  temporary duplicate(temporary source) { return copy(rank_of(source)); }
+  temporary duplicate(temporary source) { return copy(slot_of(source)); }
 
-  void destroy(rank gone) {
-    record(event_kind::destroy).ranks[0] = gone;
+  void destroy(slot gone) {
+    record(event_kind::destroy).slots[0] = gone;
     live.erase(gone);
   }
 
@@ -243,7 +243,7 @@ class event_writer {
   };
 
   AMP_DETAIL_NOINLINE void erase_each(std::initializer_list<temporary> gone) {
-    for (const temporary each : gone) live.erase(rank_of(each));
+    for (const temporary each : gone) live.erase(slot_of(each));
   }
 
   AMP_DETAIL_NOINLINE bool is_language_file(const char* name) {
@@ -254,7 +254,7 @@ class event_writer {
   }
 
   plain_stack<known_file> files_;
-  rank hints_[512] = {};
+  slot hints_[512] = {};
   std::uint64_t temporaries_ = 0;
   std::uintptr_t stack_base_ = 0;
 };

@@ -99,10 +99,10 @@ inline std::vector<std::uint32_t> find_return_words(const frames& waiting) {
   _Unwind_Backtrace(
       [](_Unwind_Context* frame, void* erased) {
         search& own = *static_cast<search*>(erased);
-        const std::uintptr_t slot = _Unwind_GetCFA(frame) - sizeof(std::uint64_t);
-        if (own.waiting.holds(slot))
-          own.found.push_back(static_cast<std::uint32_t>((slot - own.waiting.start) / sizeof(std::uint64_t)));
-        return slot < own.waiting.end ? _URC_NO_REASON : _URC_END_OF_STACK;
+        const std::uintptr_t return_word = _Unwind_GetCFA(frame) - sizeof(std::uint64_t);
+        if (own.waiting.holds(return_word))
+          own.found.push_back(static_cast<std::uint32_t>((return_word - own.waiting.start) / sizeof(std::uint64_t)));
+        return return_word < own.waiting.end ? _URC_NO_REASON : _URC_END_OF_STACK;
       },
       &state);
   return std::move(state.found);

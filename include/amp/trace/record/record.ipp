@@ -25,14 +25,14 @@ AMP_DETAIL_TRACER temporary read(const void* source, ir::scalar type) { return a
 // A parameter is in memory only if it is a tile_static.
 AMP_DETAIL_TRACER temporary take(const void* owned, ir::scalar type, ir::scalar as) {
   recorder& run = *active_recorder();
-  const rank found = run.find(address_number(owned));
-  return found != no_rank && type == as ? run.release(found) : run.take_converted(owned, found, type, as);
+  const slot found = run.find(address_number(owned));
+  return found != no_slot && type == as ? run.release(found) : run.take_converted(owned, found, type, as);
 }
 
 AMP_DETAIL_TRACER void drop(const void* owned) {
   recorder& run = *active_recorder();
-  const rank found = run.find(address_number(owned));
-  if (found == no_rank) return;
+  const slot found = run.find(address_number(owned));
+  if (found == no_slot) return;
   run.release(found);
   run.destroy(found);
 }
@@ -110,7 +110,7 @@ AMP_DETAIL_TRACER void print(std::string_view format, std::span<const temporary>
   for (const temporary each : values) {  // Moves them to the end of the live list, in order.
     printed.extra = static_cast<std::uint32_t>(mix(printed.extra, static_cast<std::uint64_t>(run[each].type)));
     run.duplicate(each);
-    run.destroy(run.rank_of(each));
+    run.destroy(run.slot_of(each));
   }
   run.live.size -= values.size();
   run.events.push(printed);

@@ -155,8 +155,8 @@ AMP_DETAIL_TRACER temporary address_of(const void* address, footprint object) {
 
 AMP_DETAIL_TRACER temporary read_pointer(const void* source) {
   recorder& run = *active_recorder();
-  const rank found = run.find(address_number(source));
-  if (found == no_rank)
+  const slot found = run.find(address_number(source));
+  if (found == no_slot)
     refuse({},
            "a pointer used near here was made outside the kernel or is kept in memory. Take `&element` inside the "
            "kernel, and store indices rather than pointers.");
@@ -193,8 +193,8 @@ AMP_DETAIL_TRACER temporary compare_pointers(ir::operation op, temporary left, t
   if (run[left].points_into == run[right].points_into) return compare(op, left, right, run[left].type, where);
   if (op != ir::operation::equal && op != ir::operation::not_equal)
     run.fail(where, "this orders pointers into different arrays. Compare their indices instead.");
-  run.destroy(run.rank_of(left));
-  run.destroy(run.rank_of(right));
+  run.destroy(run.slot_of(left));
+  run.destroy(run.slot_of(right));
   return run.constant(ir::scalar::boolean, op == ir::operation::not_equal ? 1 : 0);
 }
 
@@ -224,7 +224,7 @@ AMP_DETAIL_TRACER void* pointee(temporary pointer, footprint element, source_pos
   recorder& run = *active_recorder();
   if (const live_value found = run[pointer]; points_to_local(found)) {
     run.pass(where);
-    run.destroy(run.rank_of(pointer));
+    run.destroy(run.slot_of(pointer));
     return const_cast<void*>(run.pointed_to[found.points_into - first_local]);
   }
   const memory_id memory = target_of(run, pointer, element);

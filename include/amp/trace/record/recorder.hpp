@@ -168,8 +168,8 @@ class recorder : public event_writer {
   }
 
   temporary read(const void* source, ir::scalar type) {
-    const rank found = find_val(address_number(source));
-    if (found == no_rank) return read_elsewhere(source, type);
+    const slot found = find_val(address_number(source));
+    if (found == no_slot) return read_elsewhere(source, type);
     if (*static_cast<const unsigned char*>(source) != mark_for(address_number(source))) fail_unseen_write();
     return copy(found);
   }
@@ -182,15 +182,15 @@ class recorder : public event_writer {
   }
 
   void write(const void* target, temporary source, source_position where) {
-    const rank from = rank_of(source);
+    const slot from = slot_of(source);
     const ir::scalar type = live.items[from].type;
     const memory_id points_into = live.items[from].points_into;
-    if (const rank found = find_val(address_number(target)); found != no_rank) {
+    if (const slot found = find_val(address_number(target)); found != no_slot) {
       live.items[found].type = type;
       live.items[found].points_into = points_into;
       event& assigned = record(event_kind::assign, type);
-      assigned.ranks[0] = found;
-      assigned.ranks[1] = from;
+      assigned.slots[0] = found;
+      assigned.slots[1] = from;
       live.erase(from);
     } else if (const location at = locate(target); at.memory != no_memory && is_writable(at.memory)) {
       if (points_into != no_memory) fail(where, "a pointer is stored in memory. Store an index instead.");
@@ -198,7 +198,7 @@ class recorder : public event_writer {
       apply(ir::operation::store, type, {offset, source}, at.memory, position_of(at));
     } else {
       if (!was_released(target)) fail_outside_write(where);
-      destroy(rank_of(source));
+      destroy(slot_of(source));
     }
   }
 
@@ -213,7 +213,7 @@ class recorder : public event_writer {
   }
 
   // Takes the value from its val, which is about to die.
-  temporary release(rank found) {
+  temporary release(slot found) {
     unmark(live.items[found].name);
     const temporary name = new_name();
     live.items[found].name = static_cast<std::uint64_t>(name);
@@ -232,14 +232,14 @@ class recorder : public event_writer {
     event& made = record(event_kind::operation, result);
     made.op = op;
     made.operand_type = live.items[of_left].type;
-    made.ranks[0] = static_cast<rank>(of_left);
-    made.ranks[1] = static_cast<rank>(of_right);
+    made.slots[0] = static_cast<slot>(of_left);
+    made.slots[1] = static_cast<slot>(of_right);
     live.size -= 2;
     return true;
   }
 
-  AMP_DETAIL_NOINLINE temporary take_converted(const void* owned, rank found, ir::scalar type, ir::scalar as) {
-    const temporary taken = found != no_rank ? release(found) : read(owned, type);
+  AMP_DETAIL_NOINLINE temporary take_converted(const void* owned, slot found, ir::scalar type, ir::scalar as) {
+    const temporary taken = found != no_slot ? release(found) : read(owned, type);
     return type == as ? taken : convert(taken, as);
   }
 
@@ -248,8 +248,8 @@ class recorder : public event_writer {
     if (*static_cast<const unsigned char*>(address) == unset_byte) {  // It has been released.
       return forget_condition(at);
     }
-    const rank found = find(at);
-    if (found == no_rank) return forget_placed(at);
+    const slot found = find(at);
+    if (found == no_slot) return forget_placed(at);
     unmark(at);
     destroy(found);
   }
@@ -262,12 +262,12 @@ class recorder : public event_writer {
   }
 
   [[nodiscard]] bool is_device_data(const void* address) {
-    return find(address_number(address)) != no_rank || locate(address).memory != no_memory || was_released(address);
+    return find(address_number(address)) != no_slot || locate(address).memory != no_memory || was_released(address);
   }
 
   bool decide(const void* condition, ir::scalar type, bool expiring, std::uintptr_t frames_start) {
-    const rank found = find(address_number(condition));
-    if (found == no_rank && !is_device_data(condition))
+    const slot found = find(address_number(condition));
+    if (found == no_slot && !is_device_data(condition))
       return ir::with_type(type, [&](auto zero) {
         return static_cast<bool>(ir::from_bits<decltype(zero)>(outside_bits(condition, type)));
       });
@@ -303,7 +303,7 @@ class recorder : public event_writer {
   // Not zero, all ones or `unset_byte`, and unlike those of its neighbours.
   static unsigned char mark_for(std::uintptr_t at) { return static_cast<unsigned char>(0x20 + (at ^ at >> 7) % 0x80); }
 
-  rank find_val(std::uintptr_t at) { return elements.holds(at) ? no_rank : find_variable(at); }
+  slot find_val(std::uintptr_t at) { return elements.holds(at) ? no_slot : find_variable(at); }
 
   static void unmark(std::uintptr_t at) { *reinterpret_cast<unsigned char*>(at) = unset_byte; }
 

@@ -22,7 +22,7 @@ struct frame_checks {
   struct bytes {
     std::uint64_t mask = 0;
     std::uint32_t word = 0;
-    std::uint32_t slot = 0;
+    std::uint32_t group = 0;
   };
 
   struct of_site {
@@ -41,7 +41,7 @@ struct frame_checks {
   std::vector<of_site> sites;
   std::vector<bytes> varying;
   std::vector<std::vector<of_visit>> paths;  // For each of the first paths of a plan, in order of step.
-  std::uint32_t slots = 0;
+  std::uint32_t groups = 0;
   std::size_t deepest_words = 0;
 };
 
@@ -80,7 +80,7 @@ class frame_check_writer {
       for (const unsigned half : {0U, 1U})
         if (each.columns[half] == site::steady && !each.has_held_name)
           mask |= set_bytes(static_cast<std::uint32_t>(each.first >> 32 * half)) << 32 * half;
-      if (mask != 0) added.steady.push_back({mask, each.index, made_.slots++});
+      if (mask != 0) added.steady.push_back({mask, each.index, made_.groups++});
     }
   }
 
@@ -90,36 +90,36 @@ class frame_check_writer {
       if (!cover_.counts(columns[each])) continue;
       const std::uint32_t cell = columns[each].cell;
       const std::uint32_t value = seen_.value(at, each);
-      std::uint32_t& slot = slots_[mix(mix(at.state, cell), value)];
-      if (slot == 0) slot = ++made_.slots;
-      made_.varying.push_back({(set_bytes(value) & columns[each].mask) << 32 * (cell % 2), cell / 2, slot - 1});
+      std::uint32_t& group = groups_[mix(mix(at.state, cell), value)];
+      if (group == 0) group = ++made_.groups;
+      made_.varying.push_back({(set_bytes(value) & columns[each].mask) << 32 * (cell % 2), cell / 2, group - 1});
     }
   }
 
   const observations& seen_;
   const coverage& cover_;
   frame_checks made_;
-  hash_table slots_;  // One more than the slot for each value that a column has in a state.
+  hash_table groups_;  // One more than the slot for each value that a column has in a state.
 };
 
 // Holds the values of the slots during one launch.
 class frame_checker {
  public:
   void start(const frame_checks& checks) {
-    values_.resize(checks.slots);
-    is_filled_.assign(checks.slots, 0);
+    values_.resize(checks.groups);
+    is_filled_.assign(checks.groups, 0);
   }
 
   [[nodiscard]] bool passes(const frame_checks& checks, const frame_checks::of_visit& at, frames now) {
     const frame_checks::of_site& own = checks.sites[at.site];
     if (!is_at(own, now)) return false;
     std::uint64_t differences = 0;
-    if (own.steady.empty() || is_filled_[own.steady[0].slot] == 0) {
+    if (own.steady.empty() || is_filled_[own.steady[0].group] == 0) {
       for (const frame_checks::bytes& each : own.steady) compare(each, now);
     } else {
       const std::uint64_t* const values = values_.data();
       for (const frame_checks::bytes& each : own.steady)
-        differences |= (values[each.slot] ^ now[each.word]) & each.mask;
+        differences |= (values[each.group] ^ now[each.word]) & each.mask;
     }
     for (std::uint32_t each = at.first; each < at.end; ++each) differences |= compare(checks.varying[each], now);
     return differences == 0;
@@ -146,9 +146,9 @@ class frame_checker {
   // The bits that differ from the slot's, which the first use of the slot sets.
   std::uint64_t compare(const frame_checks::bytes& of, const frames& now) {
     const std::uint64_t word = now[of.word];
-    if (is_filled_[of.slot] == 0) values_[of.slot] = word;
-    is_filled_[of.slot] = 1;
-    return (values_[of.slot] ^ word) & of.mask;
+    if (is_filled_[of.group] == 0) values_[of.group] = word;
+    is_filled_[of.group] = 1;
+    return (values_[of.group] ^ word) & of.mask;
   }
 
   std::vector<std::uint64_t> values_;

@@ -138,9 +138,9 @@ class replayer {
   static source_position first_difference(std::span<const event> ours, std::span<const event> theirs,
                                           source_position end) {
     const auto parted = std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end(), alike).second;
-    const auto placed =
+    const auto with_position =
         std::find_if(parted, theirs.end(), [](const event& each) { return position_of(each).file != nullptr; });
-    return placed != theirs.end() ? position_of(*placed) : end;
+    return with_position != theirs.end() ? position_of(*with_position) : end;
   }
 
   bool supply(std::size_t parameter, std::uint64_t bits) {

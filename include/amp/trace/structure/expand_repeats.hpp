@@ -35,7 +35,7 @@ class repeat_expander {
   void expand(const flow_step& step) {
     switch (step.what.kind) {
       case event_kind::repeat_begin:
-        return begin(step.what.ranks[0]);
+        return begin(step.what.slots[0]);
       case event_kind::repeat_index:
         return recall(counter_key(headers_[headers_.size() - 1 - step.what.immediate]));
       case event_kind::repeat_end:
@@ -45,7 +45,7 @@ class repeat_expander {
     }
   }
 
-  void begin(rank count) {
+  void begin(slot count) {
     const auto header = static_cast<block_id>(blocks_.size());
     keep(count_key(header), count);
     add({.kind = event_kind::constant, .type = int32, .bits = 0});
@@ -65,15 +65,15 @@ class repeat_expander {
     recall(counter_key(header));
     recall(count_key(header));
     add(on_newest(ir::operation::less, ir::scalar::boolean, int32, 2, live_));
-    add({.kind = event_kind::branch, .ranks = {newest(), no_rank, no_rank}});
+    add({.kind = event_kind::branch, .slots = {newest(), no_slot, no_slot}});
     const block_id after = add_block(blocks_, {.live = live_});
     blocks_[std::exchange(current_, after)].next = {after, header};
   }
 
-  [[nodiscard]] rank newest() const { return static_cast<rank>(live_ - 1); }
+  [[nodiscard]] slot newest() const { return static_cast<slot>(live_ - 1); }
 
-  void keep(std::uint64_t key, rank kept) {
-    add({.kind = event_kind::keep, .type = int32, .ranks = {kept, no_rank, no_rank}, .bits = key});
+  void keep(std::uint64_t key, slot kept) {
+    add({.kind = event_kind::keep, .type = int32, .slots = {kept, no_slot, no_slot}, .bits = key});
   }
 
   void recall(std::uint64_t key) { add({.kind = event_kind::recall, .type = int32, .bits = key}); }

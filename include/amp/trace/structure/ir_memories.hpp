@@ -35,23 +35,24 @@ class ir_memories {
   [[nodiscard]] bool is_only_table(memory_id of) const { return uses_[of].has_table && !uses_[of].written; }
 
   std::size_t accessed(memory_id of) {
-    return is_only_table(of) ? table(of) : place(uses_[of].memory, of, graph_.memories[of].space, uses_[of].written);
+    return is_only_table(of) ? table(of)
+                             : number_of(uses_[of].memory, of, graph_.memories[of].space, uses_[of].written);
   }
 
-  std::size_t table(memory_id of) { return place(uses_[of].table, of, ir::address_space::constant, false); }
+  std::size_t table(memory_id of) { return number_of(uses_[of].table, of, ir::address_space::constant, false); }
 
  private:
-  static constexpr std::size_t unplaced = SIZE_MAX;
+  static constexpr std::size_t unnumbered = SIZE_MAX;
 
   struct use {
     bool written = false;
     bool has_table = false;
-    std::size_t memory = unplaced;
-    std::size_t table = unplaced;
+    std::size_t memory = unnumbered;
+    std::size_t table = unnumbered;
   };
 
-  std::size_t place(std::size_t& known, memory_id of, ir::address_space space, bool written) {
-    if (known != unplaced) return known;
+  std::size_t number_of(std::size_t& known, memory_id of, ir::address_space space, bool written) {
+    if (known != unnumbered) return known;
     const std::size_t bytes = graph_.memories[of].bytes;
     // A table whose length may change could outgrow constant memory.
     kernel_.memories.push_back(

@@ -22,14 +22,14 @@ class structurer {
  public:
   structurer(const flow_graph& flow, const flow_order& order, const flow_loops& loops, translator& code,
              ir::kernel& kernel)
-      : flow_(flow), order_(order), loops_(loops), code_(code), kernel_(kernel), places_(flow.size()) {}
+      : flow_(flow), order_(order), loops_(loops), code_(code), kernel_(kernel), layouts_(flow.size()) {}
 
   void run() && {
-    for (const block_id each : std::span(order_.blocks).subspan(1)) find_place(each);
+    for (const block_id each : std::span(order_.blocks).subspan(1)) list_if_follower(each);
     for (auto each = order_.blocks.rbegin(); *each != entry_block; ++each)
-      places_[order_.dominator[*each]].size += places_[*each].size;
+      layouts_[order_.dominator[*each]].size += layouts_[*each].size;
     for (const phi& each : code_.phis) {
-      place& owner = places_[each.block];
+      block_layout& owner = layouts_[each.block];
       const auto kind = loops_.is_header(each.block) ? ir::variable_kind::carried : ir::variable_kind::result;
       const std::uint32_t variable = kernel_.add_variable({kernel_.values[each.result], kind});
       owners_.resize(kernel_.variables.size(), ir::kernel_label);
@@ -41,7 +41,7 @@ class structurer {
   }
 
  private:
-  struct place {
+  struct block_layout {
     std::vector<block_id> merges;      // Blocks that follow this one's branch, in order.
     std::vector<block_id> after_loop;  // Blocks that follow the loop that this one heads.
     bool follows = false;              // It is in one of those lists, and is reached by an exit.
@@ -50,19 +50,20 @@ class structurer {
     std::vector<std::pair<const phi*, std::uint32_t>> phis;
   };
 
-  void find_place(block_id placed) {
-    if (loops_.is_header(placed)) return;
-    const block_id left = loops_.left_between(order_.dominator[placed], placed);
-    if (left == no_block && order_.predecessors[placed].size() == 1) return;
-    (left != no_block ? places_[left].after_loop : places_[order_.dominator[placed]].merges).push_back(placed);
-    places_[placed].follows = true;
+  void list_if_follower(block_id block) {
+    if (loops_.is_header(block)) return;
+    const block_id left = loops_.left_between(order_.dominator[block], block);
+    if (left == no_block && order_.predecessors[block].size() == 1) return;
+    (left != no_block ? layouts_[left].after_loop : layouts_[order_.dominator[block]].merges).push_back(block);
+    layouts_[block].follows = true;
   }
 
   // Of the construct that a block follows. A loop is the construct of its header and of the first block after it.
   ir::label label_of(block_id block) {
-    if (loops_.is_header(block)) block = places_[block].after_loop.empty() ? block : places_[block].after_loop.front();
-    if (places_[block].label == ir::kernel_label) places_[block].label = kernel_.add_label();
-    return places_[block].label;
+    if (loops_.is_header(block))
+      block = layouts_[block].after_loop.empty() ? block : layouts_[block].after_loop.front();
+    if (layouts_[block].label == ir::kernel_label) layouts_[block].label = kernel_.add_label();
+    return layouts_[block].label;
   }
 
   static void drop_exit_to(ir::label left, ir::region& from) {
@@ -80,11 +81,11 @@ class structurer {
   block_id emit_loop(block_id header, ir::region& out) {
     ir::statement loop{.op = ir::operation::loop, .immediate = label_of(header)};
     emit(emit_block(header, loop.body), loop.body);
-    return wrap(std::move(loop), places_[header].after_loop, out);
+    return wrap(std::move(loop), layouts_[header].after_loop, out);
   }
 
   block_id emit_block(block_id block, ir::region& out) {
-    for (const auto& [merged, variable] : places_[block].phis)
+    for (const auto& [merged, variable] : layouts_[block].phis)
       out.push_back({ir::operation::read, merged->result, {}, variable});
     ir::region& statements = code_.blocks[block].statements;
     std::move(statements.begin(), statements.end(), std::back_inserter(out));
@@ -95,7 +96,7 @@ class structurer {
     if (flow_[block].branch.file != nullptr) latest_branch_ = flow_[block].branch;
     ir::statement branch{
         .op = ir::operation::branch, .operands = {code_.blocks[block].condition}, .where = latest_branch_};
-    const std::vector<block_id>& merges = places_[block].merges;
+    const std::vector<block_id>& merges = layouts_[block].merges;
     if (!merges.empty()) {
       branch.immediate = label_of(merges.front());
       emit(go(block, next[1], branch.body), branch.body);
@@ -103,7 +104,7 @@ class structurer {
       return wrap(std::move(branch), merges, out);
     }
     // Both sides end by leaving, so only the smaller need be nested.
-    const auto weight = [&](block_id side) { return places_[side].follows ? 0 : places_[side].size; };
+    const auto weight = [&](block_id side) { return layouts_[side].follows ? 0 : layouts_[side].size; };
     const bool nested = weight(next[1]) <= weight(next[0]);
     ir::region& side = nested ? branch.body : branch.otherwise;
     branch.immediate = kernel_.add_label();
@@ -147,10 +148,10 @@ class structurer {
   block_id go(block_id from, block_id to, ir::region& out) {
     const std::vector<block_id>& sources = order_.predecessors[to];
     const auto way = static_cast<std::size_t>(std::find(sources.begin(), sources.end(), from) - sources.begin());
-    for (const auto& [merged, variable] : places_[to].phis)
+    for (const auto& [merged, variable] : layouts_[to].phis)
       out.push_back({ir::operation::assign, ir::no_value, {merged->inputs[way]}, variable});
-    if (places_[to].follows) out.push_back({.op = ir::operation::exit, .immediate = label_of(to)});
-    return places_[to].follows || order_.goes_back(from, to) ? no_block : to;
+    if (layouts_[to].follows) out.push_back({.op = ir::operation::exit, .immediate = label_of(to)});
+    return layouts_[to].follows || order_.goes_back(from, to) ? no_block : to;
   }
 
   const flow_graph& flow_;
@@ -159,7 +160,7 @@ class structurer {
   translator& code_;
   ir::kernel& kernel_;
   std::vector<ir::label> owners_;  // By variable: the construct that a phi's variable leaves, or goes round.
-  std::vector<place> places_;
+  std::vector<block_layout> layouts_;
   std::size_t depth_ = 0;
   source_position latest_branch_;
 };

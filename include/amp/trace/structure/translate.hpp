@@ -16,18 +16,18 @@
 namespace amp::detail::trace {
 
 // Holds a value between blocks: a rank, or the element of some age in a register.
-struct slot {
-  bool is_rank = true;
+struct holder {
+  bool is_slot = true;
   std::uint64_t key = 0;
   std::size_t number = 0;
 
-  friend auto operator<=>(const slot&, const slot&) = default;
+  friend auto operator<=>(const holder&, const holder&) = default;
 };
 
 // What a slot holds when a block starts.
 struct phi {
   block_id block = no_block;
-  slot held;
+  holder held;
   ir::value result = ir::no_value;
   bool typed = false;
   std::vector<ir::value> inputs{};  // In the order of the block's predecessors.
@@ -49,7 +49,7 @@ class translator {
       : blocks(flow.size()), graph_(source), kernel_(kernel), memories_(memories), states_(flow.size()) {
     for (const block_id each : order.blocks) {
       current_ = each;
-      for (int at = 0; at < flow[each].live; ++at) live().push_back({.entry_rank = static_cast<std::size_t>(at)});
+      for (int at = 0; at < flow[each].live; ++at) live().push_back({.entry_slot = static_cast<std::size_t>(at)});
       for (const flow_step& step : flow[each].steps) translate(step);
     }
     for (std::size_t next = 0; next < phis.size(); ++next) {  // Asking for an input may add a phi.
@@ -64,13 +64,13 @@ class translator {
   // A value, or what a rank held at the start of the block; a phi is made only if that is used.
   struct held_value {
     ir::value value = ir::no_value;
-    std::size_t entry_rank = 0;
+    std::size_t entry_slot = 0;
   };
 
   struct block_state {
     std::vector<held_value> live;
     std::map<std::uint64_t, std::vector<ir::value>> registers;  // What this block kept, the newest last.
-    std::map<slot, ir::value> phis;
+    std::map<holder, ir::value> phis;
   };
 
   std::vector<held_value>& live() { return states_[current_].live; }
@@ -82,18 +82,18 @@ class translator {
   }
 
   // An element register that nothing has filled on some path is not read on that path either, so any value will do.
-  ir::value at_entry(block_id block, slot held, ir::scalar type) {
+  ir::value at_entry(block_id block, holder held, ir::scalar type) {
     if (block == entry_block) return leaf(ir::operation::constant, type, 0);
     const auto [found, is_new] = states_[block].phis.try_emplace(held);
     if (is_new) {
       found->second = add_value(block, type);
-      phis.push_back({block, held, found->second, !held.is_rank});
+      phis.push_back({block, held, found->second, !held.is_slot});
     }
     return found->second;
   }
 
-  ir::value at_exit(block_id block, slot held, ir::scalar type) {
-    if (held.is_rank) return value_of(block, states_[block].live[held.number]);
+  ir::value at_exit(block_id block, holder held, ir::scalar type) {
+    if (held.is_slot) return value_of(block, states_[block].live[held.number]);
     const auto found = states_[block].registers.find(held.key);
     const std::size_t kept = found == states_[block].registers.end() ? 0 : found->second.size();
     if (held.number < kept) return found->second[kept - 1 - held.number];
@@ -101,7 +101,7 @@ class translator {
   }
 
   ir::value value_of(block_id block, held_value held) {
-    return held.value != ir::no_value ? held.value : at_entry(block, {true, 0, held.entry_rank}, {});
+    return held.value != ir::no_value ? held.value : at_entry(block, {true, 0, held.entry_slot}, {});
   }
 
   ir::value leaf(ir::operation op, ir::scalar type, std::uint64_t immediate) {
@@ -115,12 +115,12 @@ class translator {
 
   // Removes the event's operands from the live list, and gives their values.
   std::vector<ir::value> pop(const event& what) {
-    std::vector<rank> ranks(what.ranks.begin(), what.ranks.begin() + static_cast<std::ptrdiff_t>(operand_count(what)));
+    std::vector<slot> slots(what.slots.begin(), what.slots.begin() + static_cast<std::ptrdiff_t>(operand_count(what)));
     std::vector<ir::value> operands;
-    operands.reserve(ranks.size());
-    for (const rank each : ranks) operands.push_back(value_of(current_, live()[each]));
-    std::sort(ranks.rbegin(), ranks.rend());
-    for (const rank each : ranks) live().erase(live().begin() + each);
+    operands.reserve(slots.size());
+    for (const slot each : slots) operands.push_back(value_of(current_, live()[each]));
+    std::sort(slots.rbegin(), slots.rend());
+    for (const slot each : slots) live().erase(live().begin() + each);
     return operands;
   }
 
@@ -133,13 +133,13 @@ class translator {
                                                            : leaf(ir::operation::parameter, what.type,
                                                                   static_cast<std::uint64_t>(step.parameter))});
       case event_kind::copy:
-        return live().push_back(held_value(live()[what.ranks[0]]));
+        return live().push_back(held_value(live()[what.slots[0]]));
       case event_kind::assign:
-        live()[what.ranks[0]] = live()[what.ranks[1]];
-        live().erase(live().begin() + what.ranks[1]);
+        live()[what.slots[0]] = live()[what.slots[1]];
+        live().erase(live().begin() + what.slots[1]);
         return;
       case event_kind::destroy:
-        live().erase(live().begin() + what.ranks[0]);
+        live().erase(live().begin() + what.slots[0]);
         return;
       case event_kind::operation:
         return operate(what);
