@@ -23,8 +23,8 @@ namespace amp::detail::codegen {
 struct emitter_options {
   bool source_lines = false;
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
-  bool volatile_memory = false;        // Of the memory that the kernel writes, and its variables.
-  bool volatile_values = false;        // Of its named values too.
+  bool volatile_memory = false;        // Declares written memory and all variables volatile.
+  bool volatile_values = false;        // Declares named values volatile too.
   bool pairs_words = false;            // See launch_plan.
   std::set<std::uint64_t> streamed{};  // The memories whose vector stores go past the cache, if the launch says so.
   std::set<std::uint64_t> prefetched{};  // The memories whose vector loads also ask for what lies ahead.
@@ -65,7 +65,8 @@ class emitter {
  private:
   using operation = ir::operation;
 
-  // Where control goes next, named so that equal places compare equal.
+  // Where control goes next. Two exits that end up at the same point have equal destinations, so an exit to where
+  // control would go anyway needs no jump.
   struct destination {
     enum { end_of_kernel, after_construct, head_of_loop } kind = end_of_kernel;
     std::uint64_t label = 0;
@@ -233,6 +234,7 @@ class emitter {
     write_label(label_name(each.immediate));
   }
 
+  // Writes a branch with `goto`, and so without nesting any deeper.
   void write_flat_branch(const ir::statement& branch) {
     const destination end{destination::after_construct, branch.immediate};
     const std::string otherwise = "otherwise" + std::to_string(branch.immediate);
@@ -266,13 +268,14 @@ class emitter {
 
     const std::string contents = std::exchange(body_, std::move(before));
     line("while (" + condition + ") {");
-    // With an effect at its head, the loop cannot be merged with an inner one.
+    // A volatile store at the head of the loop keeps the driver's compiler from merging it with an inner loop.
     if (options_.volatile_memory) line("  volatile int head" + std::to_string(loop.immediate) + " = 0;");
     body_ += contents;
     line("}");
     loops_.pop_back();
   }
 
+  // The negation of a condition. If `candidate` is the statement that computes it, `!` can often be avoided.
   std::string inverted(ir::value condition, const ir::statement* candidate) {
     if (candidate != nullptr && candidate->result == condition) {
       if (candidate->op == operation::logical_not) return values_[candidate->operands[0]].text;

@@ -17,15 +17,19 @@
 
 namespace amp::detail::codegen {
 
-// How tightly an expression binds. Operators whose order readers forget share a level, and so get brackets.
+// How tightly an expression binds, from loosest to tightest. Operators whose precedence readers forget, such as `&` and
+// `|`, share a level, so that mixing them gives brackets.
 enum class binding : std::uint8_t { choice, logical, bitwise, comparison, sum, product, prefix, primary };
 
 struct expression {
   std::string text;
   binding strength = binding::primary;
-  ir::operation op = ir::operation::constant;  // Of an operator, an id or a mask's bits, until it is named.
+  // The outermost operation, where a user of the text needs it: an infix operator, a work-item's id or `mask_bits`.
+  // It is `constant` for any other, and once the value has been given a name.
+  ir::operation op = ir::operation::constant;
 };
 
+// An operand's text, in brackets unless it binds at least as tightly as `needed`.
 inline std::string at_least(binding needed, const expression& operand) {
   return operand.strength < needed ? '(' + operand.text + ')' : operand.text;
 }
@@ -158,15 +162,16 @@ class expression_writer {
   expression comparison(const ir::statement& each) {
     const ir::type compared = kernel_.values[each.operands[0]];
     const bool is_equality = each.op == operation::equal || each.op == operation::not_equal;
-    if (const auto mask = masks_.find(each.operands[0]); mask != masks_.end() && is_equality &&
-                                                         operand(each, 1).text == "0U" &&
-                                                         operand(each, 0).op == operation::mask_bits) {
+    const auto mask = masks_.find(each.operands[0]);
+    const bool is_inlined_mask_bits = mask != masks_.end() && operand(each, 0).op == operation::mask_bits;
+    // mask_bits(m) != 0 becomes any_lane(m).
+    if (is_inlined_mask_bits && is_equality && operand(each, 1).text == "0U") {
       const std::string any =
           helpers_.any_lane(kernel_.values[mask->second].lanes) + '(' + values_[mask->second].text + ')';
       return each.op == operation::equal ? expression{'!' + any, binding::prefix} : expression{any};
     }
     const bool of_masks = compared.lanes > 1 && compared.element == scalar::boolean;
-    // True is -1 in a mask, which reverses the order.
+    // True is -1 in a mask, and so less than false. Two masks are therefore compared with their operands swapped.
     const expression result{at_least(binding::sum, operand(each, of_masks ? 1 : 0)) + ' ' +
                                 std::string(ir::facts(each.op).spelling) + ' ' +
                                 at_least(binding::sum, operand(each, of_masks ? 0 : 1)),
@@ -186,6 +191,7 @@ class expression_writer {
 
   expression cast(const expression& from, ir::type to) {
     if (to.lanes > 1) return {helpers_.vector_conversion() + '(' + type_name(to) + ", " + from.text + ')'};
+    // An id is written with a cast to long, which this cast replaces.
     const bool is_id = from.op != operation::constant && ir::family_of(from.op) == ir::family::leaf;
     const std::string text = is_id ? from.text.substr(from.text.find(')') + 1) : at_least(binding::prefix, from);
     return {'(' + type_name(to) + ')' + text, binding::prefix};

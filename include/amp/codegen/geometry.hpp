@@ -25,7 +25,8 @@ struct launch_geometry {
   [[nodiscard]] std::span<const std::int32_t> arguments() const { return {argument_values.data(), argument_count}; }
 };
 
-// Which of a kernel's few programs suits this extent. Every one of them is correct for any extent.
+// Which variant of a kernel suits this extent: the number of dimensions to skip, from the last, to reach the one that
+// the lanes follow. Every variant is correct for any extent, so this affects only speed.
 AMP_DETAIL_API int variant_for(std::span<const int> extent, bool tiled, const target& device);
 
 // `max_group_size` is the built kernel's limit, and `max_item_sizes` the device's.

@@ -37,7 +37,8 @@ inline void choose_groups(launch_geometry& geometry, std::size_t widest, std::si
   }
 }
 
-// Whether a launch's outputs would have left the cache by its end anyway, and its rows are mostly whole lines.
+// Whether stores should go past the cache. They should if the launch moves so much data that its outputs would have
+// left the cache by its end anyway, and its rows are long enough to be mostly whole cache lines.
 inline bool outruns_cache(const launch_geometry& geometry, const passes::launch_plan& kernel, const target& device) {
   constexpr std::uint64_t usual_cache_bytes = 32 << 20;  // Some drivers report only a core's own cache.
   constexpr std::size_t least_columns = 1024;
@@ -51,16 +52,17 @@ inline void choose_chunks(launch_geometry& geometry, const passes::launch_plan& 
   auto& [columns, rows, planes] = geometry.global;
   const auto cores = static_cast<std::size_t>(std::max(device.compute_units, 1));
   const std::size_t items = columns * rows * planes;
+  // A chunk should be large enough to repay its fixed cost, as long as each core gets from 4 to 256 chunks.
   const std::size_t worthwhile = kernel.prefers_large_chunks ? std::size_t{1} << 18 : 1024;
-  const std::size_t share =
-      std::max({std::min(worthwhile, items / (4 * cores)), items / (256 * cores), kernel.least_chunk}) + 1;
+  const std::size_t balanced = std::clamp(worthwhile, items / (256 * cores), items / (4 * cores));
+  const std::size_t share = std::max(balanced, kernel.least_chunk) + 1;
 
   // A transposed access has a cache line in use for each column, and those lines may all compete for one set.
   const std::size_t block_columns = kernel.rows_at_once > 1 ? 64 : 16;
   constexpr std::size_t most_columns = std::size_t{1} << 30;
   const std::size_t widest = kernel.prefers_blocks && rows >= 64 ? block_columns : most_columns;
-  const std::size_t chunk_columns =
-      round_up(divide_up(columns, divide_up(columns, std::min(share, widest))), passes::most_lanes);
+  const std::size_t chunks_in_a_row = divide_up(columns, std::min(share, widest));
+  const std::size_t chunk_columns = round_up(divide_up(columns, chunks_in_a_row), passes::most_lanes);
   const std::size_t wanted_rows = std::clamp<std::size_t>(share / chunk_columns, 1, std::min(rows, most_columns));
   const std::size_t chunk_rows = round_up(wanted_rows, static_cast<std::size_t>(kernel.rows_at_once));
   geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_columns);
@@ -68,6 +70,12 @@ inline void choose_chunks(launch_geometry& geometry, const passes::launch_plan& 
     geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_rows);
   columns = divide_up(columns, chunk_columns);
   rows = divide_up(rows, chunk_rows);
+}
+
+// Which of OpenCL's dimensions a dimension of the launch goes to.
+inline std::size_t axis_of(int dimension, const passes::axes& layout) {
+  if (dimension == layout.columns) return 0;
+  return dimension == layout.rows ? 1 : 2;
 }
 
 AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, std::span<const int> extent,
@@ -88,9 +96,7 @@ AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, s
   const auto layout = passes::axes::along(kernel.column_dimension, static_cast<int>(rank));
   for (int dimension = 0; const int length : extent) {
     geometry.argument_values[geometry.argument_count++] = length;
-    geometry.global[dimension == layout.columns ? 0
-                    : dimension == layout.rows  ? 1
-                                                : 2] *= static_cast<std::size_t>(length);
+    geometry.global[axis_of(dimension, layout)] *= static_cast<std::size_t>(length);
     ++dimension;
   }
   if (kernel.lanes > 0) {

@@ -49,6 +49,7 @@ class inlining {
     });
   }
 
+  // Whether one of `changes` lies between the value's definition and the last point at which it would be evaluated.
   static bool intervenes(const positions& changes, const usage& value) {
     const auto next = std::upper_bound(changes.begin(), changes.end(), value.defined);
     return next != changes.end() && *next < value.last_evaluated;
@@ -63,7 +64,8 @@ class inlining {
            !(intervenes(stores_[each.immediate], value) || intervenes(synchronisations_, value));
   }
 
-  // Walks backwards, so that it is known where each user is itself evaluated.
+  // Walks backwards. An inlined value is evaluated where its user is, and that user may be inlined in turn, so users
+  // have to be decided first.
   void decide(const ir::region& statements) {
     for (auto each = statements.rbegin(); each != statements.rend(); ++each) {
       const bool is_loop = each->op == ir::operation::loop;
@@ -85,6 +87,7 @@ class inlining {
     ++value.uses;
     value.used_in = &within;
     value.last_evaluated = std::max(value.last_evaluated, evaluated);
+    // A use inside a loop is evaluated again on later turns, so it lasts until that loop ends.
     for (const auto& [begin, end] : loops_) {
       if (begin > value.defined) value.last_evaluated = std::max(value.last_evaluated, end);
     }

@@ -41,7 +41,9 @@ struct text_arithmetic {
 
 class prelude {
  public:
-  bool atomics_start_from_zero = false;  // Whether a floating-point atomic starts from zero, and not from a plain load.
+  // A floating-point atomic is a loop of compare-and-swap. Its first guess at the old value is a plain load or, with
+  // this set, zero.
+  bool atomics_start_from_zero = false;
 
   [[nodiscard]] std::string text() const {
     std::string pragmas = "#pragma OPENCL FP_CONTRACT OFF\n";
@@ -65,7 +67,8 @@ class prelude {
                                               std::to_string(ir::size_of(of.element)) + "))) $name;\n");
   }
 
-  // Drivers build convert_* from scalars and do not always put the vector together again.
+  // A macro (type, vector) that converts a vector. Drivers define convert_* lane by lane, and their compilers do not
+  // always turn that back into one instruction.
   std::string vector_conversion() {
     return define("CONVERT", R"(#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define $name(type, vector) __builtin_convertvector(vector, type)
@@ -75,7 +78,8 @@ class prelude {
 )");
   }
 
-  // Without the instruction, fma is very slow.
+  // A macro for a * b + c. It calls fma only where the processor has that instruction, since fma is otherwise very
+  // slow.
   std::string multiply_add() {
     return define("MULTIPLY_ADD", R"(#if defined(__FMA__) || defined(__aarch64__) || defined(FP_FAST_FMAF)
 #define $name(a, b, c) fma(a, b, c)
@@ -85,7 +89,8 @@ class prelude {
 )");
   }
 
-  // An estimate and one step of Newton's method. The bound keeps the results for zero and infinity.
+  // A function for 1 / sqrt(x): the processor's estimate, and one step of Newton's method. For zero and infinity that
+  // step would give NaN, so its factor is bounded, which leaves the estimate's infinity or zero.
   std::string fast_rsqrt(int lanes) {
     const std::string text = R"(static float$lanes $name(float$lanes x) {
 #ifdef __AVX2__
@@ -192,7 +197,8 @@ $pieces    return;
                                                             {"$any", aliasing_type(of)}}));
   }
 
-  // A function (pointer), which need not be in bounds, since the request never faults.
+  // A function (pointer) that prefetches the memory a little way ahead. That need not be in bounds, since a prefetch
+  // never faults.
   std::string prefetch_ahead() {
     return define("prefetch_ahead", R"(static void $name(global const void* at) {
 #ifdef __AVX2__
@@ -202,7 +208,7 @@ $pieces    return;
 )");
   }
 
-  // Until this, other cores need not see stores that went past the cache.
+  // A function that ends a kernel which stores past the cache. Until it has run, other cores need not see those stores.
   std::string finish_streams() {
     return define("finish_streams",
                   "static void $name(void) {\n#ifdef __AVX2__\n  __builtin_ia32_sfence();\n#endif\n}\n");

@@ -11,7 +11,8 @@ namespace amp::detail::codegen {
 
 inline void apply_workarounds(const driver_quirks& quirks, const passes::launch_plan& plan, emitter_options& options,
                               prelude& helpers) {
-  // Such a kernel has barriers and local memory, so its body cannot move into a function that the driver leaves alone.
+  // A tiled kernel in the scalar form uses the driver's own barriers and local memory, so its body cannot move into a
+  // function that the driver leaves alone.
   const bool uses_work_groups = plan.lanes == 0 && plan.is_tiled();
   options.body_apart = quirks.mangles_regions && !uses_work_groups;
   options.volatile_memory = quirks.mangles_regions && uses_work_groups;

@@ -61,13 +61,15 @@ class checker {
                        [&](const auto& each) { return each.span().holds(address); });
   }
 
-  // The global or tile array that holds `address`, or failing that the one that ends there.
+  // The largest global or tile array that holds `address`, or failing that one that ends just before it.
   [[nodiscard]] byte_span array_around(const void* address) const {
     byte_span found;
     const auto consider = [&](byte_span each) {
-      if (each.holds(address) ? !found.holds(address) || each.bytes > found.bytes
-                              : found.first == nullptr && each.offset_of(address) == each.bytes)
+      if (each.holds(address)) {
+        if (!found.holds(address) || each.bytes > found.bytes) found = each;
+      } else if (found.first == nullptr && each.offset_of(address) == each.bytes) {
         found = each;
+      }
     };
     std::for_each(globals_.begin(), globals_.end(), consider);
     for (const tile_declaration& each : launch_.current->declarations) consider(each.variable->storage.span());
@@ -92,11 +94,14 @@ class checker {
     source_position where;
   };
 
-  // A read of unwritten tile memory is better told as a race if another work-item writes there before the next barrier.
+  // Whether the fault so far is a read of unwritten tile memory since the last barrier. If another work-item writes
+  // there before the next barrier, the fault is reported as a race instead, which is its real cause.
   [[nodiscard]] bool may_be_a_race() const {
     return unwritten_.tile == launch_.tile_number && unwritten_.epoch == launch_.tile_epoch;
   }
 
+  // Describes an access by the current work-item. Its line is that of the latest subscript which gave this element, if
+  // that is remembered.
   [[nodiscard]] access_record made(const void* address, access kind, std::uint64_t epoch) const {
     access_record record{launch_.tile_number, epoch, 0, latest, kind};
     for (std::size_t d = 0; d < launch_.extent.size(); ++d)

@@ -30,7 +30,8 @@ AMP_DETAIL_API void run(std::span<const int> extent, std::span<const int> tile, 
 // While running.
 AMP_DETAIL_API void barrier(std::uint64_t fences, source_position where);
 
-// Gives the tile's storage for a variable. One that is `in_place` is instead kept up to date in each `owner`.
+// Gives the tile's storage for a variable. If it is `in_place`, each work-item uses its own copy at `owner` instead,
+// which is kept in step with that storage (see `tile_declaration`).
 AMP_DETAIL_API void* declare_tile_memory(void* owner, trace::footprint object, bool in_place, const declaration& where);
 AMP_DETAIL_API void release_tile_memory(const void* owner) noexcept;
 

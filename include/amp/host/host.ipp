@@ -77,7 +77,8 @@ AMP_DETAIL_API void* checked_element(const void* array, std::int64_t position, b
   return found;
 }
 
-// A pointer may rest one past the end, so the limit on its position is `slack` more than the extent.
+// Checks the pointer `from + by`. `slack` is 1 where the pointer is only computed, since it may then be one past the
+// end, and 0 where it is followed.
 inline const void* check_pointer(const void* from, std::int64_t by, std::int64_t slack, trace::footprint element,
                                  source_position where) {
   const byte_span array = active_checker()->array_around(from);

@@ -12,15 +12,16 @@
 namespace amp::detail::host {
 
 struct access_record {
-  std::uint64_t tile = 0;  // Zero for no access.
-  std::uint64_t epoch = 0;
-  std::int64_t item = 0;  // In row-major order.
+  std::uint64_t tile = 0;   // Zero for no access.
+  std::uint64_t epoch = 0;  // How many barriers that order this memory have been passed.
+  std::int64_t item = 0;    // In row-major order.
   source_position where{};
   access kind = access::read;
 };
 
-// Tiles run one after another, and so do work-items between two barriers. So if any earlier access conflicts with a new
-// one, the first of its kind does, or the first of its kind since the last barrier.
+// Two accesses are kept for each address and kind of access: the first of all, and the first since the last barrier.
+// That is enough, because tiles run one after another, and so do work-items between two barriers. If any earlier access
+// conflicts with a new one, one of those two does.
 class race_detector {
  public:
   // Records an access, and gives an earlier one that it races with, or null.

@@ -126,7 +126,7 @@ class scheduler {
     std::rethrow_exception(error_);
   }
 
-  // A work-item holds a fibre only while it waits, so a tile without barriers needs one.
+  // A work-item keeps its fibre only while it waits at a barrier, so a tile without barriers needs just one fibre.
   void resume(work_item& item) {
     if (item.stack == nullptr) {
       if (idle_.empty()) idle_.push_back(fibres_.emplace_back(std::make_unique<fibre>(body_)).get());

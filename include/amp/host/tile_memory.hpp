@@ -50,8 +50,9 @@ struct tile_variable {
   aligned_bytes storage;
 };
 
-// One work-item's declaration of a variable. A scalar or struct is a val on the work-item's own stack. Since work-items
-// run one at a time, it is enough to fill that when one starts to run, and to copy it back when it stops.
+// One work-item's declaration of a variable. A scalar or struct is `in_place`: it is a val on the work-item's own
+// stack, and so a private copy. Work-items run one at a time, so it is enough to load that copy from the tile's storage
+// when the work-item starts to run, and to save it when the work-item stops.
 struct tile_declaration {
   void* owner = nullptr;
   const tile_variable* variable = nullptr;
@@ -70,7 +71,9 @@ using tile_declarations = std::vector<tile_declaration>;
 
 class tile_memory {
  public:
-  // Work-items mean the same variable if they reach the same declaration, with as many of its like in scope.
+  // The variable for a declaration: the first from that declaration which this work-item does not already have in
+  // scope, or else a new one. So all work-items get the same variable, and nested calls of one function get different
+  // ones.
   const tile_variable& find(trace::footprint object, const declaration& where, const tile_declarations& in_scope) {
     for (const tile_variable& each : variables_)
       if (each.declared == where && each.storage.span().bytes == object.size &&

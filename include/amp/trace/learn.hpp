@@ -1,4 +1,8 @@
-// Learns a kernel: from its frames where they serve, and otherwise from its behaviour alone.
+// Learns a kernel's control flow, as a graph. docs/learning.md describes the method.
+//
+// The learner first reads the kernel's frames, trusting that bytes which hold the unset pattern are no variable. If
+// that does not explain what the kernel does, it tries again without that trust, and last from the kernel's behaviour
+// alone.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +25,7 @@ namespace amp::detail::trace {
 
 // What the frames have shown of a kernel with more paths than a relaunch can follow.
 struct frame_findings {
-  graph states;  // Without events. It keeps apart the states that only their frames tell apart.
+  graph states;  // The states before those that behave alike were joined. Its edges have no events.
   replay_plan plan;
 };
 
@@ -43,9 +47,11 @@ struct learned_kernel {
   }
 };
 
+// Thrown when a loop's counter is found in bytes that were taken for litter.
 struct litter_is_in_use {};
 
-// Explores a kernel, and tests the result by its behaviour, for the sake of plain state that is not in the frames.
+// Learns a kernel from its frames. The graph is then tested against the lambda, to find plain state that is not in the
+// frames.
 class frame_learner {
  public:
   frame_learner(runner& runs, std::size_t budget_divisor, bool trusts_unset)
@@ -56,14 +62,15 @@ class frame_learner {
       while (true)
         if (auto learned = attempt()) return std::move(*learned);
     } catch (const frames_are_inadequate&) {
-      // An element that ages without end is a difference between states that the frames do not show.
+      // The cause may be an element whose age keeps growing: that changes the events, and the frames do not show it.
       if (explorer_.seen.oldest_element < 2 || runs_.record.names.keys_by_branch) throw;
       throw needs_naming{{runs_.record.names.drop_conditions, true}};
     }
   }
 
  private:
-  // Gives nothing if a run has shown something new.
+  // Explores, builds a graph and tests it. If a test fails, this adds the failing path to the observations and gives
+  // nothing.
   std::optional<learned_kernel> attempt() {
     runs_.watch(watching::for_learning);
     const automaton states = explorer_.close();
@@ -170,7 +177,7 @@ inline learned_kernel learn_with(runner& runs, const kernel_call& call, naming n
   return {std::move(flow), outcome, {}, is_doubtful ? unaccounted_state(call.where) : ""};
 }
 
-// `thrift` divides the budgets for testing the graph.
+// `budget_divisor` shrinks the budgets for testing the graph. It is 1 except in the library's own tests.
 inline learned_kernel learn(runner& runs, const kernel_call& call, std::size_t budget_divisor, bool reads_frames) {
   for (naming names;;) {
     try {

@@ -57,6 +57,8 @@ inline void check_size(const graph& of, source_position launch) {
     throw too_many_plain_values(commonest);
 }
 
+// Two nested loops that start together can look like one loop with a divergent barrier. So before a barrier is refused,
+// the graph is structured once more with the cycles that have no barrier as inner loops.
 inline lowered_kernel lower_as_it_is(const graph& learned, const ir::kernel& blank, source_position launch) {
   check_size(learned, launch);
   lowered_kernel lowered = structure(learned, blank, false, launch);
@@ -76,7 +78,8 @@ inline lowered_kernel lower(const graph& learned, const ir::kernel& blank, sourc
       return lowered;
     }
   } catch (const kernel_error&) {
-    // The turns may still do as they are: in a loop, the proof that a barrier is uniform can be harder.
+    // Fall back on the unrolled graph, if it is small enough. It can be easier to prove there that a barrier is
+    // uniform.
     if (learned.states() > limits::branches) throw;
   }
   return lower_as_it_is(learned, blank, launch);

@@ -48,7 +48,7 @@ inline bool alike(const event& ours, event theirs) {
   return ours == theirs;
 }
 
-// Gives one parameter to all the places that have always had equal values.
+// Numbers a graph's parameters. Events whose values have always been equal have the same key, and share one parameter.
 template <class Key>
 class parameter_numbering {
  public:
@@ -76,8 +76,9 @@ inline void make_layouts_parameters(graph& learned) {
       }
 }
 
-// One graph that serves both the launches that `old` served and the one that `fresh` was learned from, if they differ
-// only in host values. It is the product of the two, since captures that happen to be equal can merge states in either.
+// Merges the graph of earlier launches, `old`, with a newly learned one, `fresh`, if they differ only in host values.
+// The values that differ become parameters, so that the result fits both. It is the product of the two graphs, since
+// either may have joined two states only because two captures happened to be equal.
 class generaliser {
  public:
   generaliser(const graph& old, const graph& fresh) : old_(old), fresh_(fresh) {}

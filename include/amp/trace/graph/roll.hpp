@@ -117,6 +117,7 @@ class roller {
     return turn;
   }
 
+  // Whether a turn leaves as many values alive as it found, and closes each repeat that it opens.
   static bool is_balanced(std::span<const event> turn) {
     int live = 0;
     int nesting = 0;
@@ -149,7 +150,9 @@ class roller {
     return {};
   }
 
-  // Nested loops with one body repeat in shape with the inner one, but may step evenly only with the outer.
+  // Chooses the turn to roll. Two nested loops with one body repeat their shape on each inner turn, but their constants
+  // may step evenly only from one outer turn to the next. So multiples of `length` are tried too. A loop whose
+  // constants need a table has to be longer to be worth rolling.
   loop best_loop(std::size_t start, std::size_t length) {
     for (std::size_t inner = 1; inner < many_turns; ++inner) {
       const std::size_t turns = count_turns(start, inner * length, true);

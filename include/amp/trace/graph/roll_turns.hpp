@@ -5,7 +5,7 @@
 //     ...                                  if (x < 99) f(198);
 //     if (x < 99) f(198);
 //
-// Every turn has been learned, so this guesses nothing: turn k of the loop has the very events of turn k of the graph.
+// Every turn has been learned, so this guesses nothing: turn k of the loop has the same events as turn k of the graph.
 // A host value that steps evenly is computed from the counter, and any other is read from a table. The last turn stays
 // as it is, since its edges run on into what follows the loop.
 #pragma once
@@ -40,7 +40,8 @@ struct turn_table {
   friend bool operator==(const turn_table&, const turn_table&) = default;
 };
 
-// How a launch that has been compared with the learned graph supplies the rolled one.
+// A launch is compared with the learned graph, but runs the rolled one. This says how to get the rolled graph's
+// arguments and tables from the learned graph's arguments.
 struct rolled_inputs {
   std::vector<value_source> parameters;
   std::vector<turn_table> tables;  // These memories come after those of the learned graph.
@@ -79,7 +80,8 @@ class turn_roller {
     return turns >= roller::many_turns || (turns >= few_turns && turns * loop.states[0].size() >= 256);
   }
 
-  // One pass, which leaves alone a loop that is in or round another that it rolls.
+  // One pass over the graph; gives whether it rolled a loop. A loop inside or around one that it has rolled is left for
+  // the next pass.
   bool roll_some() {
     const state_id states = flow_.states();
     std::map<source_position, std::vector<state_id>, position_order> copies;
@@ -110,7 +112,8 @@ class turn_roller {
   // Adds a copy of one turn and a state that tests the counter, and leads every way into the first turn there instead.
   void roll(const alike_turns& loop) {
     const std::vector<state_id>& model = loop.states.front();
-    // Loops that nest differ in size, and so have different counters. Those that are copies of one loop share one.
+    // The counter's register is named by the size of a turn. Nested loops differ in size, and so get different
+    // registers, while copies of one loop share one.
     counter_ = mix(hash_seed, model.size());
     const state_id start = flow_.states();
     for (const state_id each : model) flow_.add_state(flow_.branches[each]);
@@ -118,8 +121,12 @@ class turn_roller {
     for (std::size_t at = 0; at < loop.links.size(); ++at) {
       edge made = rolled_edge(loop, at);
       const link to = loop.links[at];
-      made.target = to.is == link::kind::within ? start + to.to : to.is == link::kind::outside ? to.to : latch;
-      if (to.is == link::kind::next_turn) {
+      if (to.is == link::kind::within) {
+        made.target = start + to.to;
+      } else if (to.is == link::kind::outside) {
+        made.target = to.to;
+      } else {
+        made.target = latch;
         const event first_branch = count_turn(made, loop.states.size());
         flow_.edges[edge_from(latch, 0)] = {{first_branch}, {literal}, loop.after};
         flow_.edges[edge_from(latch, 1)] = {{first_branch}, {literal}, start};

@@ -135,6 +135,7 @@ class routes {
 
   const graph& graph_;
   std::vector<std::vector<edge_id>> incoming_;
+  // By state: the first edge of a shortest way to the end.
   std::vector<edge_id> way_out_;
 };
 

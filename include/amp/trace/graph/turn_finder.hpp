@@ -12,17 +12,17 @@
 
 namespace amp::detail::trace {
 
-// Turns that have one shape: their edges differ only in host values, and lead to the same places.
+// Turns that have one shape: their edges differ only in host values, and lead to corresponding states.
 struct alike_turns {
   // Where an edge leads: to a state of its own turn, to the first state of the next, or to one that all turns share.
   struct link {
     enum class kind { within, next_turn, outside } is = kind::outside;
-    state_id to = finished;  // A place in the turn, or a state of the graph.
+    state_id to = finished;  // An index into the turn's states, or a state of the graph.
   };
 
-  std::vector<link> links;                    // Two for each place in a turn.
-  std::vector<std::vector<state_id>> states;  // For each turn, the state at each place.
-  state_id after = finished;                  // Where the last turn leads in place of a next one.
+  std::vector<link> links;                    // Two for each state of a turn.
+  std::vector<std::vector<state_id>> states;  // The states of each turn, in corresponding order.
+  state_id after = finished;                  // Where the last turn leads instead of to a next one.
 };
 
 class turn_finder {
@@ -30,7 +30,7 @@ class turn_finder {
   // `effort` is how many more events may be compared.
   turn_finder(const graph& of, std::ptrdiff_t& effort) : graph_(of), effort_(effort) {}
 
-  // As many turns as there are, of which the first two start at these states.
+  // The longest run of alike turns whose first two start at these states.
   std::optional<alike_turns> from(state_id first, state_id second) && {
     if (!find_shape(first, second)) return std::nullopt;
     std::map<state_id, bool> has_started{{first, true}};
@@ -53,7 +53,8 @@ class turn_finder {
     return true;
   }
 
-  // Walks the first two turns side by side. Where they meet, the loop has been left.
+  // Walks the first two turns side by side, and records where their edges lead. An edge that leads to the same state
+  // from both turns leaves the loop.
   bool find_shape(state_id first, state_id second) {
     std::vector<state_id> ours{first};
     std::vector<state_id> theirs{second};

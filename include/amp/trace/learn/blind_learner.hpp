@@ -1,4 +1,4 @@
-// Learns a kernel's control flow from its behaviour alone, as an automaton is learned from queries. This serves where
+// Learns a kernel's control flow from its behaviour alone, as an automaton is learned from queries. This is used where
 // the frames cannot be read or do not tell the states apart. A plain variable whose effect no test reaches goes unseen.
 //
 // A state is known by a prefix of decisions that reaches it. A discrimination tree (Kearns and Vazirani) tells states
@@ -118,6 +118,7 @@ class blind_learner {
     if (graph_.edges[explored].events.back().kind == event_kind::branch) classify(explored, 0);
   }
 
+  // A hash of the events that the lambda records along each of `suffixes`, after `prefix`.
   std::uint64_t signature(const path& prefix, const std::vector<path>& suffixes) {
     std::uint64_t hash = 0;
     for (const path& suffix : suffixes)
@@ -128,6 +129,7 @@ class blind_learner {
     return hash;
   }
 
+  // Sets an edge's target by going down the discrimination tree from the node `at`. A new leaf is a new state.
   void classify(edge_id into, node_id at) {
     const path prefix = prefix_of(into);
     while (!tree_[at].suffixes.empty()) {
@@ -185,8 +187,10 @@ class blind_learner {
     return !step;
   }
 
-  // Finds the step of `failed` at which swapping the path so far for its state's own prefix hides the disagreement.
-  // That step's edge does not lead to that state after all, and the rest of the path shows it.
+  // Splits a state, given a path on which the graph and the lambda disagree. At any step, the decisions so far can be
+  // swapped for the prefix of the state that the graph says they reach. A binary search finds the step at which that
+  // swap first makes the disagreement vanish. The edge taken there does not really lead to that state, and the rest of
+  // the path is a suffix that tells the two apart.
   void refine(const path& failed) {
     route edges{entry_edge};
     std::vector<std::size_t> visits(graph_.states());
@@ -218,7 +222,7 @@ class blind_learner {
       if (graph_.edges[each].target == state) classify(each, inner);
   }
 
-  // An element this old, in a graph this large, is probably ageing without end.
+  // If an element is older than this, in a graph with more states than this, its age is probably growing without end.
   static constexpr std::uint32_t suspicious_age = 24;
 
   runner& runs_;

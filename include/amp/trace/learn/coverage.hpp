@@ -1,8 +1,8 @@
 // Keeps track of which decisions have been tried with which contents of the frames.
 //
-// That the visits of a state go on alike is a claim about the columns outside its key: that they are litter. It is
-// tested by trying both decisions with each value that each of them has there. A hidden counter keeps taking new
-// values, so the tests go on until it has shown its effect or has run out of them.
+// Putting two visits in one state assumes that the columns outside the state's key make no difference to what the
+// kernel does next. That is tested by trying both decisions with each value that each such column has in that state. A
+// plain counter keeps taking new values, so the tests go on until it has shown its effect or has run out of values.
 #pragma once
 
 #include <cstddef>
@@ -25,10 +25,11 @@ enum class thoroughness {
 
 class coverage {
  public:
-  // A relaunch leaves out the columns that hold names, since those cannot choose among captures.
+  // `with_names` is false when a relaunch is planned. That leaves out the columns that have held the address of an
+  // element or of unused stack, since such an address cannot choose among captures.
   coverage(const observations& seen, bool with_names) : seen_(seen), with_names_(with_names) {}
 
-  // The decisions that are still to be tried with something that this visit has.
+  // The decisions that have not yet been tried with some value, or combination of values, that this visit has.
   decisions untried(const visit& at, thoroughness level) {
     const decisions open = both_decisions & ~tried_[hash_of_row(at)];
     if (open == 0 || level == thoroughness::each_row) return open;
@@ -100,6 +101,7 @@ class coverage {
     return mix(mix(at.state, hash_seed), sum);
   }
 
+  // Calls `action` with a hash of each thing that `thoroughness::each_value` requires to meet both decisions.
   template <class Action>
   void for_each_value(const visit& at, Action action) const {
     std::uint64_t counters = 0;

@@ -66,12 +66,12 @@ class explorer {
 
  private:
   static constexpr std::size_t rounds_with_fresh_keys = 6;
-  static constexpr std::size_t most_idle_visits = 4096;  // Visits with nothing new, after which a run is left to end.
-  static constexpr std::size_t quick_way_out = 512;      // In decisions.
-  static constexpr std::size_t cleared_events = 2048;
+  static constexpr std::size_t most_idle_visits = 4096;  // With nothing new, after which a run is left to end.
+  static constexpr std::size_t quick_way_out = 512;      // The decisions within which a loop counts as easy to leave.
+  static constexpr std::size_t cleared_events = 2048;    // At each end of a script, during which litter is cleared.
   static constexpr std::uint32_t never = ~0U;
 
-  // What has come of the decisions at a site.
+  // Where each decision at a site has led so far. A decision that has come back to the site goes round a loop.
   struct site_history {
     std::array<std::uint32_t, 2> return_after{never, never};  // The fewest decisions until the site was visited again.
     std::size_t visits = 0;
@@ -83,7 +83,8 @@ class explorer {
     }
   };
 
-  // How the sites of one branch have grown, as they do in recursion.
+  // How often a new site of one branch had more live values, or larger frames, than all before it. Recursion keeps
+  // doing so.
   struct recursion_signs {
     std::size_t most_live = 0;
     std::size_t most_words = 0;
@@ -92,7 +93,7 @@ class explorer {
     std::size_t sites = 0;
   };
 
-  // Gives whether there was anything.
+  // Tries each decision that coverage still asks for, at each level in turn. Gives whether that found a new visit.
   bool try_what_is_open() {
     const std::size_t known = seen.visits.size();
     std::size_t unlimited = SIZE_MAX;
@@ -126,7 +127,8 @@ class explorer {
     return at.site != kernel_end && at.next[decision] == no_visit && (cover_->untried(at, level_) >> decision & 1) != 0;
   }
 
-  // Each way out of a loop takes a run of its own from the top, so the cost of those that are open is known in advance.
+  // Refuses the kernel if exploring has passed a limit, or is bound to. Each untried way out of a loop needs a run of
+  // its own from the top of the kernel, so the cost of those runs is known in advance.
   void check_budget(visit_id first_open) {
     if (runs_.events_run > limits::exploring_events || seen.visits.size() > limits::visits ||
         seen.stored_events > limits::unrolled_events || cover_->size() + seen.stored_values() > limits::frame_values)
@@ -157,7 +159,8 @@ class explorer {
       const visit& now = seen.visits[at];
       if (now.site == kernel_end) return false;
       note_visit(now);
-      // The middle of a long script is only passed through. The frames that matter at its end are made near either end.
+      // Clearing litter is slow, so it is skipped in the middle of a long script. The frames that are read at the
+      // script's end were mostly made near its start or near its end.
       const bool is_passing = now.cost > cleared_events && now.cost < known_cost &&
                               seen.visits[now.next[script[step]]].cost + cleared_events < known_cost;
       runs_.record.pause_clearing(is_passing);
@@ -165,8 +168,7 @@ class explorer {
       if (step > limits::decisions_in_a_run) throw too_many_plain_values(where);
       suspect_turn = turn_to_probe(at);
       const decisions open = cover_->untried(now, level_);
-      const std::array<std::uint32_t, 2>& return_after = histories_[now.site].return_after;
-      if (open != 0) runs_.steer(open == both_decisions ? return_after[1] <= return_after[0] : open == 2);
+      if (open != 0) runs_.steer(decision_to_try(open, histories_[now.site]));
       idle = open != 0 ? 0 : idle + 1;
       return !suspect_turn && idle < most_idle_visits;
     });
@@ -175,6 +177,14 @@ class explorer {
     if (suspect_turn) refuse_if_endless(suspect_turn->first, suspect_turn->second);
   }
 
+  // If both are open, the one that comes back to the site sooner, so that the same run can then try the other.
+  static bool decision_to_try(decisions open, const site_history& so_far) {
+    constexpr decisions only_true = 2;
+    if (open != both_decisions) return open == only_true;
+    return so_far.return_after[1] <= so_far.return_after[0];
+  }
+
+  // The visit that a run has just reached. It is added if it is new, and otherwise compared with the earlier run's.
   visit_id arrive(visit_id from, unsigned decision, std::span<const event> events, source_position where) {
     visit_id reached = seen.child(from, decision);
     if (reached != no_visit) {
@@ -210,19 +220,21 @@ class explorer {
     own.most_live = std::max(own.most_live, record.live.size);
     own.most_words = std::max(own.most_words, record.waiting.words());
     if (own.times_more_live > limits::nesting) throw runaway_recursion(where);
-    // Recursion that keeps no vals may be a loop in all but its frames.
-    // Recursion that forks has more sites than can be kept long before it is deep.
+    // Deep recursion that keeps no vals alive may behave as a loop does, which the blind learner can find. Recursion
+    // that calls itself twice has too many sites to keep long before it is deep, so it is handed over sooner.
     const bool forks = ++own.sites > limits::copies_of_a_branch && own.times_more_words > 12;
     if (own.times_more_words > limits::nesting + 1 || forks) throw frames_are_too_many{};
   }
 
-  // If a column has had many values, the last turn of a loop in which it changed.
+  // If a column of this visit's site has had enough values to be probed, gives an earlier visit at which it had another
+  // value, and this visit. The path between the two is a turn of the loop that changes it.
   std::optional<std::pair<visit_id, visit_id>> turn_to_probe(visit_id latest) {
     const visit& now = seen.visits[latest];
     std::vector<column>& columns = seen.sites[now.site].columns;
     for (std::size_t each = 0; each < columns.size(); ++each) {
       if (columns[each].mask == 0) continue;
-      // Far more values than any run has decisions cannot come of counting. They multiply, as the bits of a mask do.
+      // A counter cannot have far more values than the longest run has decisions. These values multiply with each
+      // branch, as those of a bit mask do, so they cannot all be tried.
       if (columns[each].values >
           std::max(limits::copies_of_a_branch, 8 * std::max<std::size_t>(longest_run_, now.depth)))
         throw too_many_plain_values(seen.sites[now.site].where);
@@ -238,7 +250,8 @@ class explorer {
 
   void refuse_if_endless(visit_id earlier, visit_id later) {
     const source_position where = seen.sites[seen.visits[later].site].where;
-    // The run that raised the suspicion was left to find its own way to the end.
+    // The run that asked for this probe was left to find its own way to the end. If it soon did, the loop has a way out
+    // on device data.
     const bool can_leave = runs_.has_returned() && runs_.taken.size() < seen.visits[later].depth + quick_way_out;
     const probe_result result = probe(runs_, seen, earlier, later, can_leave);
     longest_run_ = std::max(longest_run_, runs_.taken.size());
@@ -247,7 +260,7 @@ class explorer {
       if (!runs_.has_returned()) throw endless_loop(where);
       throw too_many_plain_values(where);
     }
-    // The same variable is in the frames of the loop's other branches.
+    // The variable is bounded. It is also in the frames of the loop's other branches, so put off their probes too.
     for (site_id each = 0; each < seen.sites.size(); ++each)
       for (column& own : seen.sites[each].columns)
         if (2 * own.values >= own.next_probe) own.next_probe = 4 * own.values;

@@ -30,7 +30,7 @@ class hash_table {
 
  private:
   struct entry {
-    std::uint64_t hash = 0;  // Zero marks a free place.
+    std::uint64_t hash = 0;  // Zero marks a free entry.
     std::uint32_t number = 0;
   };
 

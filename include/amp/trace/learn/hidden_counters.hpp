@@ -1,8 +1,8 @@
-// Looks for a plain counter where exploring does not: in bytes of the frames that were taken for litter, and just
-// behind the pointers in them, as in a std::vector<int>.
+// Looks for a plain counter that exploring cannot see: in bytes of the frames that were taken for litter, or in the
+// first bytes that a pointer in the frames points to, as with a std::vector<int>.
 //
-// A loop is gone round a few times, in two runs. A counter has a new value on every turn, and the same values in both
-// runs. Memory that the tracer, the allocator or another thread is changing fails one test or the other.
+// Two runs each go round a loop a few times. A counter has a new value on every turn, and the same values in both runs.
+// Memory that the tracer, the allocator or another thread is changing fails one of those two tests.
 #pragma once
 
 #include <algorithm>
@@ -30,7 +30,7 @@ class hidden_counter_search {
   hidden_counter look_in(const route& cycle) {
     route way = map_.to(cycle.front());
     way.pop_back();
-    first_step_ = way.size() - 1 + cycle.size();  // The first turn may be the one to allocate.
+    first_step_ = way.size() - 1 + cycle.size();  // Skips the first turn, which may allocate.
     steps_in_turn_ = cycle.size();
     for (std::size_t turn = 0; turn <= turns; ++turn) way.insert(way.end(), cycle.begin(), cycle.end());
     map_.finish(way);

@@ -79,7 +79,7 @@ class minimiser {
     groups_[into].states.push_back(state);
   }
 
-  // Parts the states from which `decision` leads into `targets` from the rest of their groups.
+  // Splits each group in two: the states from which `decision` leads into `targets`, and the rest.
   void split_by(const std::vector<state_id>& targets, unsigned decision) {
     std::vector<std::size_t> touched;
     for (const state_id target : targets) {
@@ -101,7 +101,7 @@ class minimiser {
         staying.pop_back();
         put(each, groups_.size() - 1);
       }
-      // Only the smaller half need split others, unless the whole was still waiting to.
+      // Only the smaller half has to be used as a splitter, unless the whole group was still waiting to be used as one.
       if (groups_[from].is_splitter || staying.size() >= leaving.size()) continue;
       groups_.back().is_splitter = false;
       groups_[from].is_splitter = true;
@@ -109,6 +109,7 @@ class minimiser {
     }
   }
 
+  // The automaton that has one state for each group.
   [[nodiscard]] automaton quotient() const {
     automaton result;
     std::vector<state_id> numbers(groups_.size(), finished);

@@ -23,7 +23,7 @@ using segment_id = std::uint32_t;
 inline constexpr visit_id no_visit = ~visit_id{0};
 inline constexpr site_id kernel_end = ~site_id{0};
 
-// The place that one sequence of decisions leads to: a branch, or the end of the kernel.
+// The point that one sequence of decisions leads to: a branch, or the end of the kernel.
 struct visit {
   visit_id parent = no_visit;
   std::array<visit_id, 2> next{no_visit, no_visit};  // For each decision that has been tried here.
@@ -37,7 +37,8 @@ struct visit {
   std::uint64_t state = 0;    // Equal for the visits that are taken to go on alike. See state_keys.hpp.
 };
 
-// A segment as a graph holds it, with what recognises it as a run records it.
+// A segment as a graph holds it, with its plain loops rolled. A run records it unrolled, so that is recognised by its
+// size and hash.
 struct known_segment {
   segment events;
   bool rolled = false;
@@ -88,8 +89,9 @@ class observations {
     return id;
   }
 
-  // The kernel is at `again` once more, by the same decisions. A byte that differs from the first time is none of its
-  // variables: it is part of a heap address, or litter from the tracer.
+  // Reads the frames at a visit that a later run has reached by the same decisions. The kernel's variables must be as
+  // they were the first time, so a byte that differs is part of a heap address or litter from the tracer. It is ignored
+  // from now on.
   void reread(visit_id again) {
     visit& known = visits[again];
     known.reread = true;

@@ -1,7 +1,8 @@
 // A few paths that between them follow each way into a join with each edge that can come later.
 //
-// A join claims that the way into it no longer matters. These paths test that claim for one choice at a time, which an
-// edge cover does not: it could miss that `if (x > 0) h(a); else h(b);` passes different captures.
+// Where the graph joins two paths, it assumes that what follows does not depend on which was taken. These paths test
+// that for one join at a time. Covering each edge once would not: it could miss that `if (x > 0) h(a); else h(b);`
+// passes different captures to `h`.
 #pragma once
 
 #include <bit>
@@ -70,7 +71,8 @@ class pair_cover {
     return current;
   }
 
-  // Of two edges between the same states, the one that covers more. Chance breaks ties, which varies later pairs.
+  // If both edges of a state lead to the same target, gives the one that covers more pairs, unless the choice is
+  // `fixed`. Ties are broken at random, so that later routes meet different pairs.
   edge_id better_twin(edge_id chosen, bool fixed) {
     const edge_id twin = edge_from(source_of(chosen), 1U - decision_of(chosen));
     if (fixed || map_.target(twin) != map_.target(chosen)) return chosen;

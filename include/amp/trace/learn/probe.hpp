@@ -16,9 +16,9 @@ enum class probe_result {
   endless_in_use,  // No end is in reach, and the variable changes what the turns do.
 };
 
-// Repeats the decisions that lead from `earlier` to `later`, which are visits to one site. `can_leave` says that the
-// loop has a way out on device data. That must be tried after each number of turns, so far fewer turns are within
-// reach.
+// Goes round a loop many times in one run, by repeating the decisions that lead from `earlier` to `later`, which are
+// visits to one site. `can_leave` says that the loop has a way out on device data. Exploring would have to try that way
+// out after each number of turns, at a cost that grows as their square, so far fewer turns are then within reach.
 inline probe_result probe(runner& runs, observations& seen, visit_id earlier, visit_id later, bool can_leave) {
   constexpr std::size_t most_events = 16'000'000;
   const path script = seen.path_to(later);

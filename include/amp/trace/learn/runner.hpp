@@ -1,4 +1,5 @@
-// Runs a kernel's lambda along a scripted path, and gets it to return once the script is spent.
+// Runs a kernel's lambda along a script, which gives the decision at each device branch. When the script has run out,
+// the runner escapes: it chooses decisions that are likely to bring the lambda to its end.
 #pragma once
 
 #include <algorithm>
@@ -58,7 +59,7 @@ class runner final : guide {
     deepest_ = std::max(deepest_, deepest);
   }
 
-  // Makes the next decision, if an observer calls it once the script is spent.
+  // Called by an observer after the script has run out, this chooses the next decision.
   void steer(bool decision) { steered_ = decision; }
 
   // Whether the latest run got to its end, and was not unwound.
@@ -78,12 +79,13 @@ class runner final : guide {
   }
 
  private:
-  // Unwinding ends the program if it meets a `noexcept` helper, so a run is abandoned only after many tries to leave.
-  // Once one has been unwound, that is known to be safe.
+  // The most decisions that an escape may take before the run is unwound. Unwinding ends the program if it meets a
+  // `noexcept` helper, so at first it is a last resort. Once one run has been unwound, that is known to be safe.
   static constexpr std::size_t first_escape_limit = limits::decisions_in_a_run;
   static constexpr std::size_t later_escape_limit = 64;
 
-  // Room for the frames between the caller of `start` and a run, which differ from run to run.
+  // Room on the stack for the learner's own calls between `start` and a run. Their depth differs from run to run, while
+  // a watched kernel must always start at the same address.
   static constexpr std::size_t callers_bytes = 12 << 10;
   static constexpr std::size_t unset_margin = 4 << 10;
 
@@ -93,11 +95,12 @@ class runner final : guide {
     escape_.clear();
     own_error_ = nullptr;
     steered_.reset();
-    record.start_run(*this, call_.where, watching_ == watching::for_learning ? 1 + runs_++ % 13 : 0);
+    const std::uint32_t salt = watching_ == watching::for_learning ? 1 + runs_++ % 13 : 0;
+    record.start_run(*this, call_.where, salt);
     has_returned_ = invoke();
     if (has_returned_) {
       report(record.finish_run(), record.latest);
-      for (const auto& [site, decision] : escape_) ways_out_[site] = decision;
+      for (const auto& [branch, decision] : escape_) ways_out_[branch] = decision;
     }
     if (own_error_) std::rethrow_exception(own_error_);
     if (record.reused_condition) throw needs_naming{{false, record.names.keys_by_branch}};
@@ -142,7 +145,8 @@ class runner final : guide {
                         "AMP_ASSERT.");
   }
 
-  // An error of the observer's must not unwind through the user's code.
+  // Passes a segment to the observer. What the observer throws is kept until the run has ended, since it must not
+  // unwind through the user's code.
   void report(std::span<const event> events, source_position where) {
     events_run += events.size();
     try {
@@ -155,7 +159,7 @@ class runner final : guide {
     if (notify_ == nullptr) record.pause_clearing(true);  // Nothing more will be read.
   }
 
-  // Not inlined, so that its counters are well under the frames that the kernel will use next.
+  // Not inlined, so that its own variables lie well below the part of the stack that the kernel will use next.
   AMP_DETAIL_NOINLINE bool decide(std::span<const event> ended, source_position where) override {
     report(ended, where);
     const bool scripted = notify_ != nullptr && taken.size() < script_.size();
@@ -169,25 +173,40 @@ class runner final : guide {
     return decision;
   }
 
-  // Mostly repeats what last led from this branch to the end. Spells of one answer get through `a || b || c ...`.
-  bool escape(std::uint64_t site, source_position where) {
+  // Makes one decision of an escape. `branch` is a hash that tells the branches apart well enough for this.
+  bool escape(std::uint64_t branch, source_position where) {
     if (escape_.size() >= escape_limit_) throw abandoned_run{};
-    site = mix(site, where.column);
-    const std::size_t spell = escape_.size() / 64 % 4;
-    const auto known = ways_out_.find(site);
-    const bool preferred = spell == 0 ? known != ways_out_.end() && known->second : spell == 1;
-    const bool stray = spell == 2 ? random_.below(2) == 0 : !escape_.empty() && random_.below(spell == 0 ? 5 : 32) == 0;
-    escape_.emplace_back(site, preferred != stray);
-    return preferred != stray;
+    branch = mix(branch, where.column);
+    const bool decision = choose_escape(branch);
+    escape_.emplace_back(branch, decision);
+    return decision;
   }
+
+  // An escape takes each tactic in turn. A long stretch of one answer is what gets through `a || b || c ...`.
+  bool choose_escape(std::uint64_t branch) {
+    enum tactic : std::size_t { as_last_time, mostly_true, at_random, mostly_false, tactics };
+    constexpr std::size_t decisions_per_tactic = 64;
+    const std::size_t current = escape_.size() / decisions_per_tactic % tactics;
+    if (current == mostly_true) return !one_in(32);
+    if (current == at_random) return one_in(2);
+    if (current == mostly_false) return one_in(32);
+
+    // Repeats what last led from this branch to the end, but now and then tries the other way.
+    const auto known = ways_out_.find(branch);
+    const bool last_time = known != ways_out_.end() && known->second;
+    const bool tries_other_way = !escape_.empty() && one_in(5);
+    return tries_other_way ? !last_time : last_time;
+  }
+
+  bool one_in(std::size_t chances) { return random_.below(chances) == 0; }
 
   kernel_call call_;
   std::span<const std::uint8_t> script_;
   void* observer_ = nullptr;
   bool (*notify_)(void*, std::size_t, std::span<const event>, source_position) = nullptr;
   std::exception_ptr own_error_;
-  std::vector<std::pair<std::uint64_t, bool>> escape_;
-  std::unordered_map<std::uint64_t, bool> ways_out_;
+  std::vector<std::pair<std::uint64_t, bool>> escape_;  // The branch and decision of each step of this run's escape.
+  std::unordered_map<std::uint64_t, bool> ways_out_;    // By branch: the decision that last led to the end.
   std::size_t escape_limit_ = first_escape_limit;
   random_bits random_;
   std::optional<bool> steered_;

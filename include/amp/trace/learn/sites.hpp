@@ -1,8 +1,9 @@
 // Reduces a kernel's frames at a branch to the few numbers that can tell one visit to that branch from another.
 //
 // A site is one branch reached through one chain of calls, with the same vals alive. Its frames always have the same
-// layout, and are compared in cells of four bytes. Most cells are the same on every visit, or are seen to be unset,
-// which shows that no variable lives there. Each of the rest is a column, and a visit is a row of their values.
+// layout, and are compared in cells of four bytes. Most cells are steady: they are the same on every visit. Others are
+// unused: they have been seen to hold the unset pattern, so no variable lives there. The remaining cells vary. Think of
+// a table with a column for each of those, and a row for each visit.
 #pragma once
 
 #include <algorithm>
@@ -44,7 +45,7 @@ struct column {
   std::uint32_t values = 1;       // How many different ones it has had.
   std::uint32_t next_probe = 16;  // The number of values at which to see whether they ever end.
   bool holds_local = false;       // It has pointed into the frames, as litter often does.
-  bool holds_name = false;  // It has held the address of an element or of an unused slot, where no capture can be.
+  bool holds_name = false;        // It has held the address of an element or of unused stack, and not of a capture.
 };
 
 struct site {
@@ -137,8 +138,10 @@ class site_table {
     bool is_name = false;
   };
 
-  // The tracer's own names change from turn to turn of a loop. A temporary says nothing that the list of live values
-  // does not. An element is known, as in events, by its key and its age; a stale one only grows older.
+  // The frames also hold names that the tracer gave out, which change on every turn of a loop and would look like
+  // counters. A temporary's name says nothing that the list of live values does not, so it counts as unset. An
+  // element's address is replaced by its key and its age, as in events. The age is capped, since a stale element only
+  // grows older.
   normal_word normalised(std::uint64_t raw) {
     constexpr std::uint32_t oldest = 3;
     if (event_writer::is_temporary(raw)) return {unset_word};
@@ -150,6 +153,8 @@ class site_table {
     return {mix(identity, std::min(record_.elements.age(*found), oldest)) >> 32, true};
   }
 
+  // Notes the value of one half of a word. A steady cell that changes becomes a column, and a cell that is found unset
+  // becomes unused.
   void read_cell(site_id id, site::word& of, unsigned half, normal_word word) {
     std::int32_t& which = of.columns[half];
     const auto value = static_cast<std::uint32_t>(word.bits >> 32 * half);

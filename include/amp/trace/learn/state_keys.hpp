@@ -1,8 +1,9 @@
-// Works out which visits to a branch are in the same state, which is to say that the kernel goes on alike from them.
+// Works out which visits to a branch are in the same state, meaning that the kernel does the same from each of them.
 //
-// Not every column is a variable, and to tell visits apart by them all would multiply the states by every kind of
-// litter. So the visits of a site start out as one state. When two of them make the same decision and do different
-// things, a column in which they differ joins the site's key. A state is a site with the values of its key.
+// Some columns are litter and not variables, so telling visits apart by all columns would give far too many states.
+// Instead the visits of a site start out as one state. When two of them make the same decision and then do different
+// things, a column in which they differ is added to the site's key. A state is a site together with the values of its
+// key.
 #pragma once
 
 #include <algorithm>
@@ -36,7 +37,7 @@ class state_keys {
       assign_state(own);
       if (own.site != kernel_end) visits_of_[own.site].push_back(each);
     }
-    // What splits a state splits those that lead to it, so later sites go first.
+    // Splitting a state may split those that lead to it, so later sites go first.
     std::vector<site_id> pending(keys_.size());
     std::vector<bool> is_pending(keys_.size(), true);
     for (site_id each = 0; each < pending.size(); ++each) pending[each] = each;
@@ -58,8 +59,9 @@ class state_keys {
   }
 
  private:
-  // A plain variable may be out of sight, or be a heap address, which is taken for litter. The segments that led to a
-  // visit often show its value all the same. They stand in for columns from this number on, the latest first.
+  // A plain variable may lie outside the frames, or be a heap address, which is taken for litter. Its value often shows
+  // all the same in the segments that led to a visit. So the last few segments can be part of a key too. They are
+  // numbered as columns from `first_segment` on, the latest first.
   static constexpr std::uint32_t first_segment = 1U << 31;
   static constexpr std::uint32_t segments_remembered = 4;
   static constexpr std::uint32_t no_column = ~0U;
@@ -114,8 +116,8 @@ class state_keys {
     return true;
   }
 
-  // The column that parts the most pairs. Of those, the one with the fewest values, and then the innermost, whose
-  // function is the likeliest to use it.
+  // The column that separates the most conflicting pairs. Ties go to the column with the fewest values, and then to the
+  // innermost frame, whose function is the likeliest to use it. If no column separates any, a recent segment is tried.
   [[nodiscard]] std::uint32_t best_column(site_id of, const std::vector<conflict>& found) const {
     const auto parted_by = [&](std::uint32_t which) {
       return std::count_if(found.begin(), found.end(), [&](const conflict& each) {

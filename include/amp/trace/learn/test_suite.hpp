@@ -23,21 +23,21 @@ inline void refuse_endless_loops(const graph& learned) {
     if (!map.can_finish(state)) throw endless_loop(learned.branches[state]);
 }
 
-// Offers paths to `agrees`, the cheapest first, until one is refused. Each stage has a budget of recorded events,
-// which `thrift` divides.
+// Calls `agrees(path)`, which runs the lambda and compares it with the graph, until it returns false. The cheapest
+// paths come first. Each stage has a budget of recorded events, which is divided by `budget_divisor`.
 template <class Agrees>
 class test_suite {
  public:
   test_suite(const graph& of, const runner& runs, std::size_t budget_divisor, Agrees agrees)
       : map_(of), graph_(of), runs_(runs), budget_divisor_(budget_divisor), agrees_(agrees) {}
 
-  // For a graph that rests on these tests alone.
+  // For a graph that was learned without frames, so that these tests are the only evidence for it.
   verdict run() {
     if (!all_of(pair_cover(map_).paths())) return verdict::refuted;
     if (const verdict by_paths = every_path(); by_paths != verdict::tested) return by_paths;
     const std::vector<route> cycles = map_.cycles();
-    return short_repeats(cycles) && walks() && (runs_.is_fixed() || long_repeats(cycles)) ? verdict::tested
-                                                                                          : verdict::refuted;
+    const bool passes = short_repeats(cycles) && walks() && (runs_.is_fixed() || long_repeats(cycles));
+    return passes ? verdict::tested : verdict::refuted;
   }
 
   // For a graph that was learned from the frames. Only plain state outside them, such as on the heap, is left to find.
@@ -68,7 +68,8 @@ class test_suite {
     return next == every->end() ? verdict::proved : verdict::tested;
   }
 
-  // With no plain state to look for, each stage does its least.
+  // A fixed kernel promises to have no plain state to look for, so it gets no budget, and each stage runs only its
+  // minimum.
   void start_stage(std::size_t budget) {
     stage_end_ = runs_.events_run + (runs_.is_fixed() ? 0 : budget / budget_divisor_);
   }
@@ -92,7 +93,7 @@ class test_suite {
     return agrees_(decisions);
   }
 
-  // A plain counter shows when a loop is left after just the right number of turns.
+  // Looks for a plain counter whose effect shows only when its loop is left after just the right number of turns.
   bool short_repeats(const std::vector<route>& cycles) {
     start_stage(is_brief_ ? brief_stage_budget : stage_budget);
     for (std::size_t turns = 2; turns <= 128 && (turns <= 3 || has_budget()); ++turns) {
@@ -104,7 +105,7 @@ class test_suite {
     return true;
   }
 
-  // Or when it ends the loop. The shorter a cycle, the more turns it gets.
+  // Looks for a plain counter that ends its loop after many turns. The shorter a cycle, the more turns it gets.
   bool long_repeats(const std::vector<route>& cycles) {
     for (const route& cycle : cycles) {
       const std::size_t cost = cost_of(cycle);
@@ -115,6 +116,7 @@ class test_suite {
     return true;
   }
 
+  // The same, on a far smaller budget.
   bool brief_repeats(const std::vector<route>& cycles) {
     start_stage(2 * brief_long_budget);
     for (auto cycle = cycles.begin(); cycle != cycles.end() && has_budget(); ++cycle) {
@@ -143,9 +145,12 @@ class test_suite {
   bool walks() {
     start_stage(2 * (is_brief_ ? brief_stage_budget : stage_budget));
     const std::size_t count = std::min<std::size_t>(most_paths, 256 * std::size_t{graph_.states()});
-    for (std::size_t walk = 0; walk < count && (walk < (is_brief_ ? 2 : 32) || has_budget()); ++walk) {
-      route way = walk % 2 == 0 ? route{entry_edge} : map_.to(random_.below(map_.edges()));
-      wander(way, 4 + random_.below(2 * std::size_t{graph_.states()} + 12), walk % 4 < 2 ? 8 : 1 + random_.below(15));
+    const std::size_t least_walks = is_brief_ ? 2 : 32;
+    for (std::size_t walk = 0; walk < count && (walk < least_walks || has_budget()); ++walk) {
+      const bool starts_at_entry = walk % 2 == 0;
+      const bool is_unbiased = walk % 4 < 2;
+      route way = starts_at_entry ? route{entry_edge} : map_.to(random_.below(map_.edges()));
+      wander(way, 4 + random_.below(2 * std::size_t{graph_.states()} + 12), is_unbiased ? 8 : 1 + random_.below(15));
       map_.finish(way);
       if (!agrees_along(way)) return false;
     }

@@ -8,12 +8,13 @@
 
 namespace amp::detail::trace {
 
-// Gathers whether the subscripts of one element are in bounds.
+// Records a check for each subscript of one element, and combines their results into the element's offset.
 class bounds {
  public:
   explicit bounds(recorder& run) : run_(run) {}
 
-  // `limit` is an int64. The subscript stays alive.
+  // Checks that 0 <= at < limit. `limit` is an int64, and is used up; the subscript stays alive. `checked` tells the
+  // report what was checked (support/fault.hpp).
   void require(const subscript& at, temporary limit, std::uint16_t checked) {
     const temporary number = at.recorded == temporary::none
                                  ? run_.constant(ir::scalar::int64, ir::to_bits(at.plain))
@@ -25,9 +26,10 @@ class bounds {
     run_.apply(ir::operation::check, {}, {inside, number, limit}, checked, at.where);
   }
 
-  // What lies within an element that failed fails too.
+  // For a part of an element, such as an array in a struct: it is out of bounds if the element at `offset` is.
   void require_valid(temporary offset) { note(run_.is_valid(offset)); }
 
+  // `offset` if every check holds, and otherwise -1.
   temporary applied_to(temporary offset) {
     return inside_ == temporary::none ? offset : run_.valid_if(inside_, offset);
   }

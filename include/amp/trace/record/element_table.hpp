@@ -1,8 +1,10 @@
-// The element references that one run hands out.
+// The element references that one run hands out, as `a[i]` does.
 //
-// A reference has no destructor, so elements cannot be ranked among the live values: they would pile up, and no loop
-// would close. An element is named instead by a key, and by its age among the elements with that key. In the lowered
-// kernel a key is a short shift register of offsets. Any choice of key is sound; a good one keeps the ages small.
+// A reference has no destructor, so the tracer cannot tell when it dies. If elements had slots in the list of live
+// values they would pile up there, and no two turns of a loop would record the same events. An element is named instead
+// by a key (mainly the source position of its subscript) and by its age: how many elements with that key have been made
+// since. In the IR each key becomes a short shift register of offsets. Any choice of key gives a correct kernel; a good
+// one keeps the ages small.
 #pragma once
 
 #include <algorithm>
@@ -28,8 +30,9 @@ struct element {
 
 class element_table {
  public:
-  // Runs with different salts give their elements different addresses and births. Whatever of those is left on the
-  // kernel's stack then differs between two runs along one path, as none of its own variables does.
+  // Starts a run. Runs with different salts give their elements different addresses and births. If such a number is
+  // left on the kernel's stack, it then differs between two runs along one path. A real variable of the kernel never
+  // does, so the learner can tell the two apart.
   void clear(std::uint32_t salt = 0) {
     for (chunk& each : chunks_) each.clear();
     current_ = 0;
@@ -107,7 +110,7 @@ class element_table {
 
   struct key_count {
     std::uint64_t key = 0;
-    std::uint32_t count = 0;  // Zero marks a free place.
+    std::uint32_t count = 0;  // Zero marks a free entry.
   };
 
   key_count& entry_for(std::uint64_t key) {
@@ -117,7 +120,7 @@ class element_table {
     return counts_[at];
   }
 
-  // Open addressing, since a run is short and must not allocate.
+  // A hash table with open addressing, since a run is short and must not spend its time allocating.
   std::uint32_t& count_of(std::uint64_t key) {
     if (2 * keys_ >= counts_.size()) {
       const std::vector<key_count> old = std::exchange(counts_, std::vector<key_count>(2 * counts_.size()));

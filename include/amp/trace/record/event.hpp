@@ -1,7 +1,10 @@
 // The record of what one run of a kernel's lambda does between two device branches.
 //
-// Events name values by rank: a position in the list of live values, which is kept in order of construction. Two runs
-// that go on alike therefore record equal events, whatever came before.
+// Events name a value by its slot: its position in the list of live values, which is kept in order of construction. A
+// slot does not depend on how many values have come and gone, so two runs that do the same from some point on record
+// equal events, whatever came before. That is how the learner recognises a loop or a join.
+//
+//   x *= 0.5f, with x in slot 1 of 2:   copy 1;  constant 0.5;  multiply 2 3;  assign 1 2
 #pragma once
 
 #include <array>
@@ -20,22 +23,22 @@ namespace amp::detail::trace {
 using slot = std::uint16_t;
 inline constexpr slot no_slot = 0xFFFF;
 
-// "Pushes" adds a value to the end of the live list; "pops" removes the ranks named.
+// "Pushes" adds a value to the end of the live list; "pops" removes the slots named.
 enum class event_kind : std::uint8_t {
   constant,      // Pushes `bits`.
   layout,        // Pushes `bits`: the offset or stride number `extra` of a view of the memory `immediate`.
-  copy,          // Pushes the value at ranks[0].
-  assign,        // Pops ranks[1] into ranks[0].
-  destroy,       // Pops ranks[0].
-  operation,     // Pops its ranks, and pushes the result of `op` if there is one.
-  keep,          // Pops ranks[0], the offset of a new element, into the shift register `bits`.
+  copy,          // Pushes the value at slots[0].
+  assign,        // Pops slots[1] into slots[0].
+  destroy,       // Pops slots[0].
+  operation,     // Pops its slots, and pushes the result of `op` if there is one.
+  keep,          // Pops slots[0], the offset of a new element, into the shift register `bits`.
   recall,        // Pushes the offset that was kept in the register `bits`, `extra` elements ago.
   print,         // Pops the last `immediate` values. `bits` names the format.
   initialise,    // Fills the memory `immediate` with its table, in units of `type`.
-  repeat_begin,  // Pops the count at ranks[0], which is at least 1.
+  repeat_begin,  // Pops the count at slots[0], which is at least 1.
   repeat_index,  // Pushes the counter of the repeat that is `immediate` levels further out.
   repeat_end,
-  branch,  // Pops the condition at ranks[0] and ends the segment. `extra` values stay live.
+  branch,  // Pops the condition at slots[0] and ends the segment. `extra` values stay live.
   finish   // The lambda returned.
 };
 

@@ -1,7 +1,9 @@
-// Reads the plain variables of a running kernel: the stack between its entry and the tracer, and the saved registers.
+// Reads the plain variables of a running kernel. They are in its frames: the stack between the kernel's entry and the
+// tracer, and the saved registers.
 //
-// Those bytes also hold litter, which is whatever earlier calls left in slots that are not in use. So the stack is
-// filled with a pattern before the kernel reaches it, and a slot that still holds the pattern is known to be unset.
+// Those bytes also hold litter, which is whatever earlier calls left in parts of the stack that no variable uses. To
+// tell the two apart, the stack is filled with a pattern before the kernel reaches it. Bytes that still hold the
+// pattern at a branch are called unset, and hold no variable.
 //
 // Everything that is particular to a processor and its calling convention is in this file.
 #pragma once
@@ -65,8 +67,8 @@ AMP_DETAIL_NOINLINE AMP_DETAIL_UNSANITIZED inline void unset_stack(std::uintptr_
   asm volatile("" : : "r"(below) : "memory");
 }
 
-// The kernel saves the registers that it is entered with, so they must not bring the tracer's own values into its
-// frames.
+// The kernel pushes the callee-saved registers onto its frames. They are set to the pattern first, so that the tracer's
+// own values are not taken for variables of the kernel.
 AMP_DETAIL_NOINLINE AMP_DETAIL_UNSANITIZED inline void call_with_unset_registers(const kernel_call& call,
                                                                                  std::uintptr_t& frames_end) {
   frames_end = AMP_DETAIL_SAVE_REGISTERS();
@@ -77,8 +79,8 @@ AMP_DETAIL_NOINLINE AMP_DETAIL_UNSANITIZED inline void call_with_unset_registers
   keep_frame();
 }
 
-// Runs the kernel under the address `base`, so that its variables have the same addresses in every run, on a stack that
-// is unset for `depth` bytes.
+// Runs the kernel with its frames starting at the address `base`, so that its variables have the same addresses in
+// every run. The `depth` bytes below `base` are first filled with the pattern.
 AMP_DETAIL_NOINLINE AMP_DETAIL_UNSANITIZED inline void call_on_unset_stack(const kernel_call& call, std::uintptr_t base,
                                                                            std::size_t depth,
                                                                            std::uintptr_t& frames_end) {

@@ -1,4 +1,4 @@
-// The sizes past which a kernel is refused. docs/limits.md states them.
+// The sizes past which a kernel is refused, or is run on the host. docs/limits.md states them.
 #pragma once
 
 #include <cstddef>

@@ -18,7 +18,8 @@ namespace amp::detail::trace {
 using memory_id = std::uint16_t;
 inline constexpr memory_id no_memory = 0xFFFF;
 
-// What the generated code depends on.
+// The facts about a memory that the generated code depends on. Launches whose memories have equal shapes can share a
+// program.
 struct memory_shape {
   ir::address_space space = ir::address_space::global;
   std::size_t bytes = 0;  // Zero for global memory, and for a table whose length may change.
@@ -78,7 +79,8 @@ class memory_table {
     return id;
   }
 
-  // The first memory of this description that `is_taken` does not claim, or else a new one.
+  // The memory for a tile variable, private array or table. It is the first that has this shape, declaration and
+  // contents and for which `is_taken(id)` is false, or else a new one.
   template <class IsTaken>
   memory_id of_variable(memory_shape shape, const declaration& declared, std::span<const std::byte> table,
                         IsTaken is_taken) {

@@ -31,11 +31,12 @@ AMP_DETAIL_PER_THREAD(recorder*, active_recorder)
 
 inline bool is_tracing() noexcept { return active_recorder() != nullptr; }
 
-// Values. `where`, if known, serves later messages.
+// Values. `where`, if known, is remembered as the line to name in a later error.
 temporary constant(ir::scalar type, std::uint64_t bits, source_position where = {});
 temporary argument(ir::scalar type, std::uint64_t bits, source_position where);
 temporary read(const void* source, ir::scalar type);
-// Only for the library's own by-value parameters.
+// Moves the value out of the val at `owned`, converted to `as`. Only for the library's own by-value parameters, which
+// nothing reads again.
 temporary take(const void* owned, ir::scalar type, ir::scalar as);
 void drop(const void* owned);  // The same, for a value that is needed no more.
 temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
@@ -48,11 +49,13 @@ void copy(const void* address, const void* source, ir::scalar type);  // Binds w
 void write(const void* target, temporary source, source_position where = {});
 void forget(const void* address) noexcept;
 void forget_array(const void* address) noexcept;
-// Overwrites a spent temporary of the library's own, which could otherwise be taken for a plain variable.
+// Fills a library temporary that is no longer needed with the unset pattern (frames.hpp). Its bytes could otherwise be
+// taken for a plain variable of the kernel.
 void discard(const void* spent, std::size_t bytes) noexcept;
 bool is_device_data(const void* address);
 
-// Control. An expiring condition stops counting as live, so that the arms of `?:` can meet again at once.
+// Control. `decide` gives the way that this run takes at a branch. A condition that is `expiring` (an rvalue) leaves
+// the list of live values at once, so that the two arms of a `?:` leave equal lists and can join.
 bool decide(const void* condition, ir::scalar type, bool expiring);
 void synchronize(ir::operation barrier_or_fence, std::uint64_t fences, source_position where);
 void print(std::string_view format, std::span<const temporary> values);
@@ -69,7 +72,8 @@ void assert_that(temporary holds, source_position where);
 temporary begin_repeat(std::size_t count);
 void end_repeat();
 
-// Memory. An element is an address that stands for a place on the device until the run ends; nothing is stored there.
+// Memory. An element is a host address that stands for a location in device memory until the run ends. Nothing is
+// stored at that address.
 void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element);
 void* array_element(const void* array, std::size_t count, const subscript& at, footprint element);
 void* declare_tile_memory(const void* owner, footprint object, const declaration& where);

@@ -22,7 +22,7 @@ AMP_DETAIL_TRACER temporary argument(ir::scalar type, std::uint64_t bits, source
 
 AMP_DETAIL_TRACER temporary read(const void* source, ir::scalar type) { return active_recorder()->read(source, type); }
 
-// A parameter is in memory only if it is a tile_static.
+// A by-value parameter is a live value, unless it is a tile_static: that is in memory, and has to be loaded.
 AMP_DETAIL_TRACER temporary take(const void* owned, ir::scalar type, ir::scalar as) {
   recorder& run = *active_recorder();
   const slot found = run.find(address_number(owned));

@@ -10,20 +10,23 @@
 
 namespace amp::detail::trace {
 
-// `offset + at * factor`, or minus. A plain subscript is recorded even when zero, so that a plain loop's turns agree.
+// `offset + at * factor`, or minus. A plain subscript is recorded even when it is zero, so that every turn of a plain
+// loop records the same sequence of events and the loop can be rolled.
 inline temporary step(recorder& run, temporary offset, const subscript& at, temporary factor,
                       ir::operation direction = ir::operation::add) {
   const ir::scalar type = run[offset].type;
   const std::int64_t plain = type == ir::scalar::int32 ? static_cast<std::int32_t>(at.plain) : at.plain;
   temporary term = at.recorded == temporary::none ? run.constant(type, ir::to_bits(plain)) : at.recorded;
-  // A subscript that the offset cannot hold is out of bounds, which only a checked kernel may be.
+  // A 64-bit subscript that does not fit a 32-bit offset is out of bounds. Without checks that is undefined, so the
+  // conversion may be marked as keeping its value.
   const bool fits = !run.checked && run[term].type == ir::scalar::int64 && type == ir::scalar::int32;
   term = fits ? run.apply(ir::operation::convert, type, {term}, ir::value_fits) : run.convert(term, type);
   if (factor != temporary::none) term = run.apply(ir::operation::multiply, type, {term, factor});
   return run.apply(direction, type, {offset, term});
 }
 
-// Offsets count steps of an element's alignment, of which a struct or array may cover several.
+// Offsets are counted in units of an element's alignment. This gives how many units one element covers, or `none` if it
+// is one.
 inline temporary steps_in(recorder& run, footprint element, ir::scalar type) {
   return element.size == element.alignment ? temporary::none : run.constant(type, element.size / element.alignment);
 }
@@ -124,14 +127,16 @@ AMP_DETAIL_TRACER void place_table(const void* address, const void* contents, fo
 
 AMP_DETAIL_TRACER temporary null_pointer() { return active_recorder()->constant(ir::scalar::int32, 0); }
 
-// Whether an object is a variable of the kernel that no one memory holds: a scalar, or a struct with scalars in it.
+// Whether an object is a local variable that is kept in live values, and not in one memory: a scalar, or a struct with
+// a scalar member.
 inline bool is_local(recorder& run, const void* address, footprint object) {
   const location at = run.locate(address);
   if (at.memory == no_memory) return run.is_device_data(address);
   return at.within == nullptr && at.displacement + object.size > run.memories[at.memory].shape.bytes;
 }
 
-// A pointer to a local cannot move, so the host always knows what it points to, and the local needs no memory.
+// Arithmetic on a pointer to a local variable is refused, so the host always knows which variable it points to. The
+// variable can therefore stay a live value, and needs no device memory.
 inline temporary pointer_to_local(recorder& run, const void* address) {
   auto known = std::find(run.pointed_to.begin(), run.pointed_to.end(), address);
   if (known == run.pointed_to.end()) {
@@ -198,7 +203,8 @@ AMP_DETAIL_TRACER temporary compare_pointers(ir::operation op, temporary left, t
   return run.constant(ir::scalar::boolean, op == ir::operation::not_equal ? 1 : 0);
 }
 
-// The tracer goes down both sides of `if (p)`, so it meets null pointers that the device never follows.
+// The memory that a pointer points into. The tracer goes down both sides of `if (p)`, so it meets null pointers that
+// the device never follows. Those get a dummy private memory.
 inline memory_id target_of(recorder& run, temporary pointer, footprint element) {
   const memory_id memory = run[pointer].points_into;
   return memory < first_local ? memory : run.memory_for({ir::address_space::item, element.size});

@@ -24,10 +24,15 @@ class guide {
   ~guide() = default;
 };
 
-// How values are named. The defaults merge the most; each alternative serves a kind of kernel that they cannot.
+// Options for how events name values and elements. The defaults let the most paths join. If a kernel cannot be learned
+// with them, learning starts again with another setting.
 struct naming {
-  bool drop_conditions = true;  // Off for a kernel that tests `std::move(x)` and then uses x.
-  bool keys_by_branch = false;  // On for one that holds an element across a loop that makes more in the same helper.
+  // A condition that is an rvalue leaves the live values at its branch. Off for a kernel that tests `std::move(x)` and
+  // then uses x.
+  bool drop_conditions = true;
+  // An element's key includes the latest branch. On for a kernel that holds an element across a loop which makes more
+  // on the same line of the same helper: that element's age would otherwise grow without end.
+  bool keys_by_branch = false;
 
   friend bool operator==(const naming&, const naming&) = default;
 };
@@ -63,7 +68,8 @@ class recorder : public event_writer {
 
   frames waiting;  // The kernel's frames, while its guide is deciding a branch.
 
-  // A `salt` other than zero asks for a run whose frames are as free of litter as can be.
+  // A `salt` other than zero marks a run whose frames the learner will study. Such a run clears litter as it goes, and
+  // the salt varies the addresses of its elements (element_table.hpp).
   void start_run(guide& decider, source_position launch, std::uint32_t salt) {
     restart(launch);
     guide_ = &decider;
@@ -86,8 +92,8 @@ class recorder : public event_writer {
 
   [[nodiscard]] bool clears_litter() const { return clears_litter_; }
 
-  // Unsets the stack that the tracer has used, and that calls which have since returned may have. The next function
-  // that the kernel calls will have its frame there.
+  // Fills the dead stack with the unset pattern again: the part that the tracer has just used, and any that calls which
+  // have since returned may have. The next function that the kernel calls will have its frame there.
   void clear_litter(std::size_t tracers_bytes = 2048) {
     if (!clears_litter_ || is_paused_) return;
     const std::uintptr_t lowest = stack_position() - tracers_bytes;
@@ -95,11 +101,11 @@ class recorder : public event_writer {
     littered_from_ = lowest;
   }
 
-  // Clearing takes longer than recording.
+  // Clearing takes longer than recording, so it is paused wherever the frames will not be read.
   void pause_clearing(bool paused) { is_paused_ = paused; }
   [[nodiscard]] bool is_clearing_paused() const { return is_paused_; }
 
-  // A hash of what the tracer remembers of this run that decides its later events: which variable has which rank, and
+  // A hash of the tracer's own state, as far as it decides the events to come: which variable is in which slot, and
   // which memory each pointer and array stands for.
   [[nodiscard]] std::uint64_t hash_of_names() const {
     const auto on_stack = [this](std::uint64_t name) { return waiting.holds(name) ? name : 0; };
@@ -271,7 +277,8 @@ class recorder : public event_writer {
       return ir::with_type(type, [&](auto zero) {
         return static_cast<bool>(ir::from_bits<decltype(zero)>(outside_bits(condition, type)));
       });
-    // Only the newest value is dropped, so that every way into a branch ends with the same event.
+    // The condition is dropped only if it is the newest value, so that every way into a branch ends with the same
+    // event.
     const bool drop = expiring && names.drop_conditions && found + std::size_t{1} == live.size;
     if (drop) released_.push(address_number(condition));
     const temporary tested = convert(drop ? release(found) : read(condition, type), ir::scalar::boolean);
@@ -300,7 +307,8 @@ class recorder : public event_writer {
   }
 
  private:
-  // Not zero, all ones or `unset_byte`, and unlike those of its neighbours.
+  // The byte that marks a live val at this address. It is never zero, all ones or `unset_byte`, and differs from that
+  // of a neighbouring val, so a memset or memcpy over the val changes it.
   static unsigned char mark_for(std::uintptr_t at) { return static_cast<unsigned char>(0x20 + (at ^ at >> 7) % 0x80); }
 
   slot find_val(std::uintptr_t at) { return elements.holds(at) ? no_slot : find_variable(at); }
@@ -345,7 +353,8 @@ class recorder : public event_writer {
     });
   }
 
-  // True of a condition that was only cast to an rvalue, and is used again.
+  // Whether a val gave up its value as an expiring condition. If it is used again it was only cast to an rvalue, and
+  // the kernel has to be learned again without `drop_conditions`.
   bool was_released(const void* address) {
     const std::uint64_t* const end = released_.items + released_.size;
     const bool found = std::find<const std::uint64_t*>(released_.items, end, address_number(address)) != end;

@@ -21,8 +21,8 @@ struct position_order {
   }
 };
 
-// The kernel is sound C++ that the host can run, but has too many states for a device's program to hold or for the
-// tracer to find.
+// The kernel is valid, but has too many states for the tracer to find or for a device's program to hold. A launch
+// catches this, warns, and runs the kernel on the host.
 class AMP_DETAIL_EXPORTED too_many_states : public kernel_error {
  public:
   using kernel_error::kernel_error;
@@ -103,8 +103,7 @@ inline kernel_error unrepeatable(source_position where) {
 inline std::string untried_combinations(source_position branch) {
   return to_string(branch) +
          ": this branch on device data is reached with more combinations of plain values than could be tried. If any "
-         "of "
-         "those variables changes under a device condition, the result may be wrong: make it a val.";
+         "of those variables changes under a device condition, the result may be wrong: make it a val.";
 }
 
 inline std::string unaccounted_state(source_position launch) {

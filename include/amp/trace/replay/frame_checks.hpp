@@ -1,7 +1,8 @@
 // Checks on a relaunch that the frames which were equal when a kernel was learned still are.
 //
-// Two calls of a helper with equal captures leave equal frames, so one path through the helper serves for both. Once
-// the captures part it no longer does, and this notices. The values themselves may change freely from launch to launch.
+// Two calls of a helper with equal captures leave equal frames, so the plan follows only one of them through the
+// helper. If the captures later differ, that one path no longer stands for both, and these checks notice. They require
+// only that equal values stay equal: the values themselves may change freely from launch to launch.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +19,7 @@
 namespace amp::detail::trace {
 
 struct frame_checks {
-  // These bytes of a word must be the same as at the other places that name the slot.
+  // Some bytes of one word of the frames. All the `bytes` of one group must hold the same value within a launch.
   struct bytes {
     std::uint64_t mask = 0;
     std::uint32_t word = 0;
@@ -66,7 +67,8 @@ class frame_check_writer {
   frame_checks finish() && { return std::move(made_); }
 
  private:
-  // A small variable shares its cell with unset bytes, which hold litter on a relaunch. One such byte may be chance.
+  // The mask of the bytes of a cell that hold a variable. A small variable shares its cell with unset bytes, which hold
+  // litter on a relaunch. If only one byte matches the unset pattern, it is taken to be part of the value.
   static std::uint64_t set_bytes(std::uint32_t cell) {
     const std::uint64_t differing = differing_bytes(cell, unset_cell);
     return std::popcount(differing) >= 24 ? ~0U : differing;
@@ -99,10 +101,10 @@ class frame_check_writer {
   const observations& seen_;
   const coverage& cover_;
   frame_checks made_;
-  hash_table groups_;  // One more than the slot for each value that a column has in a state.
+  hash_table groups_;  // One more than the group for each value that a column has in a state.
 };
 
-// Holds the values of the slots during one launch.
+// Holds the value of each group during one launch.
 class frame_checker {
  public:
   void start(const frame_checks& checks) {
@@ -143,7 +145,7 @@ class frame_checker {
     return true;
   }
 
-  // The bits that differ from the slot's, which the first use of the slot sets.
+  // The bits that differ from the group's value, which is set by the first word of the group to be compared.
   std::uint64_t compare(const frame_checks::bytes& of, const frames& now) {
     const std::uint64_t word = now[of.word];
     if (is_filled_[of.group] == 0) values_[of.group] = word;

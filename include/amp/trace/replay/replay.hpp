@@ -25,17 +25,22 @@ class replayer {
   memory_pairing memories;               // From the graph's to the runner's.
   source_position mismatch;              // Near where the lambda last left a graph.
 
-  bool frames_differ = false;  // It had not left it, but plain values that used to be equal no longer are.
+  // The events matched the graph, but plain values that used to be equal no longer are.
+  bool frames_differ = false;
 
+  // Whether the lambda records the graph's events along every path of the plan. If so, `arguments` and `memories` are
+  // set.
   bool follows(runner& runs, const kernel_call& call, const graph& known, const replay_plan& plan) {
     const auto check = [&](const frame_checks::of_visit& at) {
       return checker_.passes(plan.checks, at, runs.record.waiting);
     };
-    // Heap addresses can differ by chance, as when the tracer allocates during a run, but seldom twice running.
+    // The frames can differ by chance, as when the tracer allocates during a run and a heap address changes. That
+    // seldom happens twice in a row, so such a failure gets a second try.
     return follows(runs, call, known, plan, check) || (frames_differ && follows(runs, call, known, plan, check));
   }
 
-  // The same, for the launch that the plan was made from. This readies its checks.
+  // The same, for the launch that the plan was made from. It calibrates the plan's frame checks instead of applying
+  // them.
   bool first_follows(runner& runs, const kernel_call& call, const graph& known, replay_plan& plan) {
     plan.find_variable_events(known);
     return follows(runs, call, known, plan, [&](const frame_checks::of_visit& at) {
@@ -91,7 +96,8 @@ class replayer {
     runs.run(script, [&](std::size_t step, std::span<const event> events, source_position where) {
       if (step > 0) at = edge_from(known.edges[at].target, script[step - 1]);
       const edge& expected = known.edges[at];
-      // Rolling is slow, and many paths may pass one edge.
+      // Rolling is slow, and many paths may pass one edge. So events whose hash has already matched this edge are not
+      // rolled again.
       const std::uint64_t hash = expected.rolled ? known_segment::hash_of(events) | 1 : 0;
       const bool has_matched = expected.rolled && std::exchange(rolled_hashes_[at], hash) == hash;
       if (expected.rolled && !has_matched && roll(events, runs.record, rolled_)) events = rolled_;
@@ -134,7 +140,7 @@ class replayer {
     return same_until(events.size());
   }
 
-  // The first line known from where the shapes of two segments part.
+  // The first source position that is known at or after the point where two segments differ in shape.
   static source_position first_difference(std::span<const event> ours, std::span<const event> theirs,
                                           source_position end) {
     const auto parted = std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end(), alike).second;

@@ -1,7 +1,8 @@
 // Plans a relaunch from what the frames have shown: a few paths on which each value in them meets both decisions.
 //
-// An edge cover is not enough. A value that made no difference when the kernel was learned may be a pointer or a
-// subscript that chooses among captures which were then equal.
+// Covering each edge once is not enough. A plain value may be a pointer or a subscript that chooses among captures. If
+// those captures were equal when the kernel was learned, the value made no difference then, but it does once they
+// differ.
 #pragma once
 
 #include <algorithm>
@@ -27,7 +28,7 @@ class value_cover {
       costs.push_back(each == no_visit ? 0 : seen_.segments[seen_.visits[each].segment].recorded_size);
     tour_planner map(rows_, std::move(costs));
     add_tours(map, thoroughness::each_combination, SIZE_MAX);
-    // Every other row is followed too, unless that is too dear.
+    // The remaining rows are followed too, if all of them fit the budget.
     const std::size_t needed = tours_.size();
     if (!add_tours(map, thoroughness::each_row, combinations_budget)) tours_.resize(needed);
     return plan();
@@ -36,8 +37,8 @@ class value_cover {
  private:
   static constexpr std::size_t combinations_budget = 24'000;  // In events.
 
-  // Makes a graph with a state for each different row. Its routes join pieces of different runs, and so can be far
-  // fewer.
+  // Makes a graph with a state for each different row. A route through it can join pieces of different runs, so far
+  // fewer routes are needed than there were runs.
   void join_equal_rows() {
     hash_table numbers;  // One more than the number of each row.
     std::vector<state_id> row_of(seen_.visits.size(), finished);
@@ -65,8 +66,10 @@ class value_cover {
     std::vector<std::uint8_t> is_done(arrivals_.size());
     const auto is_wanted = [&](edge_id each) {
       if (is_done[each] != 0 || arrivals_[each] == no_visit) return false;
-      is_done[each] = (cover_.untried(departure(each), level) >> decision_of(each) & 1) == 0 ? 1 : 0;
-      return is_done[each] == 0;
+      const decisions untried = cover_.untried(departure(each), level);
+      const bool is_untried = (untried >> decision_of(each) & 1) != 0;
+      if (!is_untried) is_done[each] = 1;
+      return is_untried;
     };
     map.start_over();
     for (std::size_t cost = 0; cost <= budget;) {

@@ -10,7 +10,8 @@
 
 namespace amp::detail::trace {
 
-// A repeat's counter and count live in element registers of their own, which leaves the ranks of its body alone.
+// A repeat's counter and count are kept in element registers of their own. As live values they would shift the slots
+// that the events of its body name.
 class repeat_expander {
  public:
   explicit repeat_expander(flow_graph& blocks) : blocks_(blocks) {}

@@ -1,4 +1,4 @@
-// Gives the memories of a graph their places in an IR kernel, leaving out those that are never accessed.
+// Declares the memories of a graph in an IR kernel and numbers them, leaving out those that are never accessed.
 #pragma once
 
 #include <cstddef>

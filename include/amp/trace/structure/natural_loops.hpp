@@ -1,7 +1,7 @@
-// Gives every cycle of blocks one way in and one way round, which structured control flow needs.
+// Gives every cycle of blocks one entry and one back edge, which structured control flow needs.
 //
-// The learner merges any two places with the same future, and plain flags split others, so a cycle can have several
-// entries although the source has no `goto`.
+// The graph may be irreducible although the source has no `goto`. The learner joins any two states from which the
+// kernel does the same, and plain flags split others, so a cycle can have several entries.
 #pragma once
 
 #include <algorithm>
@@ -48,7 +48,8 @@ inline std::optional<block_set> find_tangle(const flow_graph& blocks, const flow
   return std::nullopt;
 }
 
-// Keeps one entry, and copies the blocks between the others and it. It copies as little as it can, barriers least.
+// Makes one entry the loop's header, and copies the blocks that lead from the other entries to it. It chooses the
+// header that needs the least copying, and avoids copying a barrier if it can.
 inline void untangle(flow_graph& blocks, const flow_order& order, const block_set& tangle) {
   std::vector<block_id> entries;
   for (const block_id each : order.blocks)

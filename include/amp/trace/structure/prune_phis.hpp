@@ -11,7 +11,8 @@
 
 namespace amp::detail::trace {
 
-// A phi of a rank takes its type from its inputs. They are in order, so one of them comes from an earlier block.
+// The phi of a slot takes its type from its inputs. The phis are in reverse postorder, so at least one input comes from
+// an earlier block and already has a type.
 inline void infer_phi_types(std::vector<phi>& phis, ir::kernel& kernel) {
   std::vector<bool> typed(kernel.values.size(), true);
   for (const phi& each : phis) typed[each.result] = each.typed;

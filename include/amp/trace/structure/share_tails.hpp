@@ -15,7 +15,8 @@ namespace amp::detail::trace {
 
 class tail_sharer {
  public:
-  // Two nested loops that start together look like one. `nest_loops` takes the cycles with no barrier as the inner.
+  // Two nested loops that start at the same branch look like one loop in the graph. With `nest_loops`, the cycles that
+  // have no barrier are made into an inner loop.
   tail_sharer(const graph& source, bool nest_loops) : graph_(source), nest_loops_(nest_loops) {}
 
   flow_graph run() && {
@@ -105,9 +106,12 @@ class tail_sharer {
         std::any_of(tails.begin(), tails.end(), is_inner) && !std::all_of(tails.begin(), tails.end(), is_inner);
     while (!tails.empty()) {
       const tail leader = tails.back();
-      const auto group = std::stable_partition(tails.begin(), tails.end(), [&](const tail& each) {
-        return mixed ? each.inner != leader.inner : each.edge != leader.edge && shared_unit(leader, each) == 0;
-      });
+      // Inner and outer tails are separated first. Otherwise the leader's group is the tails that end as it does.
+      const auto is_outside_group = [&](const tail& each) {
+        if (mixed) return each.inner != leader.inner;
+        return each.edge != leader.edge && shared_unit(leader, each) == 0;
+      };
+      const auto group = std::stable_partition(tails.begin(), tails.end(), is_outside_group);
       if (!mixed && leader.length == 0) {
         starts_[leader.edge] = shared;
       } else {

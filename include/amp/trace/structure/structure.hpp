@@ -1,8 +1,9 @@
 // Nests translated blocks as branches, loops and labelled blocks, along the dominator tree.
 //
-// This is Ramsey's "Beyond Relooper", except that what a loop leaves to is placed after the loop, where the work-items
-// that left it at different times are together again. A block with several ways in follows a construct that those ways
-// exit from, and its phis become that construct's results.
+// This is Ramsey's "Beyond Relooper", with one change: a block that a loop exits to is written after the loop, where
+// the work-items that left on different turns are together again. A block with several predecessors is written after a
+// construct, which those predecessors exit from, and its phis become that construct's result variables. Such a block is
+// called a follower of the construct.
 #pragma once
 
 #include <algorithm>
@@ -58,7 +59,8 @@ class structurer {
     layouts_[block].follows = true;
   }
 
-  // Of the construct that a block follows. A loop is the construct of its header and of the first block after it.
+  // The label of the construct that a block follows. A loop's header and the loop's first follower both give the label
+  // of the loop.
   ir::label label_of(block_id block) {
     if (loops_.is_header(block))
       block = layouts_[block].after_loop.empty() ? block : layouts_[block].after_loop.front();
@@ -70,7 +72,8 @@ class structurer {
     if (!from.empty() && from.back().op == ir::operation::exit && from.back().immediate == left) from.pop_back();
   }
 
-  // Emits a block and all that it dominates. It iterates along what comes last, so a long kernel is not a deep one.
+  // Emits a block and all that it dominates. It recurses only for nesting, and iterates over what comes next, so a long
+  // kernel needs no deep stack.
   void emit(block_id block, ir::region& out) {
     if (++depth_ > limits::nesting) throw nested_too_deep(latest_branch_);
     while (block != no_block) block = loops_.is_header(block) ? emit_loop(block, out) : emit_block(block, out);
@@ -103,7 +106,7 @@ class structurer {
       emit(go(block, next[0], branch.otherwise), branch.otherwise);
       return wrap(std::move(branch), merges, out);
     }
-    // Both sides end by leaving, so only the smaller need be nested.
+    // The two sides do not meet again here, so only the smaller is nested in the branch. The other comes after it.
     const auto weight = [&](block_id side) { return layouts_[side].follows ? 0 : layouts_[side].size; };
     const bool nested = weight(next[1]) <= weight(next[0]);
     ir::region& side = nested ? branch.body : branch.otherwise;
@@ -113,7 +116,8 @@ class structurer {
     return go(block, next[nested ? 0 : 1], out);
   }
 
-  // Puts `inner` in one more block for each follower after the first, with the earlier followers behind it.
+  // Writes a construct and its followers, and gives the last follower, which comes next in `out`. Each follower after
+  // the first needs a labelled block round everything before it, to exit from.
   block_id wrap(ir::statement inner, const std::vector<block_id>& followers, ir::region& out) {
     if (depth_ + followers.size() > limits::nesting) throw nested_too_deep(latest_branch_);
     for (std::size_t at = 0;; ++at) {

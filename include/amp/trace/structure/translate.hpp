@@ -15,16 +15,16 @@
 
 namespace amp::detail::trace {
 
-// Holds a value between blocks: a rank, or the element of some age in a register.
+// What holds a value from one block to the next: a slot, or the element of some age in a register.
 struct holder {
   bool is_slot = true;
-  std::uint64_t key = 0;
-  std::size_t number = 0;
+  std::uint64_t key = 0;   // Of the register.
+  std::size_t number = 0;  // The slot, or the age.
 
   friend auto operator<=>(const holder&, const holder&) = default;
 };
 
-// What a slot holds when a block starts.
+// The value that a holder has when a block starts.
 struct phi {
   block_id block = no_block;
   holder held;
@@ -61,7 +61,7 @@ class translator {
   }
 
  private:
-  // A value, or what a rank held at the start of the block; a phi is made only if that is used.
+  // A value, or else whatever `entry_slot` held at the start of the block. A phi is made for that only if it is used.
   struct held_value {
     ir::value value = ir::no_value;
     std::size_t entry_slot = 0;
@@ -181,6 +181,7 @@ class translator {
     blocks[current_].statements.push_back(std::move(made));
   }
 
+  // Fills a private array from its table, by a loop.
   void copy_table(const event& what) {
     if (memories_.is_only_table(what.immediate)) return;
     const auto number = [&](std::uint64_t bits) { return leaf(ir::operation::constant, ir::scalar::int32, bits); };
