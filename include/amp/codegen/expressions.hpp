@@ -17,15 +17,19 @@
 
 namespace amp::detail::codegen {
 
-// How tightly an expression binds. Operators whose order readers forget share a level, and so get brackets.
+// How tightly an expression binds, from loosest to tightest. Operators whose precedence readers forget, such as `&` and
+// `|`, share a level, so that mixing them gives brackets.
 enum class binding : std::uint8_t { choice, logical, bitwise, comparison, sum, product, prefix, primary };
 
 struct expression {
   std::string text;
   binding strength = binding::primary;
-  ir::operation op = ir::operation::constant;  // Of an operator, an id or a mask's bits, until it is named.
+  // The outermost operation, where a user of the text needs it: an infix operator, a work-item's id or `mask_bits`.
+  // It is `constant` for any other, and once the value has been given a name.
+  ir::operation op = ir::operation::constant;
 };
 
+// An operand's text, in brackets unless it binds at least as tightly as `needed`.
 inline std::string at_least(binding needed, const expression& operand) {
   return operand.strength < needed ? '(' + operand.text + ')' : operand.text;
 }
@@ -71,10 +75,10 @@ class expression_writer {
         return comparison(each);
       case ir::family::call:
       case ir::family::math:
-        if (each.op == operation::rsqrt && has_native_form(each, of) && of.lanes > 1) {
+        if (each.op == operation::rsqrt && has_native_version(each, of) && of.lanes > 1) {
           return {helpers_.fast_rsqrt(of.lanes) + '(' + operand(each, 0).text + ')'};
         }
-        return {(has_native_form(each, of) ? "native_" : "") + spelling + '(' + operands_from(each, 0) + ')'};
+        return {(has_native_version(each, of) ? "native_" : "") + spelling + '(' + operands_from(each, 0) + ')'};
       default:
         return special(each, of);
     }
@@ -108,7 +112,7 @@ class expression_writer {
     return values_[each.operands[which]];
   }
 
-  static bool has_native_form(const ir::statement& each, ir::type of) {
+  static bool has_native_version(const ir::statement& each, ir::type of) {
     constexpr operation native[] = {operation::cos, operation::exp,   operation::exp10, operation::exp2,
                                     operation::log, operation::log10, operation::log2,  operation::rsqrt,
                                     operation::sin, operation::sqrt,  operation::tan};
@@ -158,15 +162,16 @@ class expression_writer {
   expression comparison(const ir::statement& each) {
     const ir::type compared = kernel_.values[each.operands[0]];
     const bool is_equality = each.op == operation::equal || each.op == operation::not_equal;
-    if (const auto mask = masks_.find(each.operands[0]); mask != masks_.end() && is_equality &&
-                                                         operand(each, 1).text == "0U" &&
-                                                         operand(each, 0).op == operation::mask_bits) {
+    const auto mask = masks_.find(each.operands[0]);
+    const bool is_inlined_mask_bits = mask != masks_.end() && operand(each, 0).op == operation::mask_bits;
+    // mask_bits(m) != 0 becomes any_lane(m).
+    if (is_inlined_mask_bits && is_equality && operand(each, 1).text == "0U") {
       const std::string any =
           helpers_.any_lane(kernel_.values[mask->second].lanes) + '(' + values_[mask->second].text + ')';
       return each.op == operation::equal ? expression{'!' + any, binding::prefix} : expression{any};
     }
     const bool of_masks = compared.lanes > 1 && compared.element == scalar::boolean;
-    // True is -1 in a mask, which reverses the order.
+    // True is -1 in a mask, and so less than false. Two masks are therefore compared with their operands swapped.
     const expression result{at_least(binding::sum, operand(each, of_masks ? 1 : 0)) + ' ' +
                                 std::string(ir::facts(each.op).spelling) + ' ' +
                                 at_least(binding::sum, operand(each, of_masks ? 0 : 1)),
@@ -186,6 +191,7 @@ class expression_writer {
 
   expression cast(const expression& from, ir::type to) {
     if (to.lanes > 1) return {helpers_.vector_conversion() + '(' + type_name(to) + ", " + from.text + ')'};
+    // An id is written with a cast to long, which this cast replaces.
     const bool is_id = from.op != operation::constant && ir::family_of(from.op) == ir::family::leaf;
     const std::string text = is_id ? from.text.substr(from.text.find(')') + 1) : at_least(binding::prefix, from);
     return {'(' + type_name(to) + ')' + text, binding::prefix};
@@ -256,12 +262,12 @@ class expression_writer {
     const ir::type stored = in_memory(of);
     const std::string array = memories_.array(each.immediate, stored.element);
     const std::string address = address_of(each);
-    std::string place = array + '[' + operand(each, 0).text + ']';
+    std::string lvalue = array + '[' + operand(each, 0).text + ']';
     if (each.op == operation::report_fault)
       return {helpers_.report_fault(kernel_.rank) + '(' + array + ", " + operands_from(each, 1) + ')'};
     if (ir::is_atomic(each)) {
       const std::string function = helpers_.atomic(each.op, of.element, memories_.qualifier(each.immediate));
-      return {function + "(&" + place + ", " + operands_from(each, 1) + ')'};
+      return {function + "(&" + lvalue + ", " + operands_from(each, 1) + ')'};
     }
     const bool is_load = each.op == operation::load;
     const std::string data = is_load ? "" : convert(operand(each, 1), of, stored).text;
@@ -270,9 +276,9 @@ class expression_writer {
       if (!is_load) return {helpers_.masked_store(stored) + '(' + joined({address, data, mask}) + ')'};
       return convert({helpers_.masked_load(stored) + '(' + joined({address, mask}) + ')'}, stored, of);
     }
-    if (of.lanes > 1) place = "*(" + memories_.pointer_to(each.immediate, of) + ")(" + address + ')';
-    if (!is_load) return {place + " = " + data};
-    return convert({place, of.lanes > 1 ? binding::prefix : binding::primary}, stored, of);
+    if (of.lanes > 1) lvalue = "*(" + memories_.pointer_to(each.immediate, of) + ")(" + address + ')';
+    if (!is_load) return {lvalue + " = " + data};
+    return convert({lvalue, of.lanes > 1 ? binding::prefix : binding::primary}, stored, of);
   }
 
   const ir::kernel& kernel_;

@@ -95,7 +95,7 @@ class scheduler {
     }
   }
 
-  void place_items(std::span<const int> tile_index) {
+  void set_global_indices(std::span<const int> tile_index) {
     std::vector<int> local(tile_.size());
     std::size_t count = 0;
     do {
@@ -106,7 +106,7 @@ class scheduler {
   }
 
   void run_tile(std::span<const int> tile_index) {
-    place_items(tile_index);
+    set_global_indices(tile_index);
     ++tile_number;
     try {
       for (work_item& each : items_)
@@ -126,7 +126,7 @@ class scheduler {
     std::rethrow_exception(error_);
   }
 
-  // A work-item holds a fibre only while it waits, so a tile without barriers needs one.
+  // A work-item keeps its fibre only while it waits at a barrier, so a tile without barriers needs just one fibre.
   void resume(work_item& item) {
     if (item.stack == nullptr) {
       if (idle_.empty()) idle_.push_back(fibres_.emplace_back(std::make_unique<fibre>(body_)).get());

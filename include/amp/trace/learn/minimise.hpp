@@ -34,7 +34,7 @@ struct automaton {
 
 class minimiser {
  public:
-  explicit minimiser(const automaton& of) : source_(of), incoming_(of.states()), places_(of.states()) {}
+  explicit minimiser(const automaton& of) : source_(of), incoming_(of.states()), memberships_(of.states()) {}
 
   // The states of the result are in the order in which a breadth-first search finds them.
   automaton run() && {
@@ -64,7 +64,7 @@ class minimiser {
     bool is_splitter = true;
   };
 
-  struct place {
+  struct membership {
     std::size_t group = 0;
     std::size_t index = 0;
   };
@@ -75,17 +75,17 @@ class minimiser {
   }
 
   void put(state_id state, std::size_t into) {
-    places_[state] = {into, groups_[into].states.size()};
+    memberships_[state] = {into, groups_[into].states.size()};
     groups_[into].states.push_back(state);
   }
 
-  // Parts the states from which `decision` leads into `targets` from the rest of their groups.
+  // Splits each group in two: the states from which `decision` leads into `targets`, and the rest.
   void split_by(const std::vector<state_id>& targets, unsigned decision) {
     std::vector<std::size_t> touched;
     for (const state_id target : targets) {
       for (const edge_id each : incoming_[target]) {
         if (decision_of(each) != decision) continue;
-        const std::size_t from = places_[source_of(each)].group;
+        const std::size_t from = memberships_[source_of(each)].group;
         if (groups_[from].leaving.empty()) touched.push_back(from);
         groups_[from].leaving.push_back(source_of(each));
       }
@@ -96,12 +96,12 @@ class minimiser {
       add_group();
       std::vector<state_id>& staying = groups_[from].states;
       for (const state_id each : leaving) {
-        places_[staying.back()].index = places_[each].index;
-        staying[places_[each].index] = staying.back();
+        memberships_[staying.back()].index = memberships_[each].index;
+        staying[memberships_[each].index] = staying.back();
         staying.pop_back();
         put(each, groups_.size() - 1);
       }
-      // Only the smaller half need split others, unless the whole was still waiting to.
+      // Only the smaller half has to be used as a splitter, unless the whole group was still waiting to be used as one.
       if (groups_[from].is_splitter || staying.size() >= leaving.size()) continue;
       groups_.back().is_splitter = false;
       groups_[from].is_splitter = true;
@@ -109,6 +109,7 @@ class minimiser {
     }
   }
 
+  // The automaton that has one state for each group.
   [[nodiscard]] automaton quotient() const {
     automaton result;
     std::vector<state_id> numbers(groups_.size(), finished);
@@ -117,7 +118,7 @@ class minimiser {
       automaton::transition copied =
           source_.edges[each == entry_edge ? entry_edge : edge_from(members[source_of(each)], decision_of(each))];
       if (copied.target != finished) {
-        state_id& number = numbers[places_[copied.target].group];
+        state_id& number = numbers[memberships_[copied.target].group];
         if (number == finished) {
           number = result.add_state(source_.branches[copied.target]);
           members.push_back(copied.target);
@@ -131,7 +132,7 @@ class minimiser {
 
   const automaton& source_;
   std::vector<std::vector<edge_id>> incoming_;
-  std::vector<place> places_;
+  std::vector<membership> memberships_;
   std::vector<group> groups_;
   std::vector<std::size_t> splitters_;
 };

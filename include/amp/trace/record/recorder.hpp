@@ -24,10 +24,15 @@ class guide {
   ~guide() = default;
 };
 
-// How values are named. The defaults merge the most; each alternative serves a kind of kernel that they cannot.
+// Options for how events name values and elements. The defaults let the most paths join. If a kernel cannot be learned
+// with them, learning starts again with another setting.
 struct naming {
-  bool drop_conditions = true;  // Off for a kernel that tests `std::move(x)` and then uses x.
-  bool keys_by_branch = false;  // On for one that holds an element across a loop that makes more in the same helper.
+  // A condition that is an rvalue leaves the live values at its branch. Off for a kernel that tests `std::move(x)` and
+  // then uses x.
+  bool drop_conditions = true;
+  // An element's key includes the latest branch. On for a kernel that holds an element across a loop which makes more
+  // on the same line of the same helper: that element's age would otherwise grow without end.
+  bool keys_by_branch = false;
 
   friend bool operator==(const naming&, const naming&) = default;
 };
@@ -63,7 +68,8 @@ class recorder : public event_writer {
 
   frames waiting;  // The kernel's frames, while its guide is deciding a branch.
 
-  // A `salt` other than zero asks for a run whose frames are as free of litter as can be.
+  // A `salt` other than zero marks a run whose frames the learner will study. Such a run clears litter as it goes, and
+  // the salt varies the addresses of its elements (element_table.hpp).
   void start_run(guide& decider, const kernel_call& call, std::uint32_t salt) {
     restart(call);
     guide_ = &decider;
@@ -86,8 +92,8 @@ class recorder : public event_writer {
 
   [[nodiscard]] bool clears_litter() const { return clears_litter_; }
 
-  // Unsets the stack that the tracer has used, and that calls which have since returned may have. The next function
-  // that the kernel calls will have its frame there.
+  // Fills the dead stack with the unset pattern again: the part that the tracer has just used, and any that calls which
+  // have since returned may have. The next function that the kernel calls will have its frame there.
   void clear_litter(std::size_t tracers_bytes = 2048) {
     if (!clears_litter_ || is_paused_) return;
     const std::uintptr_t lowest = stack_position() - tracers_bytes;
@@ -95,11 +101,11 @@ class recorder : public event_writer {
     littered_from_ = lowest;
   }
 
-  // Clearing takes longer than recording.
+  // Clearing takes longer than recording, so it is paused wherever the frames will not be read.
   void pause_clearing(bool paused) { is_paused_ = paused; }
   [[nodiscard]] bool is_clearing_paused() const { return is_paused_; }
 
-  // A hash of what the tracer remembers of this run that decides its later events: which variable has which rank, and
+  // A hash of the tracer's own state, as far as it decides the events to come: which variable is in which slot, and
   // which memory each pointer and array stands for.
   [[nodiscard]] std::uint64_t hash_of_names() const {
     const auto on_stack = [this](std::uint64_t name) { return waiting.holds(name) ? name : 0; };
@@ -168,8 +174,8 @@ class recorder : public event_writer {
   }
 
   temporary read(const void* source, ir::scalar type) {
-    const rank found = find_val(address_number(source));
-    if (found == no_rank) return read_elsewhere(source, type);
+    const slot found = find_val(address_number(source));
+    if (found == no_slot) return read_elsewhere(source, type);
     if (*static_cast<const unsigned char*>(source) != mark_for(address_number(source))) fail_unseen_write();
     return copy(found);
   }
@@ -182,15 +188,15 @@ class recorder : public event_writer {
   }
 
   void write(const void* target, temporary source, source_position where) {
-    const rank from = rank_of(source);
+    const slot from = slot_of(source);
     const ir::scalar type = live.items[from].type;
     const memory_id points_into = live.items[from].points_into;
-    if (const rank found = find_val(address_number(target)); found != no_rank) {
+    if (const slot found = find_val(address_number(target)); found != no_slot) {
       live.items[found].type = type;
       live.items[found].points_into = points_into;
       event& assigned = record(event_kind::assign, type);
-      assigned.ranks[0] = found;
-      assigned.ranks[1] = from;
+      assigned.slots[0] = found;
+      assigned.slots[1] = from;
       live.erase(from);
     } else if (const location at = locate(target); at.memory != no_memory && is_writable(at.memory)) {
       if (points_into != no_memory) fail(where, "a pointer is stored in memory. Store an index instead.");
@@ -198,7 +204,7 @@ class recorder : public event_writer {
       apply(ir::operation::store, type, {offset, source}, at.memory, position_of(at));
     } else {
       if (!was_released(target)) fail_outside_write(where);
-      destroy(rank_of(source));
+      destroy(slot_of(source));
     }
   }
 
@@ -213,7 +219,7 @@ class recorder : public event_writer {
   }
 
   // Takes the value from its val, which is about to die.
-  temporary release(rank found) {
+  temporary release(slot found) {
     unmark(live.items[found].name);
     const temporary name = new_name();
     live.items[found].name = static_cast<std::uint64_t>(name);
@@ -232,14 +238,14 @@ class recorder : public event_writer {
     event& made = record(event_kind::operation, result);
     made.op = op;
     made.operand_type = live.items[of_left].type;
-    made.ranks[0] = static_cast<rank>(of_left);
-    made.ranks[1] = static_cast<rank>(of_right);
+    made.slots[0] = static_cast<slot>(of_left);
+    made.slots[1] = static_cast<slot>(of_right);
     live.size -= 2;
     return true;
   }
 
-  AMP_DETAIL_NOINLINE temporary take_converted(const void* owned, rank found, ir::scalar type, ir::scalar as) {
-    const temporary taken = found != no_rank ? release(found) : read(owned, type);
+  AMP_DETAIL_NOINLINE temporary take_converted(const void* owned, slot found, ir::scalar type, ir::scalar as) {
+    const temporary taken = found != no_slot ? release(found) : read(owned, type);
     return type == as ? taken : convert(taken, as);
   }
 
@@ -248,8 +254,8 @@ class recorder : public event_writer {
     if (*static_cast<const unsigned char*>(address) == unset_byte) {  // It has been released.
       return forget_condition(at);
     }
-    const rank found = find(at);
-    if (found == no_rank) return forget_placed(at);
+    const slot found = find(at);
+    if (found == no_slot) return forget_placed(at);
     unmark(at);
     destroy(found);
   }
@@ -262,16 +268,17 @@ class recorder : public event_writer {
   }
 
   [[nodiscard]] bool is_device_data(const void* address) {
-    return find(address_number(address)) != no_rank || locate(address).memory != no_memory || was_released(address);
+    return find(address_number(address)) != no_slot || locate(address).memory != no_memory || was_released(address);
   }
 
   bool decide(const void* condition, ir::scalar type, bool expiring, std::uintptr_t frames_start) {
-    const rank found = find(address_number(condition));
-    if (found == no_rank && !is_device_data(condition))
+    const slot found = find(address_number(condition));
+    if (found == no_slot && !is_device_data(condition))
       return ir::with_type(type, [&](auto zero) {
         return static_cast<bool>(ir::from_bits<decltype(zero)>(outside_bits(condition, type)));
       });
-    // Only the newest value is dropped, so that every way into a branch ends with the same event.
+    // The condition is dropped only if it is the newest value, so that every way into a branch ends with the same
+    // event.
     const bool drop = expiring && names.drop_conditions && found + std::size_t{1} == live.size;
     if (drop) released_.push(address_number(condition));
     const temporary tested = convert(drop ? release(found) : read(condition, type), ir::scalar::boolean);
@@ -300,10 +307,11 @@ class recorder : public event_writer {
   }
 
  private:
-  // Not zero, all ones or `unset_byte`, and unlike those of its neighbours.
+  // The byte that marks a live val at this address. It is never zero, all ones or `unset_byte`, and differs from that
+  // of a neighbouring val, so a memset or memcpy over the val changes it.
   static unsigned char mark_for(std::uintptr_t at) { return static_cast<unsigned char>(0x20 + (at ^ at >> 7) % 0x80); }
 
-  rank find_val(std::uintptr_t at) { return elements.holds(at) ? no_rank : find_variable(at); }
+  slot find_val(std::uintptr_t at) { return elements.holds(at) ? no_slot : find_variable(at); }
 
   static void unmark(std::uintptr_t at) { *reinterpret_cast<unsigned char*>(at) = unset_byte; }
 
@@ -345,7 +353,8 @@ class recorder : public event_writer {
     });
   }
 
-  // True of a condition that was only cast to an rvalue, and is used again.
+  // Whether a val gave up its value as an expiring condition. If it is used again it was only cast to an rvalue, and
+  // the kernel has to be learned again without `drop_conditions`.
   bool was_released(const void* address) {
     const std::uint64_t* const end = released_.items + released_.size;
     const bool found = std::find<const std::uint64_t*>(released_.items, end, address_number(address)) != end;
