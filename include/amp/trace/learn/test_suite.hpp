@@ -150,7 +150,8 @@ class test_suite {
       const bool starts_at_entry = walk % 2 == 0;
       const bool is_unbiased = walk % 4 < 2;
       route way = starts_at_entry ? route{entry_edge} : map_.to(random_.below(map_.edges()));
-      wander(way, 4 + random_.below(2 * std::size_t{graph_.states()} + 12), is_unbiased ? 8 : 1 + random_.below(15));
+      const std::uint32_t bias = is_unbiased ? 8 : 1 + random_.below(15);
+      wander(way, 4 + random_.below(2 * std::size_t{graph_.states()} + 12), bias);
       map_.finish(way);
       if (!agrees_along(way)) return false;
     }
