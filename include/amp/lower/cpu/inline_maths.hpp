@@ -1,6 +1,20 @@
-// Replaces the common maths functions that CPU drivers do slowly by polynomials, within OpenCL's error bounds.
-// The coefficients interpolate each function at Chebyshev nodes. Unusual arguments still go to the driver.
-// `fmin` and `fmax` are written out too, since a driver may pick either of two zeros, and differently for each width.
+// Replaces the common maths functions that CPU drivers do slowly by polynomials, which then vectorise like any other
+// arithmetic. They are `exp`, `log`, `log2`, `sin`, `cos`, `tan` and `pow`, on floats.
+//
+//   y = log x     ->     p = a polynomial in the mantissa of x, plus its exponent times log(2)
+//                        y = x is positive, normal and finite ? p : log x
+//
+// `fmin` and `fmax` become selections, for doubles too, since a driver may pick either of two zeros, and may pick
+// differently for each width of vector.
+//
+// What must hold:
+// - Results stay within OpenCL's error bounds, which tests/backend/maths.cpp measures. The coefficients interpolate
+//   each function at Chebyshev nodes, and are good enough only for floats.
+// - An operand for which the polynomial does not hold goes to the driver: a logarithm's operand or a power's base that
+//   is not positive, normal and finite, an exponent that is not finite, and an angle beyond 8192. `exp` needs no such
+//   call, since it clamps its operand to a range at whose ends the result is already zero or infinite.
+// - `pow` is computed in doubles, so it is replaced only if the device has them.
+// - The choice between polynomial and driver is made for each work-item, so this must run before `vectorize`.
 #pragma once
 
 #include <cstddef>
@@ -19,18 +33,21 @@ class maths_expander {
  public:
   explicit maths_expander(builder& build) : build_(build) {}
 
+  // exp(x) = 2^n * exp(r), where n is the whole number nearest to x / log(2), and r is what is left of x.
   value exponential(value x) {
     x = build_.select(build_.with(operation::less, x, -104), like(x, -104), x);
     x = build_.select(build_.with(operation::greater, x, 89), like(x, 89), x);
-    constexpr double rounder = float_rounder + 2 * 127;  // With the biases of two exponents.
+    constexpr double rounder = float_rounder + 2 * 127;  // The low bits then hold n plus two biases of an exponent.
     const value shifted = multiply_add(x, like(x, 1.4426950408889634), like(x, rounder));
     const value whole = build_.with(operation::subtract, shifted, rounder);
-    for (const double part : {0x1.62e4p-1, 0x1.7f7d1cp-20}) x = multiply_add(whole, like(x, -part), x);  // log(2)
+    // These add up to log(2). The first is short enough for its product to be exact.
+    for (const double part : {0x1.62e4p-1, 0x1.7f7d1cp-20}) x = multiply_add(whole, like(x, -part), x);
     const value series =
         multiply_add(product(x, x), polynomial(x, {0.5, 0.166665763, 0.0416665524, 0.00836317893, 0.00139262329}), x);
     const value fraction = build_.with(operation::add, series, 1);
 
-    // Scaling in two steps lets the result overflow, or become denormal, by itself.
+    // 2^n may not fit in a float, so it is applied as two factors that do. The last product then overflows, or becomes
+    // denormal, just where the result should.
     const value half =
         build_.with(operation::bit_and, build_.with(operation::shift_left, bits(shifted), 22), 0xff800000U);
     const value rest = build_.binary(operation::subtract, build_.with(operation::shift_left, bits(shifted), 23), half);
@@ -38,7 +55,7 @@ class maths_expander {
     return product(scaled, build_.reinterpret(scalar::float32, rest));
   }
 
-  // log or log2.
+  // log or log2. With x = 2^e * (1 + f), log(x) = e * log(2) + log(1 + f).
   value logarithm(const statement& call) {
     const value x = call.operands[0];
     const auto [exponent, mantissa] = split(x);
@@ -54,7 +71,7 @@ class maths_expander {
     return unless(build_.invert(is_usual), call, result);
   }
 
-  // sin, cos or tan.
+  // sin, cos or tan. With |x| = quadrants * pi / 2 + r, the quadrant picks the sine or the cosine of r, and the sign.
   value circular(const statement& call) {
     const value x = call.operands[0];
     const value size = build_.unary(operation::fabs, x);
@@ -93,7 +110,7 @@ class maths_expander {
     return build_.select(build_.binary(operation::not_equal, y, y), x, build_.select(x_wins, x, y));
   }
 
-  // Two to the power y * log2(x), in double precision.
+  // pow(x, y) = 2^(y * log2(x)). The product magnifies the error of the logarithm, so all is done in doubles.
   value power(const statement& call) {
     const value x = call.operands[0];
     const value y = call.operands[1];
@@ -118,6 +135,7 @@ class maths_expander {
                        0.0013333500913919954, 0.00015461456740989337, 1.5297796631648888e-05});
     const value result = build_.convert(scalar::float32, product(fraction, scale));
 
+    // A base of +0 is too common, as in a black pixel, to leave to the driver.
     const value has_zero_base = build_.with(operation::equal, bits(x), 0);
     const value is_zero = build_.both(build_.with(operation::greater, y, 0), has_zero_base);
     value is_usual = build_.with(operation::greater_equal, x, std::numeric_limits<float>::min());
@@ -139,6 +157,7 @@ class maths_expander {
   static constexpr double float_rounder = 0x1.8p23;
   static constexpr double double_rounder = 0x1.8p52;
 
+  // A constant of the type of `model`.
   template <class Number>
   value like(value model, Number number) {
     return build_.constant(build_.type_of(model), number);
@@ -166,7 +185,7 @@ class maths_expander {
     return terms[0];
   }
 
-  // A positive normal float as a power of two and a factor from the root of a half to the root of two.
+  // Writes a positive normal float as 2^exponent * mantissa, with the mantissa between sqrt(1/2) and sqrt(2).
   parts split(value x) {
     constexpr std::uint32_t root_of_half = 0x3f3504f3;
     const value offset = build_.with(operation::subtract, bits(x), root_of_half);
@@ -186,6 +205,7 @@ class maths_expander {
         [&] { return build_.unary(call.op, moderate); });
   }
 
+  // The usual result, or else that of the driver's own function.
   value unless(value is_unusual, const statement& call, value usual) {
     const ir::type of = build_.type_of(usual);
     return build_.choose(
@@ -199,7 +219,7 @@ class maths_expander {
 inline value expand_maths(builder& build, const statement& call, bool has_double) {
   maths_expander expand(build);
   if (call.op == operation::fmin || call.op == operation::fmax) return expand.extreme(call);
-  // A processor's own square root is exact, so there is no faster one to ask for.
+  // This drops `fast_precision`: the processor's own square root is exact, and there is no faster one to ask for.
   if (call.op == operation::sqrt) return build.unary(operation::sqrt, call.operands[0]);
   if (build.type_of(call.result).element != scalar::float32) return no_value;
   switch (call.op) {

@@ -1,4 +1,19 @@
-// Unroll and jam: makes a kernel do several adjacent rows at once, so that they share what does not depend on the row.
+// Unroll and jam: makes a kernel run four adjacent rows at once, so that they share whatever does not depend on the
+// row. In a matrix product, each vector that is loaded from `b` then serves four sums.
+//
+//   loop over k                             loop over k
+//     y = load b[k][column]                   y = load b[k][column]
+//     sum += load a[row][k] * y      ->       sum0 += load a[row][k] * y
+//                                             ...
+//                                             sum3 += load a[row + 3][k] * y
+//
+// `rows_share_loads` decides whether that pays, and checks what must hold:
+// - No branch depends on the row, since the four rows share one copy of the control flow.
+// - Nothing is printed: a print that does not depend on the row would happen once and not four times.
+// - There is no atomic operation. A work-item may use one to wait for another, which cannot get ahead of it here.
+// - There is no lane_index. It selects the private arrays of a lane, which the four rows would then share.
+//
+// The caller sees to it that all four rows exist.
 #pragma once
 
 #include <algorithm>
@@ -17,11 +32,11 @@
 namespace amp::detail::passes {
 
 inline constexpr int jammed_rows = 4;
+inline constexpr std::size_t most_jammed_statements = 400;  // Before jamming.
 
-// Whether rows take the same path, and load many of the same vectors.
+// Whether rows can be jammed, and load enough of the same vectors to gain by it: four, or any one in a loop.
 inline bool rows_share_loads(const ir::kernel& kernel, axes layout) {
-  constexpr std::size_t largest = 400;
-  if (layout.rows < 0 || ir::count_statements(kernel.body) > largest) return false;
+  if (layout.rows < 0 || ir::count_statements(kernel.body) > most_jammed_statements) return false;
   const uniformity by_row = variation_along(kernel, layout.rows);
   const uniformity by_column = variation_along(kernel, layout.columns);
   const auto prevents = [&](const statement& each) {
@@ -39,18 +54,19 @@ inline bool rows_share_loads(const ir::kernel& kernel, axes layout) {
   return shared >= jammed_rows && !ir::contains(kernel.body, prevents);
 }
 
-// Requires rows_share_loads.
+// Follows each statement that depends on the row with a copy for each later row. Requires `rows_share_loads`.
 inline ir::kernel jam_rows(ir::kernel kernel, int row_dimension) {
   const uniformity by_row = variation_along(kernel, row_dimension);
+  // By row: its copies of the values and variables. Row 0 uses the originals.
   std::vector<std::unordered_map<value, value>> values(jammed_rows);
   std::vector<std::unordered_map<std::uint64_t, std::uint64_t>> variables(jammed_rows);
   rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
     const bool is_variable = each.op == operation::read || each.op == operation::assign;
     const auto varies = [&](value of) { return of != no_value && by_row.varies(of); };
-    if (is_variable ? !by_row.variable_varies(each.immediate)
-                    : !varies(each.result) && std::none_of(each.operands.begin(), each.operands.end(), varies)) {
-      return false;
-    }
+    const bool has_varying_value =
+        varies(each.result) || std::any_of(each.operands.begin(), each.operands.end(), varies);
+    const bool depends_on_row = is_variable ? by_row.variable_varies(each.immediate) : has_varying_value;
+    if (!depends_on_row) return false;
     build.append(each);
     for (std::size_t row = 1; row < jammed_rows; ++row) {
       if (is_coordinate(each)) {

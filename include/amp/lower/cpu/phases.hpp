@@ -1,8 +1,24 @@
-// Splits a tiled kernel at its barriers, so that one thread can run each part for the whole tile in turn.
+// Splits a tiled kernel at its barriers into *phases*, so that one thread can run each phase for the whole tile in
+// turn. A phase is all the code that may run from the start, or from one barrier, until the next barrier or the end.
 //
-// A phase is all the code that runs from the start, or from one barrier, up to the next barriers. Phases talk through
-// memory alone. A value that crosses a barrier is computed again if that is cheap, is kept once if the whole tile
-// agrees on it, and is otherwise kept for each work-item.
+//   i = local_index + 1            phase 0:  i = local_index + 1
+//   x = load a[i]                            x = load a[i];  store kept_x = x
+//   n = load b[0]                            n = load b[0];  store next_n = n
+//   barrier                 ->               store next_phase = 1
+//   store c[i] = x * n             phase 1:  i = local_index + 1
+//                                            store c[i] = load kept_x * load current_n
+//
+// Each phase is a kernel of its own, so a value can cross a barrier in only three ways:
+// - It is computed again, if it is a leaf or a little integer arithmetic that varies, as `i` is. A load is never
+//   repeated, since the memory may have changed.
+// - It is kept in memory for each work-item, if it varies, as `x` does.
+// - It is kept once for the tile, if it is uniform, as `n` is. That takes two memories: in a loop, the first work-item
+//   stores the value for the next turn while later ones still need that of the current turn.
+//
+// What must hold:
+// - Every barrier is reached by the whole tile or by none of it, so all work-items agree on the next phase.
+//   lower/divergence.hpp checks that.
+// - No barrier stands between the assignment of a variable and its read. Only values are kept.
 #pragma once
 
 #include <algorithm>
@@ -25,8 +41,9 @@
 
 namespace amp::detail::passes {
 
-// A value that the tile agrees on. Work-items store it in `next`, which becomes `current` between phases.
-struct tile_value {
+// The memories that keep a value across a barrier. Work-items store it in `next` and load it from `current`.
+// If each work-item has its own, those are one memory. Otherwise the caller copies `next` to `current` between phases.
+struct kept_value {
   ir::type of;
   std::uint64_t current = 0;
   std::uint64_t next = 0;
@@ -40,8 +57,9 @@ struct phase {
 
 struct phased_kernel {
   std::vector<phase> phases;
-  std::vector<tile_value> tile_values;
-  // An int32 to which a barrier stores its phase. It and the memories after it are uniform.
+  std::vector<kept_value> tile_values;  // Those that are kept once for the tile.
+  // The memory, of one int32, in which a barrier stores the number of the phase that follows it. All work-items store
+  // the same in this memory and in those after it.
   std::uint64_t next_phase = 0;
 };
 
@@ -60,15 +78,15 @@ class phase_splitter {
       memories.push_back({space, ir::size_of(of.element)});
       return memories.size() - 1;
     };
-    for (auto& [kept, place] : kept_) {
-      if (analysis_.varies(kept)) place.current = place.next = add(ir::address_space::item, place.of);
+    for (auto& [original, kept] : kept_) {
+      if (analysis_.varies(original)) kept.current = kept.next = add(ir::address_space::item, kept.of);
     }
     result_.next_phase = add(ir::address_space::thread, {scalar::int32});
-    for (auto& [kept, place] : kept_) {
-      if (analysis_.varies(kept)) continue;
-      place.current = add(ir::address_space::thread, place.of);
-      place.next = add(ir::address_space::thread, place.of);
-      result_.tile_values.push_back(place);
+    for (auto& [original, kept] : kept_) {
+      if (analysis_.varies(original)) continue;
+      kept.current = add(ir::address_space::thread, kept.of);
+      kept.next = add(ir::address_space::thread, kept.of);
+      result_.tile_values.push_back(kept);
     }
     build_phases();
     for (phase& each : result_.phases) each.body.memories = memories;
@@ -76,7 +94,8 @@ class phase_splitter {
   }
 
  private:
-  // From a statement to the end of its region, for a barrier and each construct around it, outermost first.
+  // Where a barrier stands. There is one span for each construct around it, outermost first, and a last one for the
+  // barrier itself. Each runs from that statement to the end of its region. The start of the kernel is the empty path.
   using path = std::vector<std::span<const statement>>;
 
   class phase_copier : public copier {
@@ -92,7 +111,9 @@ class phase_splitter {
    private:
     using copier::copy;
 
-    // The rest of a loop's body is followed by the whole loop, inside one block that takes the exits of both.
+    // Copies what runs after a barrier, and returns whether control reaches the end of the outermost region.
+    // Each construct around the barrier becomes a block that holds the rest of its contents. For a loop, the block then
+    // holds the whole loop as well, for the later turns, and takes the exits of both.
     bool resume(std::span<const std::span<const statement>> start) {
       const statement& construct = start[0][0];
       if (start.size() > 1) {
@@ -109,6 +130,8 @@ class phase_splitter {
       return copy(start[0].subspan(1));
     }
 
+    // A variable may have only one read, so the second copy of a loop's body needs new variables for those that it
+    // assigns and then reads.
     void forget_local_variables(const region& body) {
       std::map<std::uint64_t, operation> first_access;
       ir::for_each_statement(body, [&](const statement& each) {
@@ -134,6 +157,7 @@ class phase_splitter {
       return goes_on;
     }
 
+    // Called for a value that an earlier phase defined.
     value supply(value wanted) override {
       if (owner_.is_recomputed(wanted)) {
         statement again = copy_of(*owner_.definitions_[wanted]);
@@ -141,8 +165,8 @@ class phase_splitter {
         build().append(std::move(again));
         return result;
       }
-      const tile_value& place = owner_.kept_.try_emplace(wanted, tile_value{original().values[wanted]}).first->second;
-      return build().load(place.current, place.of, build().int32(0));
+      const kept_value& kept = owner_.kept_.try_emplace(wanted, kept_value{original().values[wanted]}).first->second;
+      return build().load(kept.current, kept.of, build().int32(0));
     }
 
     phase_splitter& owner_;
@@ -164,7 +188,7 @@ class phase_splitter {
     }
   }
 
-  // Recomputing an index keeps its accesses contiguous, where a kept one could be anything.
+  // Whether a value follows from leaves and uniform values by at most `budget` cheap statements.
   [[nodiscard]] bool is_cheap(value of, int& budget) const {
     const statement& each = *definitions_[of];
     if (ir::family_of(each.op) == ir::family::leaf || !analysis_.varies(of)) return true;
@@ -174,6 +198,7 @@ class phase_splitter {
                        [&](value operand) { return is_cheap(operand, budget); });
   }
 
+  // The vectoriser can see that a recomputed index is consecutive across the lanes. One from memory could be anything.
   [[nodiscard]] bool is_recomputed(value of) const {
     int budget = 12;
     return ir::family_of(definitions_[of]->op) == ir::family::leaf || (analysis_.varies(of) && is_cheap(of, budget));
@@ -191,13 +216,13 @@ class phase_splitter {
   const ir::kernel& kernel_;
   uniformity analysis_{kernel_};
   std::vector<const statement*> definitions_ = definitions_in(kernel_);
-  std::vector<path> starts_{path{}};
+  std::vector<path> starts_{path{}};  // By phase.
   std::unordered_map<const statement*, std::size_t> phase_after_;
-  std::map<value, tile_value> kept_;
+  std::map<value, kept_value> kept_;
   phased_kernel result_;
 };
 
-// Requires every barrier to be uniform.
+// Phase 0 starts the kernel, and phase k follows the k-th barrier in program order. All have the same memories.
 inline phased_kernel split_at_barriers(const ir::kernel& kernel) { return phase_splitter(kernel).run(); }
 
 }  // namespace amp::detail::passes

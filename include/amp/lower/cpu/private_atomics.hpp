@@ -1,5 +1,18 @@
-// Gathers a thread's atomic updates in a table of its own, and applies them once at the end. This is done where nothing
-// in the kernel can tell: all accesses to the memory are one integer operation, and no atomic's result is used.
+// Gathers a thread's atomic updates in a table of its own, and applies them to the buffer once at the end. The threads
+// of a histogram then do not fight over the cache lines of its bins.
+//
+//                                     for each k: table[k] = 0
+//   atomic_add bins[i] x       ->     if (i < 4096) atomic_add table[i] x  else atomic_add bins[i] x
+//                                     for each k: if (table[k] != 0) atomic_add bins[k] table[k]
+//
+// Updates are thus delayed and regrouped. `choose_private_tables` picks a memory only if no work-item can tell:
+// - The kernel has no fence and uses the result of no atomic operation, on any memory. With either, one work-item could
+//   tell another that its updates are done.
+// - The memory is global, and every access to it is the same atomic operation on the same type.
+// - That operation may be regrouped: it is add, min, max, and, or or xor, on integers.
+//
+// The size of the buffer is not known here. An entry that still holds the neutral value is never applied, so only
+// elements that the kernel itself updates are touched.
 #pragma once
 
 #include <cstddef>
@@ -21,11 +34,12 @@ inline constexpr std::int64_t private_table_size = 4096;  // Elements beyond the
 struct private_table {
   operation op = operation::atomic_add;
   scalar element = scalar::int32;
-  std::uint64_t memory = 0;
+  std::uint64_t memory = 0;  // Of the table; `privatise_atomics` fills it in.
 };
 
 using private_tables = std::map<std::uint64_t, private_table>;  // By the global memory that each stands for.
 
+// Call this before `vectorize`, whose own code uses the results of atomic operations.
 inline private_tables choose_private_tables(const ir::kernel& kernel) {
   constexpr std::size_t most_tables = 8;
   const std::vector<bool> used = find_used(kernel);
@@ -48,7 +62,7 @@ inline private_tables choose_private_tables(const ir::kernel& kernel) {
   return tables;
 }
 
-// The kernel is one thread's work, already vectorised.
+// The kernel is one thread's work, already vectorised. `make_thread_atomics_plain` should follow.
 inline void privatise_atomics(ir::kernel& kernel, private_tables tables) {
   if (tables.empty()) return;
   region work = std::exchange(kernel.body, {});
@@ -71,10 +85,11 @@ inline void privatise_atomics(ir::kernel& kernel, private_tables tables) {
     inner.branch(
         inner.with(operation::less, inner.convert(scalar::uint64, each.operands[0]), private_table_size),
         [&] { update(table->second.memory); }, [&] { update(each.immediate); });
-    // Nothing reads the old value, but a loop over the lanes may still set it aside.
+    // The result must stay defined: a loop over the lanes may store it in a scratch memory, though nothing needs it.
     inner.append({.op = operation::constant, .result = each.result});
     return true;
   });
+  // An early end of the work must not skip the applying of the tables.
   const ir::label end = kernel.add_label();
   ir::for_each_statement(work, [end](statement& each) {
     if (each.op == operation::exit && each.immediate == ir::kernel_label) each.immediate = end;

@@ -1,4 +1,11 @@
-// Finds the memories that a launch goes through once and in order, for which a cache needs advice.
+// Finds the memories that a launch goes through once and in order, for which the code generator gives the cache advice:
+// it prefetches `inputs`, and writes `outputs` with non-temporal stores, which go past the cache.
+//
+//   store c[i] = load a[i] + load b[i]      outputs: c, and each work-item moves 12 bytes
+//   store c[i] = load c[i] + 1              no outputs: the load has brought the line into the cache anyway
+//
+// Only one condition matters for the result: a kernel that has a fence or an atomic operation gets no outputs. Other
+// cores see non-temporal stores late, and such a kernel may tell them to look. All else here is a guess about speed.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +23,9 @@
 
 namespace amp::detail::passes {
 
-// A tile loads in a burst and then computes, and meanwhile a processor's own prefetcher falls idle.
+// The inputs of a rank-1 tiled kernel: global memories with a single load, which is consecutive within the tile and
+// moves on with the tile. A tile loads in a burst and then computes, and meanwhile the hardware's prefetcher falls
+// idle.
 inline streaming_plan plan_tile_streaming(const ir::kernel& kernel) {
   if (kernel.rank != 1) return {};
   const std::vector<pattern> in_tile = guess_patterns(kernel, variation_along(kernel, 0));
@@ -33,7 +42,7 @@ inline streaming_plan plan_tile_streaming(const ir::kernel& kernel) {
   return plan;
 }
 
-// Other cores see stores past the cache late, so a kernel that may tell them to look has none.
+// Every output that is safe, whether or not it pays.
 inline streaming_plan stream_where_safe(const ir::kernel& kernel) {
   const auto signals = [](const statement& each) { return each.op == operation::fence || ir::is_atomic(each); };
   if (ir::contains(kernel.body, signals)) return {};
@@ -45,8 +54,9 @@ inline streaming_plan stream_where_safe(const ir::kernel& kernel) {
   return plan;
 }
 
-// An ordinary store first reads its line from memory. One past the cache pays only if whole lines are filled one after
-// another, and nothing reads them soon.
+// The outputs that pay in a launch without tiles. A non-temporal store saves reading its cache line from memory first,
+// but is slow unless whole lines are filled one after another and nothing reads them soon. So an output must have only
+// consecutive stores, and no store may be in a loop or be skipped according to the data.
 inline streaming_plan plan_chunk_streaming(const ir::kernel& kernel, int column_dimension) {
   constexpr int most_stores = 4;  // A processor collects only a few lines at once.
   const std::vector<pattern> patterns = guess_patterns(kernel, variation_along(kernel, column_dimension));

@@ -1,6 +1,22 @@
-// Builds the loops that run a body for a rectangle of work-items, a group of lanes at a time.
+// Builds the loops that run a body for a rectangle of work-items, a group of adjacent columns at a time. The result
+// still describes one lane, which lane_index names; `vectorize` later runs it for all of them.
 //
-// A full group in the interior runs a copy of the body with no mask. Any other group runs a general copy under one.
+//                         for (row = first_row; row < end_row; ++row)
+//                           for (column = first_column; column < end_column; column += lanes)
+//   body(row, column)  ->     if (column + lanes <= end_column && the group is in the interior)
+//                               fast_body(row, column + lane_index)
+//                             else if (lane_index < end_column - column)
+//                               body(row, column + lane_index)
+//
+// The fast copy needs no mask, and is where interior.hpp, unroll.hpp and jam.hpp apply. A large body, or one for a
+// single lane, gets only the general copy.
+//
+// Every work-item must run exactly once, so:
+// - The fast copy runs only for a full group and, if rows are jammed, only where all of those rows exist. Otherwise the
+//   general copy runs for each row that does.
+// - The tests for a full group are left out only if the caller says that the columns divide into groups.
+// - A row ends early (see guards.hpp) only if rows are not jammed, since the other three may have more to do.
+// - A row with very few busy columns runs them one at a time, but only if `vectorize` will leave that copy scalar.
 #pragma once
 
 #include <cstddef>
@@ -22,17 +38,19 @@
 
 namespace amp::detail::passes {
 
-// The bounds are of type int64, so that stepping past the end cannot overflow.
+// The work-items to run. The bounds are of type int64, so that stepping past the end cannot overflow.
 struct rectangle {
   axes layout;
-  std::vector<value> index;  // The components for the other dimensions.
+  std::vector<value> index;  // By dimension. Only the components other than the row and column are used.
   value first_column = no_value;
   value end_column = no_value;
   value first_row = no_value;
   value end_row = no_value;
   bool has_whole_groups = false;  // Whether the columns are known to divide into groups of lanes.
-  int rows_at_once = 1;
-  std::function<value(const std::vector<value>& index)> busy_columns{};  // If set, an earlier end for one row.
+  int rows_at_once = 1;           // 1, or `jammed_rows` if there are several lanes and `rows_share_loads`.
+
+  // If set, builds the column from which on the row at `index` has nothing to do, or else returns `end_column`.
+  std::function<value(const std::vector<value>& index)> busy_columns{};
 };
 
 class sweeper {
@@ -42,8 +60,9 @@ class sweeper {
     if (is_jammed()) {
       for_interior_ = jam_rows(body, area.layout.rows);
       observer_.applied("jam_rows", &*for_interior_);
-    } else if (has_interior() && count_checks(body) == 0 &&
-               (for_interior_ = unroll_windows(body, area.layout.columns))) {
+    } else if (has_interior() && count_checks(body) == 0) {  // Each copy of a check is slow to build.
+      for_interior_ = unroll_windows(body, area.layout.columns);
+      if (!for_interior_) return;
       observer_.applied("unroll_windows", &*for_interior_);
       simplify(*for_interior_, scope::phase);
     }
@@ -57,14 +76,17 @@ class sweeper {
  private:
   // Beyond this many statements, a second copy costs more in build time than it saves.
   static constexpr std::size_t largest_copied = 600;
+  static_assert(most_jammed_statements <= largest_copied, "only the fast copy runs jammed rows");
 
-  // With so few columns, a vector would mostly wait for the parts of earlier stores that it overlaps.
+  // Up to this many busy columns run one at a time. In the last steps of a reduction, a vector load would overlap parts
+  // of several recent stores, and stall until they had reached the cache.
   static constexpr int most_single_columns = 4;
 
   [[nodiscard]] bool is_jammed() const { return area_.rows_at_once > 1; }
   [[nodiscard]] bool has_interior() const { return lanes_ > 1 && ir::count_statements(body_.body) <= largest_copied; }
 
-  // Whether a copy with no lane_index stays scalar: the vectoriser repeats atomics and prints for each lane.
+  // Whether a copy for one column would stay scalar. `vectorize` repeats an atomic operation or a print for each lane,
+  // even if its operands are uniform.
   [[nodiscard]] bool can_run_singly() const {
     return !ir::contains(body_.body, [](const statement& each) {
       return ir::is_atomic(each) || each.op == operation::print || each.op == operation::lane_index;
@@ -139,9 +161,10 @@ class sweeper {
   const rectangle& area_;
   int lanes_;
   pass_observer& observer_;
-  std::optional<ir::kernel> for_interior_;  // Where that differs from the body.
+  std::optional<ir::kernel> for_interior_;  // The body of the fast copy, if it is jammed or unrolled.
 };
 
+// Appends the loops. `body` has no barrier, and the same memories as the kernel that is being built.
 inline void sweep(builder& build, const ir::kernel& body, const rectangle& area, int lanes, pass_observer& observer) {
   sweeper(build, body, area, lanes, observer).run();
 }

@@ -1,4 +1,13 @@
-// Decides the shape of the CPU form before it is built: its lanes, its rows, and what it tells the cache.
+// The two passes that turn a kernel into a thread of the CPU form. Each first decides the thread's shape, and records
+// it in the launch plan: the lanes (width.hpp), the rows that run at once (jam.hpp) and the advice to the cache
+// (streaming.hpp). Then it has threads.hpp build the thread, where the before and after are shown.
+//
+//   store c[i] = load a[i] * 2     ->     16 lanes, 1 row at once, `c` written past the cache in a large launch
+//
+// Most of these choices affect only speed. What must hold:
+// - The private arrays of all lanes fit on the thread's stack.
+// - Private arrays are given to the lanes before jamming is considered, so that `rows_share_loads` sees them.
+// - Rows are jammed only with several lanes, since a single lane gets no fast copy to run them in.
 #pragma once
 
 #include <algorithm>
@@ -37,8 +46,9 @@ inline void build_chunk_thread(ir::kernel& kernel, launch_plan& plan, const targ
     plan.streaming = plan_chunk_streaming(kernel, layout.columns);
   }
   if (plan.can_stream()) observer.applied("streaming", nullptr);
+  // With a loop, the estimate of a work-item's cycles is too rough to keep a launch on one core.
   if (!ir::contains_operation(kernel.body, operation::loop)) {
-    constexpr double waking_cycles = 4000;
+    constexpr double waking_cycles = 4000;  // Until another core could start on a chunk.
     plan.least_chunk = static_cast<std::size_t>(waking_cycles / (costs.cycles_per_item() + 0.5));
   }
   kernel = run_in_chunks(kernel, layout, plan.lanes, plan.rows_at_once, observer);
@@ -47,6 +57,7 @@ inline void build_chunk_thread(ir::kernel& kernel, launch_plan& plan, const targ
 // Makes a tiled kernel into one that runs a whole tile, and records in `plan` how.
 inline void build_tile_thread(ir::kernel& kernel, launch_plan& plan, const target& cpu, pass_observer& observer) {
   constexpr int fewest_lanes = 4;
+  // The lanes follow the tile's last dimension or, if that is too short for a vector, its longest.
   const auto longest = std::max_element(kernel.tile.begin(), kernel.tile.end());
   const int columns =
       kernel.tile.back() >= fewest_lanes ? kernel.rank - 1 : static_cast<int>(longest - kernel.tile.begin());
@@ -54,6 +65,7 @@ inline void build_tile_thread(ir::kernel& kernel, launch_plan& plan, const targe
 
   int lanes = lanes_that_fit(kernel, choose_lanes(kernel, cost_estimate(kernel, columns), cpu.native_float_lanes));
   lanes = width < fewest_lanes ? 1 : std::min(lanes, static_cast<int>(std::bit_ceil(static_cast<unsigned>(width))));
+  // A width such as 24 divides into groups of 8, which need no mask.
   if (lanes == most_lanes && width % most_lanes == most_lanes / 2) lanes /= 2;
   plan.lanes = lanes;
   plan.streaming = plan_tile_streaming(kernel);

@@ -1,5 +1,26 @@
-// Maps a launch onto a CPU: each of OpenCL's work-items is a thread that runs a chunk of a simple launch, or one tile.
-// The kernels built here still describe a single lane, which lane_index names.
+// Maps a launch onto a CPU. Each of OpenCL's work-items becomes a *thread*, which runs many work-items of the launch:
+// a *chunk* (a rectangle) of a simple launch, or one whole tile. The kernels built here still describe a single lane,
+// which lane_index names.
+//
+// A chunk is one sweep (see sweep.hpp):
+//
+//   body(i)          ->     first = global_id * chunk_columns
+//                           for i from first to min(first + chunk_columns, extent): body(i)
+//
+// A tile is one sweep for each phase (see phases.hpp), and a loop that picks the next phase where that is not known:
+//
+//   A                       for each work-item: A, then B if c
+//   if (c) {                while (next_phase != 0)
+//     B; barrier; C  ->       if (next_phase == 1) for each work-item: C
+//   }
+//
+// What must hold:
+// - The last chunk in each dimension stops at the extent.
+// - A phase ends for the whole tile before the next begins. Only then do the values kept for the tile move on.
+// - `next_phase` is cleared before each phase, so a phase that reaches no barrier ends the tile.
+// - A phase follows the one before it with no test only if it always does so, and follows no other.
+// - With several phases all work-items of the tile are live at once, so each needs its own private arrays. With one
+//   phase, or in a chunk, one set for each lane is enough.
 #pragma once
 
 #include <algorithm>
@@ -21,14 +42,15 @@
 
 namespace amp::detail::passes {
 
-// Where a work-item runs from start to end, only the current group of lanes needs its own memory.
+// For a kernel with no barrier, in which each group of lanes can reuse the private arrays of the group before it.
 inline void give_each_lane_memory(ir::kernel& kernel, int lanes) {
   move_to_thread_memory(kernel, find_mixed_sizes(kernel), static_cast<std::size_t>(lanes), [&](builder& build) {
     return lanes == 1 ? build.int32(0) : build.emit(operation::lane_index, {scalar::int32});
   });
 }
 
-// The trailing arguments are the extent, and then a chunk's columns and, if the launch has rows, its rows.
+// The thread for one chunk. Its launch arguments are the extent, then the columns of a chunk and, if the launch has
+// rows, the rows of a chunk.
 inline ir::kernel run_in_chunks(const ir::kernel& body, axes layout, int lanes, int rows_at_once,
                                 pass_observer& observer) {
   ir::kernel thread = empty_like(body);
@@ -46,7 +68,9 @@ inline ir::kernel run_in_chunks(const ir::kernel& body, axes layout, int lanes, 
   return thread;
 }
 
-// Leaves local_index as the only coordinate.
+// Leaves local_index as the only coordinate that differs within a tile, which is the one that a sweep fills in.
+//
+//   global_index[d]     ->     tile_index[d] * tile[d] + local_index[d]
 inline void express_indices_by_tile(ir::kernel& kernel) {
   rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
     if (each.op != operation::global_index) return false;
@@ -57,6 +81,7 @@ inline void express_indices_by_tile(ir::kernel& kernel) {
   });
 }
 
+// Builds the thread for one tile. Requires `express_indices_by_tile`.
 class tile_runner {
  public:
   tile_runner(const ir::kernel& kernel, axes layout, int lanes, pass_observer& observer)
@@ -81,7 +106,8 @@ class tile_runner {
     return items;
   }
 
-  // Phases are tried in program order, so only a barrier in a loop takes the outer loop round again.
+  // A *chain* is a run of phases with no test between them. The chains are tested in program order, so the loop around
+  // them takes a second turn only if a barrier stands in a loop.
   ir::kernel run() {
     std::size_t next = run_chain(0);
     const ir::label loop = thread_.add_label();
@@ -99,17 +125,19 @@ class tile_runner {
   }
 
  private:
-  // Nothing leads back to the first phase, so its number stands for the end.
+  // No barrier leads to phase 0, so a `next_phase` of zero means that the tile has finished.
   value is_next(std::size_t which) {
     return build_.with(operation::equal, build_.load(split_.next_phase, {scalar::int32}, build_.int32(0)), which);
   }
 
+  // The dimension that is neither the rows nor the columns, or -1.
   [[nodiscard]] int third_dimension() const { return layout_.rank == 3 ? 3 - layout_.columns - layout_.rows : -1; }
 
   static int length_of(const ir::kernel& kernel, int dimension) {
     return dimension < 0 ? 1 : kernel.tile[static_cast<std::size_t>(dimension)];
   }
 
+  // Adjacent columns get adjacent numbers, so that the lanes' private elements form a vector.
   value item_number(builder& build) const {
     value number = build.int32(0);
     for (const int dimension : {third_dimension(), layout_.rows, layout_.columns}) {
@@ -161,7 +189,7 @@ class tile_runner {
         sweep(build_, body, area, lanes_, observer_);
       });
     }
-    for (const tile_value& each : split_.tile_values) {
+    for (const kept_value& each : split_.tile_values) {
       const auto stores = [&](const statement& other) {
         return other.op == operation::store && other.immediate == each.next;
       };

@@ -1,4 +1,11 @@
-// Chooses how many work-items run at once, from a rough estimate of the cycles that scalar and vector code would take.
+// Chooses how many work-items run at once as the lanes of a vector: 16, 8 or 1. It goes by a rough estimate of the
+// cycles that scalar and vector code would take.
+//
+//   store c[i] = load a[i] * 2                 16 lanes, or 8 if the elements are doubles and the machine has AVX2
+//   store c[load p[i]] = load a[load q[i]]     1 lane: a vector would gather and scatter one lane at a time
+//
+// Only one condition matters for the result: a kernel in which a work-item may wait for another gets a single lane. In
+// lockstep, the lane that holds a lock would never get to release it. All else here is a guess about speed.
 #pragma once
 
 #include <algorithm>
@@ -18,6 +25,7 @@
 
 namespace amp::detail::passes {
 
+// The cycles that `most_lanes` work-items would take, one by one and as a vector. A loop is taken to run 16 turns.
 class cost_estimate {
  public:
   cost_estimate(const ir::kernel& kernel, int column_dimension)
@@ -31,7 +39,8 @@ class cost_estimate {
   [[nodiscard]] double cycles_per_item() const { return std::min(vector_, scalar_) / most_lanes; }
 
  private:
-  // `runs` is how often a work-item is taken to run the region, and `waste` how much more often a group of lanes does.
+  // `runs` is how often one work-item is taken to run the region. A group of lanes runs it `waste` times as often,
+  // since it stays in a loop until its last lane leaves.
   void add(const region& statements, double runs, double waste) {
     for (const statement& each : statements) {
       const bool is_loop = each.op == operation::loop;
@@ -51,7 +60,8 @@ class cost_estimate {
     }
   }
 
-  // A group runs as long as its slowest lane. Counts that come from memory, such as the lengths of lists, vary most.
+  // The waste of a loop that lanes leave at different times. It is greatest where each lane has loaded its number of
+  // turns from memory, as with the lengths of lists.
   [[nodiscard]] double waste_in(const statement& loop) const {
     const auto first_test = std::find_if(loop.body.begin(), loop.body.end(), ir::is_construct);
     if (first_test == loop.body.end() || first_test->op != operation::branch) return 2;
@@ -90,7 +100,7 @@ class cost_estimate {
   double scalar_ = 0;
   double vector_ = 0;
   double strided_in_loops_ = 0;  // A part of `vector_`.
-  double doubles_ = 0;
+  double doubles_ = 0;           // How many varying values of each precision a work-item computes.
   double singles_ = 0;
 };
 
@@ -105,7 +115,7 @@ inline bool has_transposed_access(const ir::kernel& kernel, axes layout) {
   });
 }
 
-// A loop that uses an atomic's result may be waiting for another work-item, which in lockstep might never get its turn.
+// Whether a loop uses the result of an atomic operation, as one that waits for another work-item must.
 inline bool may_wait_for_others(const ir::kernel& kernel) {
   const std::vector<bool> used = find_used(kernel);
   const auto observes = [&](const statement& each) { return ir::is_atomic(each) && used[each.result]; };
@@ -114,14 +124,14 @@ inline bool may_wait_for_others(const ir::kernel& kernel) {
   });
 }
 
-// Two of the device's vectors, so that one's latency hides the other's.
+// Aims at two of the device's own vectors, so that work on one hides the latency of the other.
 inline int choose_lanes(const ir::kernel& kernel, const cost_estimate& costs, int native_float_lanes) {
   // PoCL 3.1 takes 0.15 s to build a check and its masked access in vectors, and under 0.01 s without them. The
   // smallest kernel takes it 0.5 s.
   constexpr std::size_t most_vector_checks = 4;
   if (count_checks(kernel) > most_vector_checks) return 1;
   if (may_wait_for_others(kernel) || !costs.favours_vectors()) return 1;
-  // Where each lane walks a row of its own, the rows' cache lines may all compete for one set, which has eight places.
+  // Where each lane walks a row of its own, the rows' lines may all map to one set of the cache, which has eight ways.
   if (kernel.tile.empty() && costs.mostly_walks_rows()) return most_lanes / 2;
   const int native = costs.is_mostly_double() ? native_float_lanes / 2 : native_float_lanes;
   return native >= most_lanes / 2 ? most_lanes : most_lanes / 2;

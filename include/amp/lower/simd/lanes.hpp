@@ -1,4 +1,7 @@
 // Builds the small idioms of vector code: masks, single lanes, and loops over the active lanes.
+//
+// A *mask* is a vector of booleans that says which lanes are *active*, which is to say that their work-items have
+// reached this code. The other lanes are *idle*. Wherever a mask is expected, no_value stands for all lanes.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +16,6 @@
 
 namespace amp::detail::passes {
 
-// Wherever a mask is expected, no_value stands for all lanes.
 class lane_builder : public builder {
  public:
   lane_builder(ir::kernel& kernel, region& into, int lanes)
@@ -22,10 +24,12 @@ class lane_builder : public builder {
   [[nodiscard]] int lanes() const { return lanes_; }
   [[nodiscard]] ir::type vector_of(scalar element) const { return {element, lanes_}; }
 
+  // Broadcasts a scalar, and leaves a vector as it is.
   value as_vector(value of) {
     return type_of(of).lanes > 1 ? of : emit(operation::broadcast, vector_of(type_of(of).element), {of});
   }
 
+  // A scalar, or no_value, is the same in every lane.
   value lane_of(value vector, int lane) {
     if (vector == no_value || type_of(vector).lanes == 1) return vector;
     return emit(operation::shuffle, {type_of(vector).element}, {vector}, static_cast<std::uint64_t>(lane));
@@ -50,14 +54,15 @@ class lane_builder : public builder {
   value any(value mask) { return with(operation::not_equal, bits_of(mask), 0); }
   value all(value mask) { return with(operation::equal, bits_of(mask), (1U << lanes_) - 1); }
 
-  // Requires an active lane.
+  // What the vector holds in the lowest active lane. Requires that there is one.
   value first_active(value mask, value vector) {
     store(scratch(0, vector), int32(0), vector);
     return load(scratch(0, vector), {type_of(vector).element}, lowest_set(bits_of(mask)));
   }
 
   // Builds a loop over the active lanes in order. `action(lane, scalars)` gets that lane of each operand, and returns
-  // that lane of the result, or no_value. Vectors pass through memory, since OpenCL C cannot subscript them.
+  // that lane of the result, or no_value. The idle lanes of the result are undefined. Vectors pass through memory,
+  // since OpenCL C cannot subscript them.
   template <class Action>
   value for_each_lane(value mask, std::vector<value> operands, Action action) {
     const auto is_vector = [&](value operand) { return operand != no_value && type_of(operand).lanes > 1; };
@@ -78,18 +83,20 @@ class lane_builder : public builder {
       }
       result = action(lane, operands);
       if (result != no_value) store(scratch(operands.size(), result), lane, result);
-      assign(remaining, both(bits, with(operation::subtract, bits, 1)));
+      assign(remaining, both(bits, with(operation::subtract, bits, 1)));  // Clears the lowest set bit.
     });
     return result == no_value ? no_value
                               : load(scratch(operands.size(), result), vector_of(type_of(result).element), int32(0));
   }
 
  private:
+  // The position of the lowest set bit, found by counting the zeros below it.
   value lowest_set(value bits) {
     const value below = with(operation::subtract, bits, 1);
     return convert(scalar::int32, unary(operation::count_ones, both(unary(operation::bit_not, bits), below)));
   }
 
+  // A memory for one vector like `held`. Vectors that are needed at the same time must have different roles.
   std::uint64_t scratch(std::size_t role, value held) {
     const scalar element = type_of(held).element;
     const auto [entry, is_new] = scratch_.try_emplace({role, element});

@@ -1,4 +1,14 @@
-// Makes one atomic operation of those that all lanes aim at one element. The outcome is as if they went in lane order.
+// Combines the atomic operations that all lanes aim at one element into a single one. Memory, and the old value that
+// each lane gets back, are as if the lanes had gone one by one in order.
+//
+//   old = atomic_add m[k] x     ->     first = atomic_add m[k] (x0 + x1 + x2 + x3)
+//                                      old = first + (0, x0, x0 + x1, x0 + x1 + x2)
+//
+// What must hold:
+// - The index is the same in all lanes, and some lane is active. The caller sees to both.
+// - An idle lane contributes the operand that changes nothing. For a sum of floats that is -0, since -0 + +0 is +0.
+// - Only integer add, min, max, and, or and xor are regrouped. Floats are added one by one, and the sum is stored with
+//   a single compare-and-exchange. That pays only in global memory, where an atomic operation is slow.
 #pragma once
 
 #include <algorithm>
@@ -24,13 +34,15 @@ inline value combine_integer_lanes(lane_builder& build, const statement& atomic,
   const auto combined = [&](value left, value right) {
     return updated_by(build, {.op = atomic.op, .operands = {right}}, left);
   };
+  // Lane k gets lane k - by, and the lowest lanes get the neutral operand.
   const auto moved_up = [&](value vector, int by) {
     const value moved = build.shuffle(vector, [by](int lane) { return std::max(lane - by, 0); });
     return build.select(build.with(operation::less, build.lane_numbers(), by), neutral, moved);
   };
   const value operands = build.select(build.as_mask(mask), build.as_vector(atomic.operands[1]), neutral);
 
-  // The total is worked out apart from the running totals, since those are seldom used.
+  // `running` becomes the inclusive prefix sums, whose last lane is the total too. But most kernels do not use the old
+  // values, so the total is computed apart, in fewer steps, and the prefix sums are then dead code.
   value total = operands;
   value running = operands;
   for (int by = 1; by < build.lanes(); by *= 2) {
@@ -42,7 +54,8 @@ inline value combine_integer_lanes(lane_builder& build, const statement& atomic,
   return combined(build.as_vector(old), moved_up(running, 1));
 }
 
-// Floating-point sums must not be regrouped, so the lanes are added to the element one by one, within one exchange.
+// Likewise for a sum of floats. The exchange is tried again until no other thread has changed the element meanwhile.
+// Bits are compared, since a NaN is not equal to itself, and the two zeros are equal to each other.
 inline value combine_floating_lanes(lane_builder& build, const statement& atomic, value index, value mask) {
   const ir::type of{build.type_of(atomic.result).element};
   const ir::type vector = build.vector_of(of.element);
@@ -71,7 +84,7 @@ inline value combine_floating_lanes(lane_builder& build, const statement& atomic
   return build.read(result);
 }
 
-// Requires lanes_can_combine.
+// Requires `lanes_can_combine`.
 inline value combine_lanes(lane_builder& build, const statement& atomic, value index, value mask) {
   return ir::is_integer(build.type_of(atomic.result).element) ? combine_integer_lanes(build, atomic, index, mask)
                                                               : combine_floating_lanes(build, atomic, index, mask);

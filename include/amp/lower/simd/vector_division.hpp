@@ -1,4 +1,18 @@
-// Divides vectors of 32-bit integers, for which CPUs have no instruction.
+// Divides vectors of 32-bit integers as doubles. CPUs have no vector instruction for the integers, so a driver would
+// divide lane by lane.
+//
+//   q = a / b     ->     q = int(double(a) / double(b))
+//   r = a % b     ->     r = a - int(double(a) / double(b)) * b
+//
+// This is exact. A quotient that is not whole is at least 1 / |b| from the nearest whole number, and the division of
+// the doubles is off by at most |a / b| * 2^-53, which is less than 2^-21 / |b|.
+//
+// What must hold:
+// - The integers have 32 bits. A double cannot hold every integer of 64.
+// - The device has doubles, and `make_divisions_safe` has run. A division by zero, or of INT_MIN by -1, would give a
+//   double that the integer type cannot hold.
+//
+// Scalars are left alone, and so is a division by a constant, which a driver turns into a multiplication.
 #pragma once
 
 #include <vector>
@@ -9,7 +23,6 @@
 
 namespace amp::detail::passes {
 
-// The quotient of two doubles is close enough to truncate to the right one.
 inline void divide_vectors_as_doubles(ir::kernel& kernel) {
   std::vector<bool> is_constant(kernel.values.size());
   rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {

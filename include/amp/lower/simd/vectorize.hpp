@@ -1,7 +1,24 @@
-// Runs a kernel for every value of lane_index at once. Varying values become vectors and the rest stay scalar.
+// Runs a kernel for every value of lane_index at once. Varying values become vectors, and uniform ones stay scalar. A
+// uniform branch stays a branch. Of a varying one, both arms run in turn, each under a mask of the lanes that take it.
 //
-// A region runs only if some lane is active in it, so its uniform loads and divisions are safe. The exception is an arm
-// so cheap and harmless that testing its mask would cost more.
+//   x = load a[lane_index]            x = load a[0 to 15]
+//   if (x < n)                 ->     mask = x < broadcast(n)
+//     store b[lane_index] = x         if (any(mask)) store b[0 to 15] = x, under mask
+//
+// analysis/uniformity.hpp says what varies, and defines the words for exits: *land*, *park* and *leak*.
+// vector_memory.hpp vectorises the accesses to memory.
+//
+// An idle lane must have no effect, and must not fault:
+// - A region runs only if some lane is active in it, so its uniform loads, stores and divisions are safe. The exception
+//   is a *harmless* arm, which has none of those and costs less than the test of its mask would.
+// - In an idle lane, an integer division is given the divisor 1, and a conversion to an integer is given 0.
+// - An assignment *blends*: it keeps the values of lanes that wait elsewhere and will read the variable later.
+// - Lanes that have taken an exit stay idle until control reaches its target. A loop ends when its last lane has left.
+// - A print happens once for each active lane, even if its operands are uniform.
+//
+// The kernel must have no barrier and no item memory. It must use every variable, whatever its declared kind, as
+// ir/kernel.hpp describes for a result or a carried one. In particular, a carried variable is never blended, so a loop
+// must assign it at the end of its body, outside any varying branch.
 #pragma once
 
 #include <algorithm>
@@ -44,18 +61,24 @@ class vectorizer {
   }
 
  private:
+  // A construct that the walk is inside, or the whole kernel.
   struct frame {
     std::uint64_t label = ir::kernel_label;
-    std::uint64_t end = ir::kernel_label;  // An exit to this lands at the end of the construct, or of its current arm.
-    std::optional<std::uint32_t> arrived{};  // If lanes leak: a variable for those that reach the end.
-    std::optional<value> mask_before{};      // In a varying branch's first arm, if that holds no construct.
-    std::set<std::uint64_t> fresh{};         // The variables that hold nothing yet when the construct begins.
+    // The label for an exit that lands here. In a varying branch it is that of the current arm's block.
+    std::uint64_t end = ir::kernel_label;
+    // If lanes leak out of the construct: a variable for the mask of those that do reach its end.
+    std::optional<std::uint32_t> arrived{};
+    // The mask on entry to a varying branch. Set only in the first arm, and only if that holds no construct.
+    std::optional<value> mask_before{};
+    // The variables in which no lane has a value yet when the construct begins.
+    std::set<std::uint64_t> fresh{};
   };
 
   frame& frame_of(std::uint64_t label) {
     return *std::find_if(frames_.rbegin(), frames_.rend(), [&](const frame& each) { return each.label == label; });
   }
 
+  // Records that the active lanes go on after the construct.
   void arrive_at(const frame& target) {
     if (!target.arrived) return;
     build_.assign(*target.arrived, build_.either(build_.read(*target.arrived), build_.as_mask(mask_)));
@@ -120,8 +143,10 @@ class vectorizer {
     value assigned = each.operands[0];
     if (analysis_.variable_varies(each.immediate)) assigned = build_.as_vector(assigned);
     const frame& within = frames_.back();
-    if (analysis_.facts(each).blends && !(within.mask_before && within.fresh.contains(each.immediate))) {
-      // Lanes that have yet to run the other arm will assign the variable again, so they need not be spared.
+    // In a first arm, the lanes that wait for the other arm need not be spared, since they will assign the variable
+    // themselves. If it is also fresh, no lane at all needs what it holds.
+    const bool spares_no_lane = within.mask_before && within.fresh.contains(each.immediate);
+    if (analysis_.facts(each).blends && !spares_no_lane) {
       const value written = within.mask_before.value_or(mask_);
       assigned = build_.select(build_.as_mask(written), assigned, build_.read(each.immediate));
     }
@@ -129,8 +154,9 @@ class vectorizer {
     is_initialised_[each.immediate] = true;
   }
 
-  // Blending reads a variable, which would otherwise keep its value alive from the last time round an outer loop.
-  // Returns the variables that it has initialised.
+  // Zeroes the variables that the construct blends into and that are read after it, unless an earlier statement has
+  // assigned them, and returns those. The first blend would otherwise read an undefined value, or one from the last
+  // turn of an outer loop, which the driver would then have to keep in a register.
   std::set<std::uint64_t> initialise_results(const statement& construct) {
     std::set<std::uint64_t> results;
     const auto note = [&](const statement& each) {
@@ -154,6 +180,7 @@ class vectorizer {
     });
   }
 
+  // Whether an arm may run with no lane active. A uniform conversion to an integer has no mask to make it safe.
   [[nodiscard]] bool is_harmless(const region& arm) const {
     std::size_t cost = 0;
     for (const statement& each : arm) {
@@ -169,7 +196,8 @@ class vectorizer {
     return {.op = operation::block, .immediate = end, .body = walk_to_end(arm, mask)};
   }
 
-  // An arm that lanes tend to take together gets a second copy with no mask, if that is much quicker.
+  // A branch is *coherent* if all lanes take the same arm. Where that may be so, an arm with an access that is much
+  // slower under a mask gets a second copy with none.
   void run_arm(const region& arm, value mask, bool may_be_coherent) {
     const auto run = [&] { build_.append(arm_under(arm, mask)); };
     if (is_harmless(arm)) return run();
@@ -184,6 +212,7 @@ class vectorizer {
     build_.branch(build_.all(mask), run_unmasked, run_if_any);
   }
 
+  // If lanes may leave at different turns, a variable carries the mask of those that are still inside.
   void run_loop(const statement& loop, bool narrows) {
     const std::uint32_t active = build_.kernel().add_variable({build_.vector_of(scalar::boolean)});
     if (narrows) build_.assign(active, build_.as_mask(mask_));
@@ -193,6 +222,20 @@ class vectorizer {
     });
   }
 
+  void run_varying_branch(const statement& branch, value entering) {
+    const value condition = branch.operands[0];
+    // Only the sweep compares lane_index itself, for the tail of a row, where some lanes are nearly always idle.
+    const auto is_lane = [&](value operand) { return definitions_[operand]->op == operation::lane_index; };
+    const std::vector<value>& tested = definitions_[condition]->operands;
+    const bool may_be_coherent = entering == no_value && std::none_of(tested.begin(), tested.end(), is_lane);
+
+    if (std::none_of(branch.body.begin(), branch.body.end(), ir::is_construct)) frames_.back().mask_before = entering;
+    run_arm(branch.body, build_.both(build_.as_mask(entering), condition), may_be_coherent);
+    frames_.back().mask_before.reset();
+    run_arm(branch.otherwise, build_.both(build_.as_mask(entering), build_.invert(condition)), may_be_coherent);
+  }
+
+  // Returns whether lanes may go on after the construct.
   bool enter(const statement& construct) {
     const lockstep_facts facts = analysis_.facts(construct);
     const value entering = mask_;
@@ -207,16 +250,7 @@ class vectorizer {
     if (construct.op == operation::loop) {
       run_loop(construct, facts.narrows);
     } else if (construct.op == operation::branch && analysis_.varies(construct.operands[0])) {
-      const value condition = construct.operands[0];
-      if (std::none_of(construct.body.begin(), construct.body.end(), ir::is_construct))
-        frames_.back().mask_before = entering;
-      // A test of the lane itself is the sweep's, for a row's tail.
-      const auto is_lane = [&](value operand) { return definitions_[operand]->op == operation::lane_index; };
-      const std::vector<value>& tested = definitions_[condition]->operands;
-      const bool may_be_coherent = entering == no_value && std::none_of(tested.begin(), tested.end(), is_lane);
-      run_arm(construct.body, build_.both(build_.as_mask(entering), condition), may_be_coherent);
-      frames_.back().mask_before.reset();
-      run_arm(construct.otherwise, build_.both(build_.as_mask(entering), build_.invert(condition)), may_be_coherent);
+      run_varying_branch(construct, entering);
     } else {
       build_.append(
           {.op = construct.op,
@@ -239,7 +273,7 @@ class vectorizer {
   memory_vectorizer memory_{build_, original_, analysis_, definitions_};
   std::vector<bool> is_initialised_;  // By variable.
   std::vector<frame> frames_;
-  value mask_ = no_value;
+  value mask_ = no_value;  // The lanes that are active where the walk is.
 };
 
 inline void vectorize(ir::kernel& kernel, int lanes) {
