@@ -6,8 +6,8 @@
 
 #include "amp/support/header_begin.inc"
 
+#include "amp/blas/operands.hpp"
 #include "amp/clblast/routines.hpp"
-#include "amp/linalg/operands.hpp"
 
 namespace amp::clblast {
 

@@ -3,11 +3,11 @@
 
 #include "amp/support/header_begin.inc"
 
+#include "amp/blas/operands.hpp"
 #include "amp/linalg/axpy.hpp"
 #include "amp/linalg/dot.hpp"
 #include "amp/linalg/gemm.hpp"
 #include "amp/linalg/gemv.hpp"
-#include "amp/linalg/operands.hpp"
 #include "amp/linalg/transpose.hpp"
 
 // The target ampcl::clblast defines this.

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <tuple>
 
-#include "amp/clblast/calls.hpp"
-#include "amp/linalg/product.hpp"
+#include "amp/blas/product.hpp"
+#include "amp/clblast/opencl/calls.hpp"
 
 namespace amp::detail::clblast {
 

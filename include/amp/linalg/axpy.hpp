@@ -1,7 +1,7 @@
 // `axpy`: adds a multiple of one array to another.
 #pragma once
 
-#include "amp/linalg/operands.hpp"
+#include "amp/blas/operands.hpp"
 
 namespace amp {
 namespace detail::linalg {

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "amp/algorithm/fold.hpp"
-#include "amp/linalg/operands.hpp"
+#include "amp/blas/operands.hpp"
 
 namespace amp {
 namespace detail::linalg {

@@ -1,9 +1,9 @@
 // `gemm`: the product of two matrices.
 #pragma once
 
+#include "amp/blas/product.hpp"
 #include "amp/linalg/gemm_cpu.hpp"
 #include "amp/linalg/gemm_gpu.hpp"
-#include "amp/linalg/product.hpp"
 #include "amp/linalg/transpose.hpp"
 #include "amp/support/process/process.hpp"
 

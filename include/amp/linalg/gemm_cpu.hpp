@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <thread>
 
-#include "amp/linalg/product.hpp"
+#include "amp/blas/product.hpp"
 #include "amp/linalg/range.hpp"
 
 namespace amp::detail::linalg {

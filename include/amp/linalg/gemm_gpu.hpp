@@ -5,7 +5,7 @@
 // loads.
 #pragma once
 
-#include "amp/linalg/product.hpp"
+#include "amp/blas/product.hpp"
 #include "amp/linalg/range.hpp"
 
 namespace amp::detail::linalg {

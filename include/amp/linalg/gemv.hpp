@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "amp/linalg/product.hpp"
+#include "amp/blas/product.hpp"
 #include "amp/linalg/range.hpp"
 
 namespace amp {

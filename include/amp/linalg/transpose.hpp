@@ -1,7 +1,7 @@
 // `transpose`: copies a matrix with its rows as columns.
 #pragma once
 
-#include "amp/linalg/operands.hpp"
+#include "amp/blas/operands.hpp"
 #include "amp/linalg/range.hpp"
 
 namespace amp {

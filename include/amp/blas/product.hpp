@@ -4,8 +4,8 @@
 #include <atomic>
 #include <optional>
 
-#include "amp/linalg/operands.hpp"
-#include "amp/linalg/update.hpp"
+#include "amp/blas/operands.hpp"
+#include "amp/blas/update.hpp"
 
 namespace amp::detail::linalg {
 

@@ -15,7 +15,7 @@
 #include <string>
 #include <tuple>
 
-#include "amp/linalg/operands.hpp"
+#include "amp/blas/operands.hpp"
 #include "amp/support/process/floating_point.hpp"
 #include "amp/support/process/signals.hpp"
 

@@ -1,7 +1,7 @@
 // The last step of a product: `out = alpha * sum + beta * out`, which does not read `out` if `beta` is zero.
 #pragma once
 
-#include "amp/linalg/operands.hpp"
+#include "amp/blas/operands.hpp"
 
 namespace amp::detail::linalg {
 
