@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <future>
 
-#include "amp/runtime/opencl/disk_cache.hpp"
+#include "amp/runtime/backend/disk_cache.hpp"
 #include "runtime/fixtures.hpp"
 
 namespace {

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <utility>
 
-#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/runtime/opencl/api.hpp"
 
 namespace {
 

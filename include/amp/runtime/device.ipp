@@ -1,9 +1,9 @@
 // Opens the list of devices and their queues to the layers above.
 #pragma once
 
-#include "amp/runtime/background.hpp"
 #include "amp/runtime/device.hpp"
 #include "amp/runtime/device_list.hpp"
+#include "amp/runtime/process/background.hpp"
 
 namespace amp::detail::runtime {
 

@@ -12,9 +12,9 @@
 #include <tuple>
 #include <vector>
 
+#include "amp/runtime/backend/queue.hpp"
 #include "amp/runtime/opencl/device_query.hpp"
 #include "amp/runtime/opencl/driver_scope.hpp"
-#include "amp/runtime/queue.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/process/process.hpp"
 

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "amp/runtime/command.hpp"
-#include "amp/runtime/queue.hpp"
+#include "amp/runtime/backend/queue.hpp"
+#include "amp/runtime/backend/stream.hpp"
 
 namespace amp::detail::runtime {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "amp/runtime/command.hpp"
-#include "amp/runtime/shutdown.hpp"
+#include "amp/runtime/backend/stream.hpp"
+#include "amp/runtime/process/shutdown.hpp"
 #include "amp/support/process/process.hpp"
 #include "amp/support/timeline.hpp"
 

@@ -7,9 +7,9 @@
 #include <mutex>
 #include <vector>
 
+#include "amp/runtime/backend/queue.hpp"
 #include "amp/runtime/memory/home.hpp"
 #include "amp/runtime/opencl/transfer.hpp"
-#include "amp/runtime/queue.hpp"
 
 namespace amp::detail::runtime {
 

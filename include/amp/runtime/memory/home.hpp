@@ -15,12 +15,12 @@
 #include <unordered_set>
 #include <vector>
 
+#include "amp/runtime/backend/queue.hpp"
 #include "amp/runtime/memory/region.hpp"
 #include "amp/runtime/memory/source.hpp"
 #include "amp/runtime/memory/use_list.hpp"
 #include "amp/runtime/memory/validity_map.hpp"
 #include "amp/runtime/opencl/transfer.hpp"
-#include "amp/runtime/queue.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/settings.hpp"
 

@@ -6,11 +6,11 @@
 #include <mutex>
 #include <optional>
 
-#include "amp/runtime/background.hpp"
 #include "amp/runtime/memory/copy.hpp"
+#include "amp/runtime/memory/managed_source.hpp"
 #include "amp/runtime/memory/memory.hpp"
 #include "amp/runtime/memory/registry.hpp"
-#include "amp/runtime/memory/tenancy.hpp"
+#include "amp/runtime/process/background.hpp"
 #include "amp/support/allocation.hpp"
 #include "amp/support/process/fork.hpp"
 

@@ -15,7 +15,7 @@
 
 #include "amp/runtime/memory/home.hpp"
 #include "amp/runtime/memory/huge_pages.hpp"
-#include "amp/runtime/shutdown.hpp"
+#include "amp/runtime/process/shutdown.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/process/process.hpp"
 

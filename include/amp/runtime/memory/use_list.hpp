@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "amp/runtime/command.hpp"
+#include "amp/runtime/backend/stream.hpp"
 #include "amp/runtime/memory/region.hpp"
 #include "amp/runtime/memory/validity_map.hpp"
 

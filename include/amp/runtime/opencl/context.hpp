@@ -10,10 +10,10 @@
 #include <unordered_map>
 #include <utility>
 
+#include "amp/runtime/opencl/api.hpp"
 #include "amp/runtime/opencl/device_query.hpp"
 #include "amp/runtime/opencl/driver_scope.hpp"
-#include "amp/runtime/opencl/opencl.hpp"
-#include "amp/runtime/shutdown.hpp"
+#include "amp/runtime/process/shutdown.hpp"
 #include "amp/runtime/types.hpp"
 
 namespace amp::detail::runtime {

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/runtime/opencl/api.hpp"
 #include "amp/runtime/types.hpp"
 
 namespace amp::detail::runtime {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/runtime/opencl/api.hpp"
 #include "amp/support/process/floating_point.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/process/signals.hpp"

@@ -11,7 +11,7 @@
 #include <string>
 #include <utility>
 
-#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/runtime/opencl/api.hpp"
 #include "amp/support/process/signals.hpp"
 #include "amp/support/slow_notice.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "amp/runtime/memory/region.hpp"
 #include "amp/runtime/memory/source.hpp"
-#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/runtime/opencl/api.hpp"
 #include "amp/support/config.hpp"
 
 namespace amp::detail::runtime {

@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "amp/runtime/device_list.hpp"
+#include "amp/runtime/memory/managed_source.hpp"
 #include "amp/runtime/memory/registry.hpp"
-#include "amp/runtime/memory/tenancy.hpp"
 #include "amp/runtime/opencl/interop.hpp"
 #include "amp/support/process/fork.hpp"
 

@@ -12,11 +12,11 @@
 #include <utility>
 #include <vector>
 
+#include "amp/runtime/backend/disk_cache.hpp"
 #include "amp/runtime/opencl/context.hpp"
-#include "amp/runtime/opencl/disk_cache.hpp"
 #include "amp/runtime/opencl/driver_scope.hpp"
-#include "amp/runtime/opencl/namesakes.hpp"
-#include "amp/runtime/shutdown.hpp"
+#include "amp/runtime/opencl/launch_guard.hpp"
+#include "amp/runtime/process/shutdown.hpp"
 #include "amp/support/process/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/settings.hpp"

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "amp/runtime/opencl/api.hpp"
 #include "amp/runtime/opencl/context.hpp"
-#include "amp/runtime/opencl/opencl.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/stats.hpp"
 

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "amp/runtime/command.hpp"
+#include "amp/runtime/backend/stream.hpp"
 #include "amp/runtime/opencl/context.hpp"
-#include "amp/runtime/shutdown.hpp"
+#include "amp/runtime/process/shutdown.hpp"
 #include "amp/runtime/types.hpp"
 #include "amp/support/process/floating_point.hpp"
 #include "amp/support/process/fork.hpp"

@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-#include "amp/runtime/command.hpp"
+#include "amp/runtime/backend/stream.hpp"
 #include "amp/runtime/types.hpp"
 
 namespace amp::detail::runtime {

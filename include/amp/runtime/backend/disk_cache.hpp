@@ -15,7 +15,7 @@
 #include <system_error>
 #include <vector>
 
-#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/runtime/opencl/api.hpp"
 
 namespace amp::detail::runtime {
 

@@ -10,7 +10,7 @@
 #include <memory>
 #include <utility>
 
-#include "amp/runtime/shutdown.hpp"
+#include "amp/runtime/process/shutdown.hpp"
 #include "amp/support/process/process.hpp"
 
 namespace amp::detail::runtime {

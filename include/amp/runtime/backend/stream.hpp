@@ -9,8 +9,8 @@
 #include <mutex>
 #include <utility>
 
+#include "amp/runtime/opencl/api.hpp"
 #include "amp/runtime/opencl/context.hpp"
-#include "amp/runtime/opencl/opencl.hpp"
 #include "amp/support/process/floating_point.hpp"
 
 namespace amp::detail::runtime {

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "amp/runtime/background_threads.hpp"
-#include "amp/runtime/opencl/forked_exit.hpp"
-#include "amp/runtime/opencl/opencl.hpp"
+#include "amp/runtime/opencl/api.hpp"
+#include "amp/runtime/process/background_threads.hpp"
+#include "amp/runtime/process/forked_exit.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/process/process.hpp"
 
