@@ -1,7 +1,7 @@
 // CLBlast's routines on arrays and views, in their own buffers and queue. See docs/linear-algebra.md.
 //
-// Each takes the arguments, and keeps the promises, of its namesake in <amp/linalg.hpp>. On the host accelerator they
-// throw `runtime_exception`.
+// Each takes the arguments, and keeps the promises, of the routine of that name in <amp/linalg.hpp>. On the host
+// accelerator they throw `runtime_exception`.
 #pragma once
 
 #include "amp/support/header_begin.inc"

@@ -17,19 +17,19 @@ namespace amp::opencl {
 /// A view that runs its work on an application's in-order queue. The queue and its context are retained until the last
 /// view of it, and the last data used on it, have gone.
 [[nodiscard]] inline accelerator_view adopt_queue(cl_command_queue queue) {
-  return detail::view_of(detail::runtime::adopt_queue(queue), queuing_mode_automatic);
+  return detail::view_of(detail::runtime::opencl::adopt_queue(queue), queuing_mode_automatic);
 }
 
 /// The objects behind a view, which stay its own: retain one to keep it longer. The host accelerator has none, and
 /// throws.
 [[nodiscard]] inline cl_device_id get_device(const accelerator_view& view) {
-  return detail::runtime::share(detail::queue_of(view)).device;
+  return detail::runtime::opencl::share(detail::queue_of(view)).device;
 }
 [[nodiscard]] inline cl_context get_context(const accelerator_view& view) {
-  return detail::runtime::share(detail::queue_of(view)).context;
+  return detail::runtime::opencl::share(detail::queue_of(view)).context;
 }
 [[nodiscard]] inline cl_command_queue get_queue(const accelerator_view& view) {
-  return detail::runtime::share(detail::queue_of(view)).queue;
+  return detail::runtime::opencl::share(detail::queue_of(view)).queue;
 }
 
 /// A view whose source is an application's buffer, which it retains. As with host memory, `synchronize` and the last
@@ -38,7 +38,8 @@ template <element_type T, int N>
 [[nodiscard]] array_view<T, N> adopt_buffer(const accelerator_view& view, const extent<N>& shape, cl_mem buffer) {
   detail::refuse_in_kernel("adopt_buffer");
   const std::size_t bytes = detail::dense_bytes(detail::components(shape), sizeof(T));
-  auto source = detail::runtime::adopt_buffer(detail::shared_queue_of(view), buffer, bytes, detail::intent_for<T>);
+  auto source =
+      detail::runtime::opencl::adopt_buffer(detail::shared_queue_of(view), buffer, bytes, detail::intent_for<T>);
   return {detail::window<N>::dense(std::move(source), sizeof(T), shape), view};
 }
 
@@ -69,13 +70,14 @@ class loan {
   [[nodiscard]] std::size_t stride(int dimension) const { return static_cast<std::size_t>(window_.stride(dimension)); }
 
  private:
-  static detail::runtime::lent_range lend(const accelerator_view& view, const detail::window<N>& data, bool writes) {
+  static detail::runtime::opencl::lent_range lend(const accelerator_view& view, const detail::window<N>& data,
+                                                  bool writes) {
     using detail::runtime::intent;
     detail::refuse_in_kernel("a loan");
     return {detail::shared_queue_of(view), data.source, data.region().span(), writes ? intent::write : intent::read};
   }
 
-  detail::runtime::lent_range lent_;
+  detail::runtime::opencl::lent_range lent_;
   detail::window<N> window_;
 };
 

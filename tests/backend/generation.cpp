@@ -13,6 +13,7 @@
 #include "amp/ir/builder.hpp"
 #include "amp/ir/printer.hpp"
 #include "amp/lower/lower.hpp"
+#include "amp/runtime/opencl/quirks.hpp"
 #include "support/catch.hpp"
 
 namespace {
@@ -229,7 +230,7 @@ TEST_CASE("the geometry covers extreme extents, with nothing to spare") {
 }
 
 TEST_CASE("drivers are recognised by their version") {
-  using amp::detail::quirks_of;
+  using amp::detail::runtime::opencl::quirks_of;
   CHECK(quirks_of("OpenCL 3.0 PoCL 7.1  Linux, LLVM 19.1.7", true).mangles_regions);
   CHECK(quirks_of("OpenCL 3.0 PoCL 6.0+debian  Linux, LLVM 18.1.8", true).mangles_regions);
   CHECK(quirks_of("OpenCL 3.0 PoCL 10.0", true).mangles_regions);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "amp/interop.hpp"
+#include "amp/runtime/process/unique_number.hpp"
 #include "support/catch.hpp"
 #include "support/memory_mode.hpp"
 
@@ -45,8 +46,8 @@ struct application {
         queue(clCreateCommandQueue(context.get(), device, properties, nullptr)) {}
 
   cl_device_id device;
-  amp::detail::runtime::context_handle context;
-  amp::detail::runtime::queue_handle queue;
+  amp::detail::runtime::opencl::context_handle context;
+  amp::detail::runtime::opencl::queue_handle queue;
 };
 
 // Holds back whatever is queued on a view after it, until it is opened or destroyed.

@@ -7,8 +7,8 @@ namespace {
 namespace opencl = amp::opencl;
 using amp::array_view;
 using amp::extent;
-using amp::detail::runtime::buffer_handle;
-using amp::detail::runtime::query;
+using amp::detail::runtime::opencl::buffer_handle;
+using amp::detail::runtime::opencl::query;
 
 const opencl::kernel scale_and_add(R"(
   kernel void scale_and_add(int factor, global const int* in, global int* out, long extra) {

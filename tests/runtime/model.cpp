@@ -250,8 +250,8 @@ TEST_CASE("random use of views agrees with a plain model", "[opencl]") {
   std::set<cl_platform_id> platforms;
   for (const amp::accelerator_view& each : queues) {
     cl_device_id device = amp::opencl::get_device(each.accelerator.create_view());
-    platforms.insert(
-        amp::detail::runtime::query<cl_platform_id>(clGetDeviceInfo, device, cl_device_info{CL_DEVICE_PLATFORM}));
+    platforms.insert(amp::detail::runtime::opencl::query<cl_platform_id>(clGetDeviceInfo, device,
+                                                                         cl_device_info{CL_DEVICE_PLATFORM}));
   }
   if (const char* const needed = std::getenv("AMP_TEST_PLATFORMS")) REQUIRE(std::ssize(platforms) >= std::atoi(needed));
 

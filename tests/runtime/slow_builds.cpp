@@ -20,8 +20,8 @@ TEST_CASE("a first launch counts as a build only once the work before it has end
     cl_event submitted = clCreateUserEvent(amp::opencl::get_context(view), nullptr);
     {
       const notice_delay at_once(std::chrono::milliseconds(0));
-      runtime::first_launch::watch(queued, "queued.cpp:1");
-      runtime::first_launch::watch(submitted, "submitted.cpp:2");
+      runtime::opencl::first_launch::watch(queued, "queued.cpp:1");
+      runtime::opencl::first_launch::watch(submitted, "submitted.cpp:2");
       while (lseek(fileno(stderr), 0, SEEK_CUR) == 0) std::this_thread::yield();
     }
     clSetUserEventStatus(submitted, CL_COMPLETE);

@@ -38,7 +38,7 @@ std::optional<product<T>> prepare_product(const matrix<T>& a, const matrix<T>& b
   return {};
 }
 
-// The same for `y = alpha * a * x + beta * y`. Gives the place to multiply in.
+// The same for `y = alpha * a * x + beta * y`. Gives the view to multiply on.
 template <class T>
 std::optional<accelerator_view> prepare_product(const matrix<T>& a, const array_view<const T>& x,
                                                 const array_view<T>& y, T alpha, T beta) {

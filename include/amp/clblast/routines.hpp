@@ -26,15 +26,6 @@ void gemm(const product<T>& work) {
 }
 
 template <class T>
-void clear(const accelerator_view& place, const lent<1>& vector, int count) {
-  const auto [buffer, offset, step] = vector.arguments();
-  const T zero = 0;
-  const cl_int status = clEnqueueFillBuffer(opencl::get_queue(place), buffer, &zero, sizeof(T), offset * sizeof(T),
-                                            static_cast<std::size_t>(count) * sizeof(T), 0, nullptr, nullptr);
-  check(static_cast<CLBlastStatusCode>(status), "gemv");
-}
-
-template <class T>
 void gemv(const matrix<T>& given_a, const array_view<const T>& given_x, const array_view<T>& y, T alpha, T beta) {
   const auto place = prepare_product(given_a, given_x, y, alpha, beta);
   if (!place) return;
@@ -42,7 +33,8 @@ void gemv(const matrix<T>& given_a, const array_view<const T>& given_x, const ar
   const auto x = apart_from(*place, given_x, y, sharing::none);
   const lent lent_a(*place, a.stored);
   const lent lent_x(*place, x), lent_y(*place, y);
-  if (beta == 0) clear<T>(*place, lent_y, y.extent[0]);  // CLBlast reads `y` even then, and would keep a NaN.
+  // CLBlast reads `y` even if `beta` is zero, and would keep a NaN.
+  if (beta == 0) clear<T>(*place, "gemv", lent_y, y.extent[0]);
   call_for<T>(*place, "gemv", CLBlastSgemv, CLBlastDgemv, std::tuple(CLBlastLayoutRowMajor, transposition(a)),
               sizes(a.stored.extent[0], a.stored.extent[1]), std::tuple(alpha), lent_a.arguments(), lent_x.arguments(),
               std::tuple(beta), lent_y.arguments());

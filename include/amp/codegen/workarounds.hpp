@@ -1,4 +1,4 @@
-// How the text of a kernel changes for a driver with a known fault. support/quirks.hpp says which drivers have which.
+// How the text of a kernel changes for a driver with a known fault. support/quirks.hpp describes the faults.
 // Workarounds that change the IR, and that every driver gets, are passes in lower/driver/.
 #pragma once
 

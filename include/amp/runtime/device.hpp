@@ -30,7 +30,7 @@ AMP_DETAIL_API device& device_of(const queue& target);
 
 // A default queue never dies, so this pointer counts no references and is free to copy.
 AMP_DETAIL_API std::shared_ptr<queue> default_queue_of(device& owner);
-AMP_DETAIL_API std::shared_ptr<queue> create_queue(device& owner, bool flushes_at_once);
+AMP_DETAIL_API std::shared_ptr<queue> create_queue(device& owner, bool starts_at_once);
 
 AMP_DETAIL_API void flush(queue& target);
 AMP_DETAIL_API void wait(queue& target);

@@ -1,4 +1,4 @@
-// Opens the list of devices and their queues to the layers above.
+// Lists and divides devices, and creates and waits for their queues.
 #pragma once
 
 #include "amp/runtime/device.hpp"
@@ -24,7 +24,7 @@ AMP_DETAIL_API std::vector<device*> sub_devices(device& whole, int count, int un
   const unsigned each = units == 0 ? share : static_cast<unsigned>(units);
   if (count == 1 && each == available) return {&whole};
   if (!whole.info.is_host) refuse_inherited_drivers();
-  if (!can_be_divided(whole.id)) {
+  if (whole.info.is_host || !whole.can_be_divided()) {
     throw unsupported_feature('"' + whole.info.name + "\" cannot be divided into sub-devices. Use it whole.");
   }
   if (each == 0 || each > share) {
@@ -32,7 +32,7 @@ AMP_DETAIL_API std::vector<device*> sub_devices(device& whole, int count, int un
                               " compute units, too few for " + std::to_string(count) + " sub-devices of " +
                               std::to_string(std::max(each, 1U)) + " each. Ask for fewer or smaller ones.");
   }
-  std::vector<device*> parts = immortal<device_list>().divide(whole, each);
+  std::vector<device*> parts = whole.divide(each);
   parts.resize(static_cast<std::size_t>(count));
   return parts;
 }
@@ -46,8 +46,8 @@ AMP_DETAIL_API std::shared_ptr<queue> default_queue_of(device& owner) {
   return {std::shared_ptr<void>(), &owner.default_queue};
 }
 
-AMP_DETAIL_API std::shared_ptr<queue> create_queue(device& owner, bool flushes_at_once) {
-  return std::make_shared<queue>(owner, flushes_at_once);
+AMP_DETAIL_API std::shared_ptr<queue> create_queue(device& owner, bool starts_at_once) {
+  return std::make_shared<queue>(owner, starts_at_once);
 }
 
 AMP_DETAIL_API void flush(queue& target) { target.flush(); }

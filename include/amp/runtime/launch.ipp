@@ -6,12 +6,12 @@
 #include <mutex>
 #include <vector>
 
-#include "amp/runtime/device_list.hpp"
+#include "amp/runtime/backend/queue.hpp"
+#include "amp/runtime/build.hpp"
+#include "amp/runtime/device.hpp"
 #include "amp/runtime/launch.hpp"
 #include "amp/runtime/memory/home.hpp"
 #include "amp/runtime/memory/registry.hpp"
-#include "amp/runtime/opencl/first_launch.hpp"
-#include "amp/runtime/opencl/program.hpp"
 #include "amp/runtime/thread_exit.hpp"
 #include "amp/runtime/timing.hpp"
 #include "amp/support/stats.hpp"
@@ -72,41 +72,16 @@ void for_each_touch(std::span<const buffer_argument> buffers, const std::shared_
   }
 }
 
-inline command_pointer submit_kernel(queue& target, program& built, std::span<const buffer_argument> buffers,
-                                     std::span<const scalar_argument> scalars, const ndrange& range,
-                                     std::span<const std::size_t> parameters, const wait_list& earlier) {
-  const std::shared_ptr<context>& owner = target.connection()->owner;
-  const std::lock_guard lock(built.mutex);
-  auto next_parameter = [&, count = std::size_t{0}]() mutable {
-    return parameters.empty() ? count++ : parameters[count++];
-  };
-  for (const buffer_argument& argument : buffers) {
-    if (home* const used = home_in(argument)) {
-      const replica& copy = used->replica_in(owner);
-      built.set_buffer(*owner, next_parameter(), copy.buffer.get(), copy.id);
-    } else {
-      built.set_blob(*owner, next_parameter(), argument.blob);
-    }
-  }
-  for (const scalar_argument& argument : scalars) built.set_scalar(*owner, next_parameter(), argument);
-  std::unique_lock<std::mutex> apart;
-  if (built.rivals != nullptr) {
-    apart = std::unique_lock(built.rivals->mutex);
-    built.rivals->make_way_for(*target.connection(), range);
-  }
-  command_pointer launched = target.submit("launch a kernel", [&](cl_command_queue native, cl_event* event) {
-    return clEnqueueNDRangeKernel(native, built.kernel(), range.dimensions, nullptr, range.global.data(),
-                                  range.local[0] == 0 ? nullptr : range.local.data(), earlier.size(), earlier.data(),
-                                  event);
-  });
-  if (built.rivals != nullptr) built.rivals->note(*launched, range);
-  return launched;
+// Null if the argument has no home. Needs the home locked, and `make_current` to have given it a replica.
+inline const buffer* find_buffer(const buffer_argument& argument, const context& owner) {
+  const home* const used = home_in(argument);
+  return used != nullptr ? &used->find_replica(owner)->memory : nullptr;
 }
 
 AMP_DETAIL_API stable_homes::stable_homes() { immortal<registry>().layout.lock_shared(); }
 AMP_DETAIL_API stable_homes::~stable_homes() { immortal<registry>().layout.unlock_shared(); }
 
-AMP_DETAIL_API queue& default_queue() { return immortal<default_choice>().get().default_queue; }
+AMP_DETAIL_API queue& default_queue() { return default_device().default_queue; }
 
 AMP_DETAIL_API const device_info& info_of(const queue& target) { return target.owner.info; }
 
@@ -116,15 +91,13 @@ AMP_DETAIL_API std::uint64_t context_id(queue& target) {
 
 AMP_DETAIL_API std::shared_ptr<program> build_program(queue& target, const std::string& source, const std::string& name,
                                                       std::string_view label) {
-  context& owner = *target.connection()->owner;
-  owner.throw_if_lost();
-  return owner.find_program(
-      name + '\n' + source, [&] { return std::make_shared<program>(owner, source, name, label); }, program::unload);
+  return find_or_build(*target.connection()->owner, source, name, label);
 }
 
 AMP_DETAIL_API std::size_t max_group_size(const program& built) { return built.max_group_size; }
 
-// Needs the homes locked. Gives the events that a kernel on `on` still has to follow.
+// Brings stale bytes to the device. Needs the homes locked. Gives the commands that a kernel on `on` still has to
+// follow.
 inline wait_list make_current(std::span<const buffer_argument> buffers, const stream& on) {
   for (const buffer_argument& argument : buffers) {
     if (home* const used = home_in(argument)) used->forget_lost_devices();
@@ -137,15 +110,15 @@ inline wait_list make_current(std::span<const buffer_argument> buffers, const st
   return earlier;
 }
 
-// Gives the kernel's command if the launch may not return before it ends.
+// Queues the kernel. Gives its command if the caller must wait for it, and otherwise null.
 inline command_pointer start(queue& target, program& built, std::span<const buffer_argument> buffers,
                              std::span<const scalar_argument> scalars, const ndrange& range,
                              std::span<const std::size_t> parameters) {
-  const stream& on = *target.connection();
+  stream& on = *target.connection();
   on.owner->throw_if_lost();
   if (built.context_id != on.owner->id) throw runtime_exception(built.label + " was built for another context.");
-  if (buffers.size() + scalars.size() != built.parameter_count()) {
-    throw runtime_exception(built.label + " takes " + std::to_string(built.parameter_count()) + " arguments, not " +
+  if (buffers.size() + scalars.size() != built.parameter_count) {
+    throw runtime_exception(built.label + " takes " + std::to_string(built.parameter_count) + " arguments, not " +
                             std::to_string(buffers.size() + scalars.size()) + '.');
   }
 
@@ -157,7 +130,7 @@ inline command_pointer start(queue& target, program& built, std::span<const buff
     const launch_lock lock(buffers);
     const wait_list earlier = make_current(buffers, on);
     if (timed) enqueued = timeline::now();
-    launched = submit_kernel(target, built, buffers, scalars, range, parameters, earlier);
+    launched = on.launch({built, range, buffers, scalars, parameters, *on.owner, find_buffer}, earlier);
     for_each_touch(buffers, on.owner, [&](home& used, const replica& copy, const touch& made) {
       used.record(made, launched);
       if (made.writes) used.set_holders(contiguous(made.bytes), copy.place);
@@ -167,12 +140,7 @@ inline command_pointer start(queue& target, program& built, std::span<const buff
   counters().launches.add();
   await_when_thread_ends(launched);
 
-  if (built.awaits_compiling.load(std::memory_order_relaxed) && built.awaits_compiling.exchange(false)) {
-    first_launch::watch(launched->event.get(), built.label);
-  }
-  if (built.awaits_saving.load(std::memory_order_relaxed) && built.awaits_saving.exchange(false)) {
-    launched->on->after(launched->number, [&built] { built.save(); });
-  }
+  if (built.claim_first_launch()) built.after_first_launch(*launched);
   if (timed) add_to_timeline(launched, built.label, enqueued);
   return uses_callers_memory || exiting() ? launched : nullptr;
 }

@@ -14,17 +14,10 @@
 namespace amp::detail::runtime {
 
 // When a command ran, on the host's clock, given when it was enqueued.
-inline std::optional<timeline::interval> timestamps(const command& timed, std::int64_t enqueued) {
-  const auto read = [&](cl_profiling_info key, cl_ulong& time) {
-    return clGetEventProfilingInfo(timed.event.get(), key, sizeof time, &time, nullptr) == CL_SUCCESS;
-  };
-  cl_ulong queued = 0, start = 0, end = 0;
-  if (!timed.succeeds() || !read(CL_PROFILING_COMMAND_QUEUED, queued) || !read(CL_PROFILING_COMMAND_START, start) ||
-      !read(CL_PROFILING_COMMAND_END, end)) {
-    return std::nullopt;
-  }
-  return timeline::interval{enqueued + static_cast<std::int64_t>(start - queued),
-                            enqueued + static_cast<std::int64_t>(end - queued)};
+inline std::optional<timeline::interval> time_on_host(const command& timed, std::int64_t enqueued) {
+  const std::optional<timeline::interval> since_queued = timed.succeeds() ? timed.timestamps() : std::nullopt;
+  if (!since_queued) return std::nullopt;
+  return timeline::interval{enqueued + since_queued->start, enqueued + since_queued->end};
 }
 
 inline void add_to_timeline(const command_pointer& launched, const std::string& label, std::int64_t enqueued) {
@@ -32,7 +25,7 @@ inline void add_to_timeline(const command_pointer& launched, const std::string& 
     immortal<shutdown>().add([] { immortal<timeline>().measure_deferred(); });
     return true;
   }();
-  timeline::measurement measure = [=] { return timestamps(*launched, enqueued); };
+  timeline::measurement measure = [=] { return time_on_host(*launched, enqueued); };
   if (!launched->on->has_timestamps) {  // The queue is older than the profile, so the host has to watch the kernel.
     if (!launched->succeeds()) return;
     measure = [seen = timeline::interval{enqueued, timeline::now()}] { return seen; };

@@ -11,16 +11,24 @@
 
 namespace amp::detail::runtime {
 
-class device;   // An OpenCL device, or the host. Never destroyed.
+class device;   // A device of some back end, or the host. Never destroyed.
 class queue;    // An in-order stream of work on a device: what an accelerator_view refers to.
 class program;  // A built kernel.
 class home;     // A range of bytes, with its copies on devices and the record of which are current.
 
+// The error codes that the runtime itself gives. Exceptions promise OpenCL's numbers, so every back end uses those.
+namespace error_code {
+inline constexpr int none = 0;
+inline constexpr int device_not_available = -2;
+inline constexpr int invalid_buffer_size = -61;
+}  // namespace error_code
+
 struct device_info {
+  std::string backend;  // The name of its back end, such as "opencl". Empty for the host.
   std::string name;
   std::string path;      // Unique in the process: "opencl:0:1" (platform and device), or "host".
   unsigned version = 0;  // Of OpenCL: the major number in the high 16 bits, the minor in the low.
-  bool is_host = false;  // No OpenCL: the lambda itself runs, and nothing can be built or enqueued.
+  bool is_host = false;  // No back end: the lambda itself runs, and nothing can be built or enqueued.
   bool is_cpu = false;   // The CPU bit of the device's type, so true of a simulator that claims every type.
   bool is_gpu = false;   // The GPU bit alone.
   bool has_double = false;

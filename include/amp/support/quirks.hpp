@@ -1,11 +1,7 @@
-// The faults of particular drivers. This is the only place that knows a driver by name.
+// The faults of particular drivers, which lowering, code generation and the runtime work round.
+//
+// runtime/opencl/quirks.hpp decides which driver has which.
 #pragma once
-
-#include <algorithm>
-#include <charconv>
-#include <cstddef>
-#include <iterator>
-#include <string_view>
 
 namespace amp::detail {
 
@@ -29,9 +25,9 @@ struct driver_quirks {
   // work-item the same `v * v`.
   bool needs_volatile_values = false;
 
-  // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see runtime/opencl/namesakes.hpp.
-  // Version 7.1 does not, and those between are taken to.
-  bool confuses_namesakes = false;
+  // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see
+  // runtime/opencl/launch_guard.hpp. Version 7.1 does not, and those between are assumed to.
+  bool confuses_kernel_copies = false;
 
   // PoCL 6 on LLVM 18 aborts while compiling a rare kernel. Asking for a binary has it compile each kernel once more,
   // in another form, so the disk cache is not worth the risk.
@@ -47,42 +43,5 @@ struct driver_quirks {
   // Intel's CPU runtime finishes every queue as the process exits, which in a forked child may never end.
   bool waits_when_unloaded = false;
 };
-
-// Whether a shared library is part of a driver, or of a compiler that drivers run in the application's process.
-inline bool is_driver_library(std::string_view path) {
-  const std::string_view file = path.substr(path.find_last_of('/') + 1);
-  constexpr std::string_view starts[] = {"libpocl",     "libLLVM",         "libclang-cpp",   "liboclgrind",
-                                         "libintelocl", "libcommon_clang", "libopencl-clang"};
-  return std::any_of(std::begin(starts), std::end(starts),
-                     [&](std::string_view each) { return file.starts_with(each); });
-}
-
-// The environment variables that ask PoCL for its handler of a signal, when they are 1.
-inline constexpr const char* sigfpe_request = "POCL_SIGFPE_HANDLER";
-inline constexpr const char* sigusr2_request = "POCL_SIGUSR2_HANDLER";
-
-// `platform_version` is the driver's CL_PLATFORM_VERSION, such as "OpenCL 3.0 PoCL 7.1  Linux".
-inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
-  const auto major_version_of = [&](std::string_view driver) {
-    const std::size_t at = platform_version.find(driver);
-    const std::string_view rest = at == std::string_view::npos ? "" : platform_version.substr(at + driver.size());
-    int major = 0;
-    std::from_chars(rest.data(), rest.data() + rest.size(), major);
-    return major;
-  };
-  const bool is_oclgrind = major_version_of("Oclgrind ") > 0;
-  const bool is_intel_cpu = is_cpu && platform_version.find(" LINUX") != std::string_view::npos;  // "OpenCL 3.0 LINUX"
-  const int pocl = std::max(major_version_of("PoCL "), major_version_of("pocl "));
-  return {.needs_one_thread = is_oclgrind,
-          .needs_optimiser_off = is_oclgrind,
-          .reports_harmless_races = is_oclgrind,
-          .mangles_regions = is_cpu && pocl >= 4,
-          .needs_volatile_values = is_cpu && pocl >= 4 && pocl < 7,
-          .confuses_namesakes = is_cpu && pocl > 0 && pocl < 7,
-          .may_abort_compiling = pocl == 6 && major_version_of("LLVM ") >= 18,
-          .allocates_late = is_cpu && pocl > 0,
-          .compiles_at_first_launch = is_cpu && pocl > 0,
-          .waits_when_unloaded = is_intel_cpu};
-}
 
 }  // namespace amp::detail

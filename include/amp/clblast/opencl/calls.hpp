@@ -16,6 +16,7 @@
 #include <tuple>
 
 #include "amp/blas/operands.hpp"
+#include "amp/runtime/opencl/quirks.hpp"
 #include "amp/support/process/floating_point.hpp"
 #include "amp/support/process/signals.hpp"
 
@@ -52,13 +53,23 @@ inline void check(CLBlastStatusCode status, const char* routine) {
   throw runtime_exception(message + ", which clblast_c.h names.", status);
 }
 
+// Queues the zeroing of a vector's first `count` elements, as a step of `routine`.
+template <class T>
+void clear(const accelerator_view& place, const char* routine, const lent<1>& vector, int count) {
+  const auto [buffer, offset, step] = vector.arguments();
+  const T zero = 0;
+  const cl_int status = clEnqueueFillBuffer(opencl::get_queue(place), buffer, &zero, sizeof(T), offset * sizeof(T),
+                                            static_cast<std::size_t>(count) * sizeof(T), 0, nullptr, nullptr);
+  check(static_cast<CLBlastStatusCode>(status), routine);
+}
+
 // Calls the routine for T with the contents of the tuples in `arguments`, on the queue of `place`.
 template <real T>
 void call_for(const accelerator_view& place, const char* name, auto* for_float, auto* for_double,
               const auto&... arguments) {
   cl_command_queue queue = opencl::get_queue(place);
   const auto routine = std::get < std::same_as<T, float> ? 0 : 1 > (std::tuple(for_float, for_double));
-  const kept_signal_handlers if_it_builds;
+  const kept_signal_handlers if_it_builds(runtime::opencl::handlers_of_drivers);
   const default_floating_point arithmetic;
   check(std::apply(routine, std::tuple_cat(arguments..., std::tuple(&queue, nullptr))), name);
   place.flush();

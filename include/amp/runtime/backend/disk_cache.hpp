@@ -1,7 +1,8 @@
 // Keeps built programs in files, which any number of processes may share.
 //
-// A file is a checksum, the whole key, and the driver's binary. It is renamed into place and verified when read, so one
-// that is damaged, half written or meant for another key is merely a miss. Failing to write is never an error.
+// A file is a checksum, the whole key, and the binary. It is written under another name, renamed, and verified when
+// read, so one that is damaged, half written or meant for another key is merely a miss. Failing to write is never an
+// error.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +16,7 @@
 #include <system_error>
 #include <vector>
 
-#include "amp/runtime/opencl/api.hpp"
+#include "amp/runtime/process/unique_number.hpp"
 
 namespace amp::detail::runtime {
 

@@ -9,7 +9,7 @@
 
 #include "amp/runtime/backend/queue.hpp"
 #include "amp/runtime/memory/home.hpp"
-#include "amp/runtime/opencl/transfer.hpp"
+#include "amp/runtime/memory/transfer.hpp"
 
 namespace amp::detail::runtime {
 
@@ -48,7 +48,7 @@ inline void copy_to_host(const located& from, const located& to) {
   from.in.wait_for({everywhere, from.part.span(), false});
   const block_list pairs = pair_off(from.part, to.part);
   if (const replica* only = from.in.only_device_holding(from.part)) {
-    download(*only->owner, only->buffer.get(), to.in.host, pairs);
+    download(*only->owner, only->memory, to.in.host, pairs);
   } else {
     from.in.fetch(from.part);
     for (const block& each : pairs.blocks()) {
@@ -72,10 +72,7 @@ inline command_pointer queue_copy(const located& from, const replica& source_cop
   const block_list pairs = pair_off(from.part, to.part);
   command_pointer last;
   for (const block& each : pairs.blocks()) {
-    last = on.submit("copy within the device", [&](cl_command_queue native, cl_event* event) {
-      return enqueue_copy(native, source_copy.buffer.get(), target_copy.buffer.get(), each, earlier.size(),
-                          earlier.data(), event);
-    });
+    last = on.connection()->copy(source_copy.memory, target_copy.memory, each, earlier);
     from.in.record(read, last);
     to.in.record(write, last);
   }
@@ -95,11 +92,11 @@ inline command_pointer copy_to_device(const located& from, const located& to, co
   } else if (is_there) {
     from.in.wait_for({source_copy->place, from.part.span(), false});
     to.in.wait_for({target_copy.place, to.part.span(), true});
-    copy_within(*target_copy.owner, source_copy->buffer.get(), target_copy.buffer.get(), pair_off(from.part, to.part));
+    copy_within(*target_copy.owner, source_copy->memory, target_copy.memory, pair_off(from.part, to.part));
   } else {
     from.in.fetch(from.part);
     to.in.wait_for({target_copy.place, to.part.span(), true});
-    upload(*target_copy.owner, from.in.host, target_copy.buffer.get(), pair_off(from.part, to.part));
+    upload(*target_copy.owner, from.in.host, target_copy.memory, pair_off(from.part, to.part));
   }
   to.in.set_holders(written, target_copy.place);
   return queued;

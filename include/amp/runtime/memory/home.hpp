@@ -18,9 +18,9 @@
 #include "amp/runtime/backend/queue.hpp"
 #include "amp/runtime/memory/region.hpp"
 #include "amp/runtime/memory/source.hpp"
+#include "amp/runtime/memory/transfer.hpp"
 #include "amp/runtime/memory/use_list.hpp"
 #include "amp/runtime/memory/validity_map.hpp"
-#include "amp/runtime/opencl/transfer.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/settings.hpp"
 
@@ -29,9 +29,8 @@ namespace amp::detail::runtime {
 // A home's buffer in one context.
 struct replica {
   std::shared_ptr<context> owner;
-  buffer_handle buffer;
-  places place = nowhere;
-  std::uint64_t id = unique_number();
+  buffer memory;
+  places place = nowhere;  // One bit, which is the host's if the buffer is over host memory.
 };
 
 // A source, as its home knows it.
@@ -50,7 +49,7 @@ inline void check_allocation(std::size_t bytes, const device_info& target) {
   throw out_of_memory(std::to_string(bytes) + " bytes are more than \"" + target.name + "\" can allocate at once (" +
                           std::to_string(target.max_allocation_bytes) +
                           "): split the data over several arrays, or over views that do not overlap.",
-                      CL_INVALID_BUFFER_SIZE);
+                      error_code::invalid_buffer_size);
 }
 
 // Every function needs `mutex` held.
@@ -91,16 +90,14 @@ class home {
     owner->throw_if_lost();
     check_allocation(bytes, owner->info);
     if (owner->works_in_place() && get_zero_copy()) {
-      return replicas_.emplace_back(replica{owner, owner->make_buffer(CL_MEM_USE_HOST_PTR, bytes, host), on_host});
+      return replicas_.emplace_back(replica{owner, owner->wrap(host, bytes), on_host});
     }
-    buffer_handle buffer = owner->make_buffer(CL_MEM_READ_WRITE, bytes);
-    if (storage_) fill_with_zeros(*owner, buffer.get(), bytes);
-    return add_copy(owner, std::move(buffer));
+    return add_copy(owner, owner->allocate(bytes, /*zeroed=*/!is_callers_memory()));
   }
 
   // Takes the contents of an application's buffer, which commands that we know nothing of may be using on `shared`.
-  void adopt(const std::shared_ptr<queue>& shared, buffer_handle buffer) {
-    application_place_ = add_copy(shared->connection()->owner, std::move(buffer)).place;
+  void adopt(const std::shared_ptr<queue>& shared, buffer memory) {
+    application_place_ = add_copy(shared->connection()->owner, std::move(memory)).place;
     application_queue_ = shared;
     validity_.assign(all(), application_place_);
   }
@@ -120,12 +117,15 @@ class home {
     settle([&](const use& each) { return each.what.conflicts_with(next); });
   }
 
-  // Makes a command on `on` follow what conflicts with `next`: by events within a context, and by blocking across two.
-  void order_after_conflicts(const touch& next, const stream& on, wait_list& events) {
+  // Makes a command on `on` follow what conflicts with `next`: by `earlier` within a context, and by blocking across
+  // two.
+  void order_after_conflicts(const touch& next, const stream& on, wait_list& earlier) {
     if (next.place == application_place_ && application_queue_->connection().get() != &on) application_queue_->wait();
     settle([&](const use& each) { return each.by->on->owner != on.owner && each.what.conflicts_with(next); });
     for (const use& each : uses_.all()) {
-      if (each.by->on.get() != &on && each.what.conflicts_with(next) && !each.by->is_known_done()) events.add(each.by);
+      if (each.by->on.get() == &on || !each.what.conflicts_with(next) || each.by->is_known_done()) continue;
+      each.by->on->flush();
+      earlier.push_back(each.by);
     }
   }
 
@@ -142,7 +142,7 @@ class home {
       const block_list stale = pieces_of(part, on_host, each.place);
       if (stale.bytes() == 0) continue;
       wait_for({on_host, part.span(), true});
-      download(*each.owner, each.buffer.get(), host, stale);
+      download(*each.owner, each.memory, host, stale);
       part.for_each_run([&](byte_range run) {
         validity_.update(run, [&](places now) { return (now & each.place) != 0 ? now | on_host : now; });
       });
@@ -162,7 +162,7 @@ class home {
       wait_for({target.place, piece, true});
     }
     if (target.place == on_host) return;
-    upload(*target.owner, host, target.buffer.get(), pieces_of(contiguous(range), target.place, on_host));
+    upload(*target.owner, host, target.memory, pieces_of(contiguous(range), target.place, on_host));
     revoke_host_access();
     validity_.update(range, [&](places now) { return now | target.place; });
   }
@@ -232,11 +232,11 @@ class home {
   bool is_retired = false;  // Merged into another home, or left by its last tenant.
 
  private:
-  const replica& add_copy(const std::shared_ptr<context>& owner, buffer_handle buffer) {
+  const replica& add_copy(const std::shared_ptr<context>& owner, buffer memory) {
     places taken = on_host;
     for (const replica& each : replicas_) taken |= each.place;
     if (taken == everywhere) throw unsupported_feature("data cannot have copies in more than 63 OpenCL contexts.");
-    return replicas_.emplace_back(replica{owner, std::move(buffer), places{1} << std::countr_one(taken)});
+    return replicas_.emplace_back(replica{owner, std::move(memory), places{1} << std::countr_one(taken)});
   }
 
   template <class Predicate>
@@ -294,7 +294,7 @@ class home {
   std::vector<tenant*> permitted_;
   places application_place_ = nowhere;
   std::shared_ptr<queue> application_queue_;
-  cl_int loss_ = CL_DEVICE_NOT_AVAILABLE;
+  int loss_ = error_code::device_not_available;  // The error code of the last loss of data.
 };
 
 }  // namespace amp::detail::runtime

@@ -73,14 +73,14 @@ inline void copy_for(caller& waiting, const copy_end& from, const copy_end& to) 
     const std::shared_ptr<queue> resident = to.of != nullptr ? tenancy::of(*to.of).resident : nullptr;
     const copy_lock lock(from, to);
     const located source_part = lock.locate(0, from), target_part = lock.locate(1, to);
-    if (waiting.is_elsewhere()) {
+    if (waiting.is_other_thread()) {
       source_part.in.revoke_host_access();
       target_part.in.revoke_host_access();
     }
     waiting.release();
     queued = allocating_for("a copy", [&] { return copy_between(source_part, target_part, resident.get()); });
   }
-  if (queued && waiting.is_elsewhere()) queued->wait();
+  if (queued && waiting.is_other_thread()) queued->wait();
 }
 
 inline void synchronize_for(caller& waiting, tenancy& of, const region& own_part, std::shared_ptr<queue> target,
@@ -89,7 +89,7 @@ inline void synchronize_for(caller& waiting, tenancy& of, const region& own_part
   if (!target) target = of.resident;
   const locked_home current(of);
   const region part = of.in_home(own_part);
-  if (waiting.is_elsewhere()) current->revoke_host_access();
+  if (waiting.is_other_thread()) current->revoke_host_access();
   waiting.release();
   const replica* copy = device_destination(*current, target.get());
   if (copy != nullptr) {

@@ -8,47 +8,28 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #endif
 #ifdef __APPLE__
+#ifndef CL_SILENCE_DEPRECATION
+#define CL_SILENCE_DEPRECATION  // macOS marks all of OpenCL as deprecated.
+#endif
 #include <OpenCL/cl.h>
 #else
 #include <CL/cl.h>
 #endif
 
-#include <atomic>
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <utility>
 
+#include "amp/runtime/process/driver_state.hpp"
+#include "amp/runtime/types.hpp"
 #include "amp/support/error.hpp"
-#include "amp/support/process/fork.hpp"
-#include "amp/support/process/process.hpp"
 
-namespace amp::detail::runtime {
+namespace amp::detail::runtime::opencl {
 
-// What holds for all the drivers of the process together.
-struct driver_state {
-  std::atomic<bool> exiting{false};             // They may have torn themselves down, so handles stop calling them.
-  std::atomic<bool> need_one_thread{false};     // One of them has that quirk.
-  std::atomic<bool> wait_when_unloaded{false};  // Likewise.
-  std::atomic<std::uint64_t> last_number{0};
+static_assert(error_code::none == CL_SUCCESS && error_code::device_not_available == CL_DEVICE_NOT_AVAILABLE &&
+              error_code::invalid_buffer_size == CL_INVALID_BUFFER_SIZE);
 
-  static constexpr std::uint32_t never = ~std::uint32_t{0};
-  std::atomic<std::uint32_t> started_in{never};  // The fork generation that first called one.
-};
-
-inline bool exiting() { return immortal<driver_state>().exiting; }
-
-// Whether the drivers were started before this process was forked. Their threads are then missing, so any call may
-// hang.
-inline bool drivers_are_inherited() { return immortal<driver_state>().started_in < fork_generation(); }
-
-inline void refuse_inherited_drivers() {
-  if (!drivers_are_inherited()) return;
-  throw runtime_exception(
-      "OpenCL cannot be used in a process that was forked after its drivers had started. Fork before the first use of "
-      "an accelerator, call exec in the child, or give the child the host accelerator.");
-}
-
+// Owns one reference to an object. It leaks the object if the driver can no longer be called.
 template <class Object, auto Release>
 class handle {
  public:
@@ -64,6 +45,7 @@ class handle {
   }
 
   [[nodiscard]] Object get() const { return object_; }
+  [[nodiscard]] Object release() { return std::exchange(object_, nullptr); }  // Gives up ownership.
   explicit operator bool() const { return object_ != nullptr; }
 
  private:
@@ -126,7 +108,4 @@ std::string query_text(Query get_info, Keys... keys) {
   return text;
 }
 
-// A number that this process never gives again, for telling apart objects whose addresses may be reused.
-inline std::uint64_t unique_number() { return ++immortal<driver_state>().last_number; }
-
-}  // namespace amp::detail::runtime
+}  // namespace amp::detail::runtime::opencl

@@ -1,31 +1,39 @@
-// An OpenCL context on one device: the scope in which buffers and programs are valid, and the unit that can be lost.
+// An OpenCL context on one device, and its memory.
 #pragma once
 
 #include <array>
-#include <atomic>
+#include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <unordered_map>
 #include <utility>
 
+#include "amp/runtime/backend/context.hpp"
+#include "amp/runtime/backend/stream.hpp"
 #include "amp/runtime/opencl/api.hpp"
 #include "amp/runtime/opencl/device_query.hpp"
 #include "amp/runtime/opencl/driver_scope.hpp"
+#include "amp/runtime/opencl/timestamps.hpp"
+#include "amp/runtime/opencl/transfer.hpp"
 #include "amp/runtime/process/shutdown.hpp"
-#include "amp/runtime/types.hpp"
 
-namespace amp::detail::runtime {
+namespace amp::detail::runtime::opencl {
 
-class context {
+// Converts between the runtime's buffers and OpenCL's.
+inline buffer as_buffer(buffer_handle owned) {
+  return {{owned.release(), [](void* memory) { const buffer_handle released(static_cast<cl_mem>(memory)); }}};
+}
+inline cl_mem native_of(const buffer& memory) { return static_cast<cl_mem>(memory.handle.get()); }
+
+// Programs and streams are built on this class, so the functions that create them are added in backend.hpp.
+class context : public runtime::context {
  public:
   context(cl_device_id device_id, const device_info& info, context_handle native)
-      : device_id(device_id), info(info), native(std::move(native)) {
+      : runtime::context(info), device_id(device_id), native(std::move(native)), tick(tick_length_of(device_id)) {
     transfers_ = make_queue(0);
     works_in_place_ = info.is_cpu && info.has_unified_memory && shares_host_memory();
-    shutdown::get_ahead_of_driver();
+    shutdown::renew_exit_handler();
   }
+
+  ~context() override { programs.unload_all(); }  // Before the OpenCL context is released.
 
   static context_handle create_native(cl_device_id device_id) {
     const driver_start_scope scope;
@@ -34,8 +42,47 @@ class context {
                                                           reinterpret_cast<cl_context_properties>(platform), 0};
     cl_int status = CL_SUCCESS;
     context_handle made(clCreateContext(properties.data(), 1, &device_id, nullptr, nullptr, &status));
-    runtime::check(status, "create a context");
+    opencl::check(status, "create a context");
     return made;
+  }
+
+  buffer allocate(std::size_t bytes, bool zeroed) override {
+    buffer_handle made = make_buffer(CL_MEM_READ_WRITE, bytes);
+    if (zeroed) {
+      const cl_ulong zeros = 0;
+      const std::size_t pattern_bytes = bytes % sizeof zeros == 0 ? sizeof zeros : 1;
+      check(clEnqueueFillBuffer(transfers_.get(), made.get(), &zeros, pattern_bytes, 0, bytes, 0, nullptr, nullptr),
+            "clear a buffer");
+      finish_transfers();
+    }
+    return as_buffer(std::move(made));
+  }
+
+  [[nodiscard]] bool works_in_place() const override { return works_in_place_; }
+
+  buffer wrap(std::byte* host, std::size_t bytes) override {
+    return as_buffer(make_buffer(CL_MEM_USE_HOST_PTR, bytes, host));
+  }
+
+  void upload(const std::byte* from, const buffer& to, const block_list& what) override {
+    for (const block& each : what.blocks()) {
+      check(write_block(transfers_.get(), from, native_of(to), each), "copy to the device");
+    }
+    finish_transfers();  // A blocking write alone does not promise that other queues see the bytes.
+  }
+
+  void download(const buffer& from, std::byte* to, const block_list& what) override {
+    for (const block& each : what.blocks()) {
+      check(read_block(transfers_.get(), native_of(from), to, each), "copy from the device");
+    }
+  }
+
+  void copy(const buffer& from, const buffer& to, const block_list& what) override {
+    for (const block& each : what.blocks()) {
+      check(copy_block(transfers_.get(), native_of(from), native_of(to), each, 0, nullptr, nullptr),
+            "copy within the device");
+    }
+    finish_transfers();
   }
 
   queue_handle make_queue(cl_command_queue_properties properties) {
@@ -54,95 +101,47 @@ class context {
     return made;
   }
 
-  // Whether a buffer made over host memory is that very memory.
-  [[nodiscard]] bool works_in_place() const { return works_in_place_; }
-
-  // A forked child has lost all of its parent's contexts, and keeps only what was current on the host.
-  [[nodiscard]] bool is_lost() const { return loss() != CL_SUCCESS; }
-  [[nodiscard]] cl_int loss() const {
-    return drivers_are_inherited() ? CL_DEVICE_NOT_AVAILABLE : loss_.load(std::memory_order_relaxed);
-  }
-
-  void mark_lost(cl_int status) {
-    cl_int none = CL_SUCCESS;
-    loss_.compare_exchange_strong(none, status);
-  }
-
-  void throw_if_lost() const {
-    if (!is_lost()) return;
-    refuse_inherited_drivers();
-    throw accelerator_view_removed(
-        "the device \"" + info.name + "\" was lost (OpenCL status " + std::to_string(loss()) +
-            "). Go on with a new view from accelerator::create_view, or another accelerator.",
-        loss());
-  }
-
-  // Like the free function, but remembers a loss.
+  // Throws unless `status` is success, and remembers if it means that the device is lost.
   void check(cl_int status, const char* action) {
     if (status == CL_SUCCESS) return;
-    // Some drivers report a faulted device as out of resources, but then they fail even a wait for nothing.
+    // Some drivers report a faulted device as out of resources, but then they also fail to finish an empty queue.
     if (means_device_lost(status) ||
-        (status == CL_OUT_OF_RESOURCES && transfers_ && clFinish(transfers()) != CL_SUCCESS)) {
+        (status == CL_OUT_OF_RESOURCES && transfers_ && clFinish(transfers_.get()) != CL_SUCCESS)) {
       mark_lost(status);
     }
     throw_if_lost();
-    runtime::check(status, action);
+    opencl::check(status, action);
   }
 
-  // Apart from the kernels' queues, so that a transfer waits only for what it depends on.
-  [[nodiscard]] cl_command_queue transfers() const { return transfers_.get(); }
-  void finish_transfers() { check(clFinish(transfers()), "finish a transfer"); }
-
-  // The one program for this text, made by `build` if need be. Other programs can be built meanwhile. Whoever keeps the
-  // pointer keeps no OpenCL object alive: `unload` is called when the context ends.
-  template <class Builder>
-  std::shared_ptr<program> find_program(const std::string& text, Builder build, void (*unload)(program&)) {
-    std::unique_lock table_lock(programs_mutex_);
-    program_slot& slot = programs_[text];
-    table_lock.unlock();
-    const std::lock_guard slot_lock(slot.mutex);
-    if (!slot.built) slot.built = build();
-    slot.unload = unload;
-    return slot.built;
-  }
-
-  const std::uint64_t id = unique_number();
   cl_device_id const device_id;  // NOLINT(misc-misplaced-const): the handle is what stays the same.
-  const device_info& info;
   const context_handle native;
+  const tick_length tick;  // Of the timestamps of its events.
 
  private:
-  struct program_slot {
-    ~program_slot() {
-      if (built) unload(*built);
-    }
+  void finish_transfers() { check(clFinish(transfers_.get()), "finish a transfer"); }
 
-    void (*unload)(program&) = nullptr;
-    std::mutex mutex;
-    std::shared_ptr<program> built;
-  };
-
-  // OpenCL lets a driver keep a hidden copy of CL_MEM_USE_HOST_PTR memory, synchronised by mapping. Seeing that changes
-  // pass both ways unmapped, at an address as poorly aligned as a vector's, spares every launch the map and unmap.
+  // OpenCL lets a driver keep a hidden copy of CL_MEM_USE_HOST_PTR memory, which only mapping synchronises. This tries
+  // whether changes pass both ways without mapping, at an address that is aligned no better than a std::vector's. If
+  // they do, launches need not map and unmap.
   bool shares_host_memory() {
     alignas(64) std::array<std::uint32_t, 16> memory{};
     std::uint32_t& shared = memory[4];
-    const buffer_handle buffer = make_buffer(CL_MEM_USE_HOST_PTR, sizeof shared, &shared);
+    const buffer_handle probe = make_buffer(CL_MEM_USE_HOST_PTR, sizeof shared, &shared);
     std::uint32_t word = 1;
-    check(clEnqueueWriteBuffer(transfers(), buffer.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr),
+    check(clEnqueueWriteBuffer(transfers_.get(), probe.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr),
           "write a buffer");
     finish_transfers();
     if (std::exchange(shared, 2) != 1) return false;
-    check(clEnqueueReadBuffer(transfers(), buffer.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr),
+    check(clEnqueueReadBuffer(transfers_.get(), probe.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr),
           "read a buffer");
     return word == 2;
   }
 
-  std::atomic<cl_int> loss_{CL_SUCCESS};
-  queue_handle transfers_;
+  queue_handle transfers_;  // Apart from the kernels' queues, so that a transfer waits only for what it depends on.
   bool works_in_place_ = false;
-  std::mutex programs_mutex_;
-  std::unordered_map<std::string, program_slot> programs_;
 };
 
-}  // namespace amp::detail::runtime
+// The context of one of this back end's streams.
+inline context& context_of(const runtime::stream& on) { return static_cast<context&>(*on.owner); }
+
+}  // namespace amp::detail::runtime::opencl

@@ -4,15 +4,16 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <limits>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "amp/runtime/opencl/api.hpp"
+#include "amp/runtime/opencl/quirks.hpp"
 #include "amp/runtime/types.hpp"
 
-namespace amp::detail::runtime {
+namespace amp::detail::runtime::opencl {
+
+inline constexpr const char* backend_name = "opencl";
 
 template <class Value>
 Value device_property(cl_device_id id, cl_device_info key) {
@@ -21,9 +22,9 @@ Value device_property(cl_device_id id, cl_device_info key) {
 
 inline std::string device_text(cl_device_id id, cl_device_info key) { return query_text(clGetDeviceInfo, id, key); }
 
-inline std::string platform_version(cl_device_id id) {
-  return query_text(clGetPlatformInfo, device_property<cl_platform_id>(id, CL_DEVICE_PLATFORM),
-                    cl_platform_info{CL_PLATFORM_VERSION});
+// A property of the device's platform.
+inline std::string platform_text(cl_device_id id, cl_platform_info key) {
+  return query_text(clGetPlatformInfo, device_property<cl_platform_id>(id, CL_DEVICE_PLATFORM), key);
 }
 
 // From "OpenCL 1.2 and the vendor's words".
@@ -50,16 +51,15 @@ inline bool offers_sub_groups_of_32(cl_device_id id) {
          std::find(sizes.begin(), sizes.end(), std::size_t{32}) != sizes.end();
 }
 
-// Into equal parts. The host, whose `id` is null, cannot.
-inline bool can_be_divided(cl_device_id id) {
+inline bool divides_equally(cl_device_id id) {
   std::array<cl_device_partition_property, 16> ways{};
-  return id != nullptr &&
-         clGetDeviceInfo(id, CL_DEVICE_PARTITION_PROPERTIES, sizeof ways, ways.data(), nullptr) == CL_SUCCESS &&
+  return clGetDeviceInfo(id, CL_DEVICE_PARTITION_PROPERTIES, sizeof ways, ways.data(), nullptr) == CL_SUCCESS &&
          std::find(ways.begin(), ways.end(), CL_DEVICE_PARTITION_EQUALLY) != ways.end();
 }
 
 inline device_info describe(cl_device_id id, const std::string& path) {
   device_info info;
+  info.backend = backend_name;
   info.name = device_text(id, CL_DEVICE_NAME);
   info.path = path;
   info.version = opencl_version(id);
@@ -85,22 +85,7 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   info.global_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.cache_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   info.max_allocation_bytes = device_property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-  info.quirks = quirks_of(platform_version(id), info.is_cpu);
-  return info;
-}
-
-inline device_info describe_host() {
-  constexpr std::size_t max_tile_size = 1024;  // C++ AMP's own limit.
-  constexpr std::size_t unlimited = std::numeric_limits<std::ptrdiff_t>::max();
-  device_info info;
-  info.name = "Host (runs the lambda itself)";
-  info.path = "host";
-  info.is_host = info.is_cpu = info.has_double = info.has_int64_atomics = info.has_unified_memory = true;
-  info.compute_units = std::max(1U, std::thread::hardware_concurrency());
-  info.max_group_size = max_tile_size;
-  info.max_item_sizes = {max_tile_size, max_tile_size, max_tile_size};
-  info.max_argument_bytes = unlimited;
-  info.local_memory_bytes = info.max_allocation_bytes = unlimited;
+  info.quirks = quirks_of(platform_text(id, CL_PLATFORM_VERSION), info.is_cpu);
   return info;
 }
 
@@ -116,7 +101,7 @@ std::vector<Id> list_ids(Query get_ids, Keys... keys) {
 
 // Calls `found(id, info)` for each device that can run our kernels. One broken driver does not hide the others.
 template <class Visitor>
-void for_each_opencl_device(Visitor found) {
+void for_each_device(Visitor found) {
   const auto platforms = list_ids<cl_platform_id>(clGetPlatformIDs);
   for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
     const auto ids = list_ids<cl_device_id>(clGetDeviceIDs, platforms[platform], cl_device_type{CL_DEVICE_TYPE_ALL});
@@ -131,4 +116,4 @@ void for_each_opencl_device(Visitor found) {
   }
 }
 
-}  // namespace amp::detail::runtime
+}  // namespace amp::detail::runtime::opencl

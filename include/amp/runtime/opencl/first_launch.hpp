@@ -1,7 +1,8 @@
-// Watches over the compilation that some drivers leave until a kernel's first launch, and do on a thread of their own.
+// Some drivers leave compilation until a kernel's first launch, and do it on a thread of their own. This gives that
+// compilation the care that a build gets: the notice if it is slow, and the application's signal handlers put back.
 //
-// It lies between two states of the launch's event: submitted, once the commands before it have ended, and running. So
-// neither a kernel that runs long nor one that is queued behind such a kernel is mistaken for a slow build.
+// It happens between two states of the launch's event: submitted, once the commands before it have ended, and running.
+// So neither a kernel that runs long nor one that is queued behind such a kernel is mistaken for a slow build.
 #pragma once
 
 #include <exception>
@@ -12,10 +13,11 @@
 #include <utility>
 
 #include "amp/runtime/opencl/api.hpp"
+#include "amp/runtime/opencl/quirks.hpp"
 #include "amp/support/process/signals.hpp"
 #include "amp/support/slow_notice.hpp"
 
-namespace amp::detail::runtime {
+namespace amp::detail::runtime::opencl {
 
 class first_launch {
  public:
@@ -23,7 +25,8 @@ class first_launch {
 
   static void watch(cl_event launched, const std::string& label) {
     const auto watcher = std::make_shared<first_launch>(label);
-    // A launch that fails may complete without ever running. The beginning comes last, so that it always has an end.
+    // A launch that fails may complete without ever running. CL_SUBMITTED starts the watch, so it is registered
+    // last: if any registration fails, no watch is left without a callback to end it.
     for (const cl_int state : {CL_COMPLETE, CL_RUNNING, CL_SUBMITTED}) {
       auto* const share = new std::shared_ptr<first_launch>(watcher);
       if (clSetEventCallback(launched, state, on_change, share) == CL_SUCCESS) continue;
@@ -50,7 +53,7 @@ class first_launch {
       notice_.reset();
       handlers_.reset();
     } else {
-      handlers_.emplace();
+      handlers_.emplace(handlers_of_drivers);
       notice_.emplace(label_, build_step::first_launch);
     }
   }
@@ -62,4 +65,4 @@ class first_launch {
   std::optional<slow_notice> notice_;
 };
 
-}  // namespace amp::detail::runtime
+}  // namespace amp::detail::runtime::opencl

@@ -9,7 +9,7 @@
 #include "amp/runtime/opencl/api.hpp"
 #include "amp/support/config.hpp"
 
-namespace amp::detail::runtime {
+namespace amp::detail::runtime::opencl {
 
 AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native);
 
@@ -23,6 +23,7 @@ struct native_queue {
   cl_command_queue queue;
 };
 
+// The OpenCL objects behind a queue, to which the application may add commands from now on.
 AMP_DETAIL_API native_queue share(queue& target);
 
 // Part of a source, in a buffer that the application's commands on one queue may use until this is destroyed.
@@ -46,7 +47,7 @@ class lent_range {
   buffer_handle buffer_;
 };
 
-}  // namespace amp::detail::runtime
+}  // namespace amp::detail::runtime::opencl
 
 #ifndef AMP_COMPILED
 #include "amp/runtime/opencl/interop.ipp"

@@ -6,13 +6,23 @@
 #include <string>
 #include <unordered_map>
 
-#include "amp/runtime/device_list.hpp"
 #include "amp/runtime/memory/managed_source.hpp"
 #include "amp/runtime/memory/registry.hpp"
+#include "amp/runtime/opencl/backend.hpp"
 #include "amp/runtime/opencl/interop.hpp"
 #include "amp/support/process/fork.hpp"
 
-namespace amp::detail::runtime {
+namespace amp::detail::runtime::opencl {
+
+// The OpenCL queue on which an application's commands for this queue go. Whatever takes a queue here asks this first.
+inline const stream& native_stream_of(queue& target) {
+  const runtime::stream& on = *target.connection();
+  if (target.owner.info.backend != backend_name) {
+    throw runtime_exception('"' + target.owner.info.name +
+                            "\" has no OpenCL behind it: use a view of an OpenCL accelerator.");
+  }
+  return static_cast<const stream&>(on);
+}
 
 inline buffer_handle retained(cl_mem buffer) {
   check(clRetainMemObject(buffer), "retain a buffer");
@@ -29,7 +39,7 @@ class adopted_buffers {
     if (!found) {
       found = std::make_shared<tenancy>(origin::opencl_buffer, on);
       immortal<registry>().allocate(*found, bytes, 1);
-      locked_home(*found)->adopt(on, retained(buffer));
+      locked_home(*found)->adopt(on, as_buffer(retained(buffer)));
       sources_[buffer] = found;
       return found;
     }
@@ -54,10 +64,10 @@ AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
   if ((property(cl_command_queue_properties{}, CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
     throw unsupported_feature("an out-of-order OpenCL queue cannot be adopted: make an in-order one in its context.");
   }
-  device& owner = immortal<device_list>().adopt(property(cl_device_id{}, CL_QUEUE_DEVICE));
-  const std::shared_ptr<context> around = owner.adopt_context(property(cl_context{}, CL_QUEUE_CONTEXT));
+  device& owner = immortal<backend>().adopt(property(cl_device_id{}, CL_QUEUE_DEVICE));
+  const std::shared_ptr<runtime::context> around = owner.adopt_context(property(cl_context{}, CL_QUEUE_CONTEXT));
   check(clRetainCommandQueue(native), "retain a queue");
-  return std::make_shared<queue>(owner, false, std::make_shared<stream>(around, queue_handle(native)));
+  return std::make_shared<queue>(owner, false, std::make_shared<stream>(around, queue_handle(native), false));
 }
 
 AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
@@ -89,9 +99,9 @@ AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>
 
 AMP_DETAIL_API native_queue share(queue& target) {
   refuse_inherited_drivers();
-  const stream& on = *target.connection();
+  const stream& on = native_stream_of(target);
   target.is_shared = true;
-  return {on.owner->device_id, on.owner->native.get(), on.native.get()};
+  return {context_of(on).device_id, context_of(on).native.get(), on.native.get()};
 }
 
 AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range,
@@ -99,7 +109,7 @@ AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr
     : on_(std::move(on)), of_(std::move(of)), writes_(wanted == intent::write) {
   share(*on_);
   if (range.empty()) return;
-  const stream& lent_to = *on_->connection();
+  const stream& lent_to = native_stream_of(*on_);
   lent_to.owner->throw_if_lost();
   const tenancy& whole = tenancy::of(*of_);
   const locked_home current(whole);
@@ -108,8 +118,8 @@ AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr
   wait_list earlier;
   current->order_after_conflicts({copy.place, in_home_, writes_}, lent_to, earlier);
   current->send(in_home_, copy);
-  if (earlier.size() != 0) on_->mark(earlier);
-  buffer_ = retained(copy.buffer.get());
+  if (!earlier.empty()) on_->mark(earlier);
+  buffer_ = retained(native_of(copy.memory));
   ++current->loans;
 }
 
@@ -132,4 +142,4 @@ AMP_DETAIL_API void lent_range::take_back() {
   }
 }
 
-}  // namespace amp::detail::runtime
+}  // namespace amp::detail::runtime::opencl

@@ -2,68 +2,75 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "amp/runtime/backend/disk_cache.hpp"
+#include "amp/runtime/opencl/command.hpp"
 #include "amp/runtime/opencl/context.hpp"
 #include "amp/runtime/opencl/driver_scope.hpp"
+#include "amp/runtime/opencl/first_launch.hpp"
 #include "amp/runtime/opencl/launch_guard.hpp"
 #include "amp/runtime/process/shutdown.hpp"
 #include "amp/support/process/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/settings.hpp"
-#include "amp/support/stats.hpp"
 
-namespace amp::detail::runtime {
+namespace amp::detail::runtime::opencl {
 
 static_assert(std::endian::native == std::endian::little, "arguments and elements reach devices as they lie in memory");
 
-class program {
+class program final : public runtime::program {
  public:
-  program(context& owner, const std::string& source, const std::string& name, std::string_view label)
-      : label(label.empty() ? name : label),
-        context_id(owner.id),
+  program(context& owner, const std::string& source, const std::string& name, const std::string& label)
+      : runtime::program(label, owner.id),
         cache_folder_(owner.info.quirks.may_abort_compiling ? "" : get_cache_directory()) {
-    const profile_scope scope("build", this->label);
-    const driver_build_scope building(this->label, build_step::building);
-    dump(source, name);
-    if (owner.info.quirks.confuses_namesakes) rivals = &immortal<namesake_table>().of(source);
+    const driver_build_scope building(label, build_step::building);
+    if (owner.info.quirks.confuses_kernel_copies) guard = &immortal<launch_guards>().of(source);
     const std::string options =
         build_options(owner) + (owner.info.quirks.needs_optimiser_off ? " -cl-opt-disable" : "");
     if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + '\n' + source;
-    const bool was_cached = !cache_folder_.empty() && load(owner, options, name);
-    if (!was_cached) compile(owner, source, options, name);
-    shutdown::get_ahead_of_driver();
+    is_from_disk_cache = !cache_folder_.empty() && load(owner, options, name);
+    if (!is_from_disk_cache) compile(owner, source, options, name);
+    shutdown::renew_exit_handler();
     max_group_size = query<std::size_t>(clGetKernelWorkGroupInfo, kernel_.get(), owner.device_id,
                                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
-    arguments_.resize(query<cl_uint>(clGetKernelInfo, kernel_.get(), cl_kernel_info{CL_KERNEL_NUM_ARGS}));
-    awaits_compiling = owner.info.quirks.compiles_at_first_launch;
-    awaits_saving = !was_cached && !cache_folder_.empty();
-    (was_cached ? counters().cache_hits : counters().programs_built).add();
+    parameter_count = query<cl_uint>(clGetKernelInfo, kernel_.get(), cl_kernel_info{CL_KERNEL_NUM_ARGS});
+    arguments_.resize(parameter_count);
+  }
+
+  // Some drivers finish compiling at the first launch, so the binary is saved only once that has run.
+  void after_first_launch(const runtime::command& launched) override {
+    if (launched.on->owner->info.quirks.compiles_at_first_launch) {
+      first_launch::watch(command::of(launched).event.get(), label);
+    }
+    if (!is_from_disk_cache && !cache_folder_.empty()) launched.on->after(launched.number, [this] { save(); });
+  }
+
+  void unload() noexcept override {
+    arguments_.clear();
+    kernel_ = {};
+    native_ = {};
   }
 
   [[nodiscard]] cl_kernel kernel() const { return kernel_.get(); }
-  [[nodiscard]] std::size_t parameter_count() const { return arguments_.size(); }
 
-  // The setters need `mutex` held until the kernel is enqueued. Each calls the driver only if the value has changed.
-  void set_scalar(context& owner, std::size_t number, scalar_argument scalar) {
+  // These need `mutex` held until the kernel is enqueued. Each calls the driver only if the value has changed.
+  void set_argument(context& owner, std::size_t number, scalar_argument scalar) {
     set(owner, number, {scalar.bits, scalar.bytes}, scalar.bytes, &scalar.bits);
   }
 
-  // A buffer is known by `id`, since a handle's address can return for another buffer.
-  void set_buffer(context& owner, std::size_t number, cl_mem buffer, std::uint64_t id) {
-    set(owner, number, {id, is_buffer}, sizeof(cl_mem), &buffer);  // NOLINT(bugprone-sizeof-expression)
+  void set_argument(context& owner, std::size_t number, const buffer& memory) {
+    set_buffer(owner, number, native_of(memory), memory.id);
   }
 
-  void set_blob(context& owner, std::size_t number, std::span<const std::byte> bytes) {
+  void set_argument(context& owner, std::size_t number, std::span<const std::byte> bytes) {
     if (bytes.empty()) return set_buffer(owner, number, nullptr, 0);
     blob& kept = arguments_[number].table;
     if (!std::equal(bytes.begin(), bytes.end(), kept.bytes.begin(), kept.bytes.end())) {
@@ -72,45 +79,27 @@ class program {
               owner.make_buffer(CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data()),
               unique_number()};
     }
-    set_buffer(owner, number, kept.buffer.get(), kept.id);
+    set_buffer(owner, number, kept.memory.get(), kept.id);
   }
 
-  // Some drivers finish compiling at the first launch, so the binary is worth more once that has run.
-  void save() {
-    if (exiting()) return;
-    const profile_scope scope("build", "save " + label);
-    const std::string built = binary_when_idle();
-    if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, built);
-    shutdown::get_ahead_of_driver();
-  }
-
-  static void unload(program& ended) {
-    ended.arguments_.clear();
-    ended.kernel_ = {};
-    ended.native_ = {};
-  }
-
-  const std::string label;
-  const std::uint64_t context_id;
-  std::size_t max_group_size = 0;
-  std::atomic<bool> awaits_compiling{false};  // Until its first launch, if the driver compiles then.
-  std::atomic<bool> awaits_saving{false};
-  namesakes* rivals = nullptr;  // Only where the driver confuses them.
+  launch_guard* guard = nullptr;  // Only for a driver that needs one.
   std::mutex mutex;
 
  private:
   static constexpr std::size_t is_buffer = ~std::size_t{0};
 
+  // What a parameter was last set to.
   struct identity {
-    std::uint64_t value = 0;
-    std::size_t kind = 0;  // A scalar's size, `is_buffer`, or zero before the first launch.
+    std::uint64_t value = 0;  // A scalar's bits, or a buffer's id.
+    std::size_t kind = 0;     // A scalar's size, `is_buffer`, or zero before the first launch.
 
     friend bool operator==(const identity&, const identity&) = default;
   };
 
+  // Bytes that the kernel reads through a pointer, with the device's copy of them.
   struct blob {
     std::vector<std::byte> bytes;
-    buffer_handle buffer;
+    buffer_handle memory;
     std::uint64_t id = 0;
   };
 
@@ -127,22 +116,20 @@ class program {
     given = next;
   }
 
-  static void dump(const std::string& source, const std::string& name) {
-    const std::string folder = get_dump_directory();
-    if (folder.empty() || write_file(std::filesystem::path(folder) / (name + '-' + digest(source) + ".cl"), source)) {
-      return;
-    }
-    throw runtime_exception("cannot write kernels to \"" + folder + "\": set AMP_DUMP to a writable folder.");
+  // A buffer is known by `id`, since a handle's address can return for another buffer.
+  void set_buffer(context& owner, std::size_t number, cl_mem memory, std::uint64_t id) {
+    set(owner, number, {id, is_buffer}, sizeof(cl_mem), &memory);  // NOLINT(bugprone-sizeof-expression)
   }
 
-  // Without the second, OpenCL lets division and square root differ from the host's by a few units in the last place.
+  // Unless asked to round them correctly, OpenCL lets division and square root differ from the host's by a few units
+  // in the last place.
   static std::string build_options(const context& owner) {
     const auto precision = device_property<cl_device_fp_config>(owner.device_id, CL_DEVICE_SINGLE_FP_CONFIG);
     return (precision & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0 ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
   }
 
   static std::string driver_identity(const context& owner) {
-    return platform_version(owner.device_id) + '\n' + owner.info.name + '\n' +
+    return platform_text(owner.device_id, CL_PLATFORM_VERSION) + '\n' + owner.info.name + '\n' +
            device_text(owner.device_id, CL_DEVICE_VERSION) + '\n' + device_text(owner.device_id, CL_DRIVER_VERSION) +
            '\n';
   }
@@ -194,10 +181,18 @@ class program {
   }
 
   [[nodiscard]] std::string binary_when_idle() const {
-    if (rivals == nullptr) return binary();
-    const std::lock_guard lock(rivals->mutex);
-    rivals->wait_for_all();
+    if (guard == nullptr) return binary();
+    const std::lock_guard lock(guard->mutex);
+    guard->wait_for_all();
     return binary();
+  }
+
+  void save() {
+    if (exiting()) return;
+    const profile_scope scope("build", "save " + label);
+    const std::string built = binary_when_idle();
+    if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, built);
+    shutdown::renew_exit_handler();
   }
 
   std::string cache_folder_, cache_key_;
@@ -206,4 +201,4 @@ class program {
   std::vector<argument> arguments_;
 };
 
-}  // namespace amp::detail::runtime
+}  // namespace amp::detail::runtime::opencl

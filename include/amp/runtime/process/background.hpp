@@ -1,4 +1,4 @@
-// Asynchronous operations that keep their place in the program's order.
+// Asynchronous operations that take effect in the order in which the program asked for them.
 //
 // One runs on a thread of its own, and its caller is held back until that thread has locked the homes involved. So
 // whatever the caller does to those homes next comes after it.
@@ -10,18 +10,19 @@
 #include <memory>
 #include <utility>
 
+#include "amp/runtime/process/driver_state.hpp"
 #include "amp/runtime/process/shutdown.hpp"
 #include "amp/support/process/process.hpp"
 
 namespace amp::detail::runtime {
 
-// The thread that asked for an operation. Once it is released, nothing of its own may be used.
+// The thread that asked for an operation. Once it is released, the operation must not use anything on its stack.
 class caller {
  public:
   caller() = default;  // For an operation that its caller runs itself.
   explicit caller(std::promise<void>& held) : held_(&held) {}
 
-  [[nodiscard]] bool is_elsewhere() const { return held_ != nullptr; }
+  [[nodiscard]] bool is_other_thread() const { return held_ != nullptr; }
 
   void release() {
     if (held_ != nullptr && !std::exchange(released_, true)) held_->set_value();

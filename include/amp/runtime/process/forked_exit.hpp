@@ -1,7 +1,7 @@
 // Lets a forked child exit although a driver's destructor would wait for threads that only the parent has.
 //
-// `exit` runs the exit handlers and static destructors of the program, and then the destructors of each module, in
-// which the program and the libraries that it links come before a driver. The child ends at our module's turn.
+// `exit` runs the program's exit handlers and static destructors, and then the destructor functions of each module.
+// Those of the program and the libraries that it links come before a driver's, so ours ends the child there.
 #pragma once
 
 #include <cstdio>

@@ -5,22 +5,32 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <string_view>
 
 #include "amp/support/config.hpp"
 
 namespace amp::detail {
 
+// How to recognise a driver's handlers, and the user's wish to keep one.
+struct driver_handlers {
+  std::span<const std::string_view> libraries;  // How the names of the files that they lie in begin.
+  const char* sigfpe_request;                   // The environment variable that asks for that handler, when it is 1.
+  const char* sigusr2_request;
+};
+
 // When it ends, it puts back each handler that a driver has replaced since it began. A change that the application made
 // meanwhile stays. It may end on another thread, and otherwise also puts back that thread's alternate stack.
 class kept_signal_handlers {
  public:
-  AMP_DETAIL_API kept_signal_handlers();
+  AMP_DETAIL_API explicit kept_signal_handlers(const driver_handlers& drivers);
   AMP_DETAIL_API ~kept_signal_handlers();
   kept_signal_handlers(const kept_signal_handlers&) = delete;
   kept_signal_handlers& operator=(const kept_signal_handlers&) = delete;
 
  private:
   struct snapshot;
+  driver_handlers drivers_;
   std::unique_ptr<snapshot> before_;
 };
 

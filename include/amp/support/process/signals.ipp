@@ -1,16 +1,17 @@
 // Saves and restores the handling of signals. Only on Linux do drivers change it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <string_view>
 
 #include "amp/support/process/process.hpp"
 #include "amp/support/process/signals.hpp"
-#include "amp/support/quirks.hpp"
 
 #ifdef __linux__
 #include <pthread.h>
@@ -26,9 +27,15 @@ inline std::uintptr_t handler_address(const struct sigaction& action) {
                                              : reinterpret_cast<std::uintptr_t>(action.sa_handler);
 }
 
+inline bool is_driver_library(std::string_view path, const driver_handlers& drivers) {
+  const std::string_view file = path.substr(path.find_last_of('/') + 1);
+  return std::any_of(drivers.libraries.begin(), drivers.libraries.end(),
+                     [&](std::string_view start) { return file.starts_with(start); });
+}
+
 // The system's list of mappings says which file an address lies in. Calls that would say the same need another library
 // or <elf.h>, whose thousands of macros would reach the user's code.
-inline bool is_in_driver(std::uintptr_t address) {
+inline bool is_in_driver(std::uintptr_t address, const driver_handlers& drivers) {
   std::FILE* const mappings = std::fopen("/proc/self/maps", "re");
   if (mappings == nullptr) return true;  // Far more likely than a change by another thread at this very time.
   bool found = false;
@@ -36,7 +43,7 @@ inline bool is_in_driver(std::uintptr_t address) {
     char* dash = nullptr;
     const unsigned long long first = std::strtoull(line.data(), &dash, 16);
     if (*dash != '-' || address < first || address >= std::strtoull(dash + 1, nullptr, 16)) continue;
-    found = is_driver_library(line.data());
+    found = is_driver_library(line.data(), drivers);
     break;
   }
   std::fclose(mappings);
@@ -44,8 +51,10 @@ inline bool is_in_driver(std::uintptr_t address) {
 }
 
 // Whether the user has asked the driver for its handler.
-inline bool is_handler_requested(int number) {
-  const char* const variable = number == SIGFPE ? sigfpe_request : number == SIGUSR2 ? sigusr2_request : nullptr;
+inline bool is_handler_requested(int number, const driver_handlers& drivers) {
+  const char* const variable = number == SIGFPE    ? drivers.sigfpe_request
+                               : number == SIGUSR2 ? drivers.sigusr2_request
+                                                   : nullptr;
   return variable != nullptr && environment_variable(variable) == "1";
 }
 
@@ -55,11 +64,11 @@ struct kept_signal_handlers::snapshot {
     sigaltstack(nullptr, &stack);
   }
 
-  void restore() {
+  void restore(const driver_handlers& drivers) {
     for (int number = 1; number < standard_signals; ++number) {
       struct sigaction now {};
       if (sigaction(number, nullptr, &now) != 0 || handler_address(now) == handler_address(action_of(number))) continue;
-      if (is_in_driver(handler_address(now)) && !is_handler_requested(number))
+      if (is_in_driver(handler_address(now), drivers) && !is_handler_requested(number, drivers))
         sigaction(number, &action_of(number), nullptr);
     }
     stack_t now{};
@@ -95,7 +104,7 @@ struct blocked_signals::mask {
 #else
 
 struct kept_signal_handlers::snapshot {
-  void restore() {}
+  void restore(const driver_handlers& /*drivers*/) {}
 };
 
 struct blocked_signals::mask {
@@ -104,8 +113,9 @@ struct blocked_signals::mask {
 
 #endif
 
-AMP_DETAIL_API kept_signal_handlers::kept_signal_handlers() : before_(std::make_unique<snapshot>()) {}
-AMP_DETAIL_API kept_signal_handlers::~kept_signal_handlers() { before_->restore(); }
+AMP_DETAIL_API kept_signal_handlers::kept_signal_handlers(const driver_handlers& drivers)
+    : drivers_(drivers), before_(std::make_unique<snapshot>()) {}
+AMP_DETAIL_API kept_signal_handlers::~kept_signal_handlers() { before_->restore(drivers_); }
 
 AMP_DETAIL_API blocked_signals::blocked_signals() : before_(std::make_unique<mask>()) {}
 AMP_DETAIL_API blocked_signals::~blocked_signals() { before_->restore(); }
