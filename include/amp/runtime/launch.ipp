@@ -25,8 +25,8 @@ inline home* home_in(const buffer_argument& argument) {
   return found != nullptr && found->bytes != 0 ? found : nullptr;
 }
 
-inline touch touch_of(const access& made, places place) {
-  return {place, {made.offset, made.offset + made.bytes}, made.written};
+inline touch touch_of(const access& made, locations location) {
+  return {location, {made.offset, made.offset + made.bytes}, made.written};
 }
 
 // Locks the homes of a launch in order of address. They are few, so searching for each next one beats sorting a copy.
@@ -67,7 +67,7 @@ void for_each_touch(std::span<const buffer_argument> buffers, const std::shared_
     if (used == nullptr) continue;
     const replica& copy = used->replica_in(owner);
     for (const access& each : argument.accesses) {
-      if (each.bytes != 0) visit(*used, copy, touch_of(each, copy.place));
+      if (each.bytes != 0) visit(*used, copy, touch_of(each, copy.location));
     }
   }
 }
@@ -133,8 +133,8 @@ inline command_pointer start(queue& target, program& built, std::span<const buff
     launched = on.launch({built, range, buffers, scalars, parameters, *on.owner, find_buffer}, earlier);
     for_each_touch(buffers, on.owner, [&](home& used, const replica& copy, const touch& made) {
       used.record(made, launched);
-      if (made.writes) used.set_holders(contiguous(made.bytes), copy.place);
-      uses_callers_memory = uses_callers_memory || (copy.place == on_host && used.is_callers_memory());
+      if (made.writes) used.set_holders(contiguous(made.bytes), copy.location);
+      uses_callers_memory = uses_callers_memory || (copy.location == on_host && used.is_callers_memory());
     });
   }
   counters().launches.add();

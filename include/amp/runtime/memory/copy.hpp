@@ -19,8 +19,8 @@ struct located {
   region part;
 };
 
-// Pairs off the bytes of two regions of equal size.
-inline block_list pair_off(const region& from, const region& to) {
+// The blocks that copy one region to another of equal size, whatever their shapes.
+inline block_list blocks_between(const region& from, const region& to) {
   block_list pairs;
   byte_range source_run, target_run;
   for (std::size_t source_runs = 0, target_runs = 0, total = from.bytes(); pairs.bytes() < total;) {
@@ -34,8 +34,8 @@ inline block_list pair_off(const region& from, const region& to) {
   return pairs;
 }
 
-// The bytes to record as written. Past this many runs a record of each would cost more than moving the gaps does, so
-// the whole span is brought to the place and counts as written.
+// The bytes to record as written. With very many runs, a record of each would cost more than moving the gaps does.
+// The whole span is then made current at the destination first, and counts as written.
 inline region written_by_copy(const located& to) {
   constexpr std::size_t max_recorded_runs = std::size_t{1} << 16U;
   return to.part.runs() > max_recorded_runs ? contiguous(to.part.span()) : to.part;
@@ -46,7 +46,7 @@ inline void copy_to_host(const located& from, const located& to) {
   if (written.bytes() != to.part.bytes()) to.in.fetch(written);
   to.in.wait_for({on_host, to.part.span(), true});
   from.in.wait_for({everywhere, from.part.span(), false});
-  const block_list pairs = pair_off(from.part, to.part);
+  const block_list pairs = blocks_between(from.part, to.part);
   if (const replica* only = from.in.only_device_holding(from.part)) {
     download(*only->owner, only->memory, to.in.host, pairs);
   } else {
@@ -64,12 +64,12 @@ inline void copy_to_host(const located& from, const located& to) {
 
 inline command_pointer queue_copy(const located& from, const replica& source_copy, const located& to,
                                   const replica& target_copy, queue& on) {
-  const touch read{source_copy.place, from.part.span(), false};
-  const touch write{target_copy.place, to.part.span(), true};
+  const touch read{source_copy.location, from.part.span(), false};
+  const touch write{target_copy.location, to.part.span(), true};
   wait_list earlier;
   from.in.order_after_conflicts(read, *on.connection(), earlier);
   to.in.order_after_conflicts(write, *on.connection(), earlier);
-  const block_list pairs = pair_off(from.part, to.part);
+  const block_list pairs = blocks_between(from.part, to.part);
   command_pointer last;
   for (const block& each : pairs.blocks()) {
     last = on.connection()->copy(source_copy.memory, target_copy.memory, each, earlier);
@@ -85,20 +85,20 @@ inline command_pointer copy_to_device(const located& from, const located& to, co
   if (written.bytes() != to.part.bytes()) to.in.send(written.span(), target_copy);
   const replica* source_copy = from.in.find_replica(*target_copy.owner);
   command_pointer queued;
-  const bool is_there =
-      source_copy != nullptr && source_copy->place != on_host && (from.in.holding(from.part) & source_copy->place) != 0;
+  const bool is_there = source_copy != nullptr && source_copy->location != on_host &&
+                        (from.in.holding(from.part) & source_copy->location) != 0;
   if (is_there && on != nullptr) {
     queued = queue_copy(from, *source_copy, to, target_copy, *on);
   } else if (is_there) {
-    from.in.wait_for({source_copy->place, from.part.span(), false});
-    to.in.wait_for({target_copy.place, to.part.span(), true});
-    copy_within(*target_copy.owner, source_copy->memory, target_copy.memory, pair_off(from.part, to.part));
+    from.in.wait_for({source_copy->location, from.part.span(), false});
+    to.in.wait_for({target_copy.location, to.part.span(), true});
+    copy_within(*target_copy.owner, source_copy->memory, target_copy.memory, blocks_between(from.part, to.part));
   } else {
     from.in.fetch(from.part);
-    to.in.wait_for({target_copy.place, to.part.span(), true});
-    upload(*target_copy.owner, from.in.host, target_copy.memory, pair_off(from.part, to.part));
+    to.in.wait_for({target_copy.location, to.part.span(), true});
+    upload(*target_copy.owner, from.in.host, target_copy.memory, blocks_between(from.part, to.part));
   }
-  to.in.set_holders(written, target_copy.place);
+  to.in.set_holders(written, target_copy.location);
   return queued;
 }
 
@@ -110,26 +110,26 @@ inline const replica* device_destination(home& to, queue* on) {
     return nullptr;
   }
   const replica& copy = to.replica_in(owner);
-  return copy.place == on_host ? nullptr : &copy;
+  return copy.location == on_host ? nullptr : &copy;
 }
 
-// `resident` is the queue of the device that the destination belongs on, if any.
-inline command_pointer copy_between(const located& from, const located& to, queue* resident) {
-  const bool entangled = &from.in == &to.in && (from.part.span().overlaps(to.part.span()) || !from.part.axes.empty() ||
-                                                !to.part.axes.empty());
-  if (entangled) {  // Within one buffer, OpenCL allows neither overlap nor unequal pitches.
+// `own_queue` is the queue of the device that the destination belongs on, if any.
+inline command_pointer copy_between(const located& from, const located& to, queue* own_queue) {
+  const bool needs_staging = &from.in == &to.in && (from.part.span().overlaps(to.part.span()) ||
+                                                    !from.part.axes.empty() || !to.part.axes.empty());
+  if (needs_staging) {  // Within one buffer, a back end gets neither overlap nor unequal pitches.
     std::vector<std::byte> bytes(from.part.bytes());
     home between(bytes.data(), bytes.size());
     copy_to_host(from, {between, contiguous(between.all())});
-    return copy_between({between, contiguous(between.all())}, to, resident);
+    return copy_between({between, contiguous(between.all())}, to, own_queue);
   }
-  const replica* target_copy = device_destination(to.in, resident);
-  if (target_copy != nullptr) return copy_to_device(from, to, *target_copy, resident);
+  const replica* target_copy = device_destination(to.in, own_queue);
+  if (target_copy != nullptr) return copy_to_device(from, to, *target_copy, own_queue);
   const replica* only = from.in.only_device_holding(from.part);
-  if (resident == nullptr && only != nullptr &&
-      !to.in.is_callers_memory()) {  // A view with no source follows the data.
+  // A destination that belongs on no device, and has no memory of the caller's, gets the bytes where they already are.
+  if (own_queue == nullptr && only != nullptr && !to.in.is_callers_memory()) {
     target_copy = &to.in.replica_in(only->owner);
-    if (target_copy->place != on_host) return copy_to_device(from, to, *target_copy, nullptr);
+    if (target_copy->location != on_host) return copy_to_device(from, to, *target_copy, nullptr);
   }
   copy_to_host(from, to);
   return nullptr;

@@ -10,24 +10,25 @@
 
 namespace amp::detail::runtime {
 
-enum class origin { library, host_memory, opencl_buffer };
+enum class origin { library, host_memory, adopted_buffer };
 
-class tenancy : public tenant {
+class managed_source : public attached_source {
  public:
-  explicit tenancy(origin from, std::shared_ptr<queue> resident = {}) : from(from), resident(std::move(resident)) {}
+  explicit managed_source(origin from, std::shared_ptr<queue> own_queue = {})
+      : from(from), own_queue(std::move(own_queue)) {}
 
-  ~tenancy() {
+  ~managed_source() {
     unless_interrupted_by_fork([this] {
       const std::shared_ptr<home> last_home = immortal<registry>().home_of(*this) ? leave() : nullptr;
       if (last_home) immortal<registry>().forget(last_home);
     });
   }
 
-  tenancy(const tenancy&) = delete;
-  tenancy& operator=(const tenancy&) = delete;
+  managed_source(const managed_source&) = delete;
+  managed_source& operator=(const managed_source&) = delete;
 
   // Every source is made as one of these.
-  static tenancy& of(source& base) { return static_cast<tenancy&>(base); }
+  static managed_source& of(source& base) { return static_cast<managed_source&>(base); }
 
   // Needs the home locked.
   [[nodiscard]] region in_home(region part) const {
@@ -36,32 +37,32 @@ class tenancy : public tenant {
   }
 
   const origin from;
-  const std::shared_ptr<queue> resident;  // Where an array belongs. Null for other sources.
+  const std::shared_ptr<queue> own_queue;  // The queue of an array or an adopted buffer. Null for other sources.
 
  private:
-  // Gives the home if this was its last tenant.
+  // Writes back, and leaves the home. Gives the home if no other source lies in it.
   std::shared_ptr<home> leave() {
     const locked_home current(*this);
     current->revoke_host_access();
-    current->tenants.erase(this);
+    current->sources.erase(this);
     write_back_or_warn([&] { write_back(*current); });
-    current->is_retired = current->tenants.empty();
+    current->is_retired = current->sources.empty();
     return current->is_retired ? current.shared() : nullptr;
   }
 
   void write_back(home& current) {
-    if (from == origin::opencl_buffer) {
-      current.deliver(range(), current.replica_in(resident->connection()->owner));
+    if (from == origin::adopted_buffer) {
+      current.deliver(range(), current.replica_in(own_queue->connection()->owner));
     } else if (from == origin::host_memory && current.is_callers_memory() &&
                (current.validity().holding(range()) & on_host) == 0) {
-      for (const byte_range each : parts_of_no_other_tenant(current)) current.fetch(contiguous(each));
+      for (const byte_range each : unshared_parts(current)) current.fetch(contiguous(each));
     }
   }
 
-  // The rest stays lazy: the views that share it will write it back.
-  [[nodiscard]] std::vector<byte_range> parts_of_no_other_tenant(const home& current) const {
+  // The parts that no other source overlaps. The rest can wait until those sources write it back.
+  [[nodiscard]] std::vector<byte_range> unshared_parts(const home& current) const {
     std::vector<byte_range> shared;
-    for (const tenant* other : current.tenants) {
+    for (const attached_source* other : current.sources) {
       if (other->range().overlaps(range())) shared.push_back(other->range());
     }
     std::sort(shared.begin(), shared.end(), [](byte_range a, byte_range b) { return a.begin < b.begin; });

@@ -17,7 +17,7 @@ namespace amp::detail::runtime {
 
 // Zeroed storage of the library's own. An array names the queue whose device it belongs on.
 AMP_DETAIL_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t alignment,
-                                                std::shared_ptr<queue> resident = {});
+                                                std::shared_ptr<queue> own_queue = {});
 
 // The caller's memory. Writes back what other views have pending there, then takes the host's contents as current.
 AMP_DETAIL_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std::size_t alignment);

@@ -20,14 +20,14 @@ namespace amp::detail::runtime {
 class recent_grants {
  public:
   struct grant {
-    std::uint64_t permit = 0;
+    std::uint64_t grant_id = 0;
     byte_range range;
     intent allowed = intent::none;
   };
 
   [[nodiscard]] bool cover(const grant& wanted) const {
     return std::any_of(grants_.begin(), grants_.end(), [&](const grant& each) {
-      return each.permit == wanted.permit && each.allowed >= wanted.allowed && each.range.contains(wanted.range);
+      return each.grant_id == wanted.grant_id && each.allowed >= wanted.allowed && each.range.contains(wanted.range);
     });
   }
 
@@ -53,12 +53,12 @@ class copy_lock {
   }
 
   [[nodiscard]] located locate(std::size_t which, const copy_end& end) const {
-    return {*homes_[which], end.of != nullptr ? tenancy::of(*end.of).in_home(end.part) : end.part};
+    return {*homes_[which], end.of != nullptr ? managed_source::of(*end.of).in_home(end.part) : end.part};
   }
 
  private:
   static std::shared_ptr<home> home_for(const copy_end& end) {
-    if (end.of != nullptr) return immortal<registry>().home_of(tenancy::of(*end.of));
+    if (end.of != nullptr) return immortal<registry>().home_of(managed_source::of(*end.of));
     return std::make_shared<home>(static_cast<std::byte*>(const_cast<void*>(end.host)), end.part.bytes());
   }
 
@@ -70,7 +70,7 @@ inline void copy_for(caller& waiting, const copy_end& from, const copy_end& to) 
   if (from.part.bytes() == 0) return;
   command_pointer queued;
   {
-    const std::shared_ptr<queue> resident = to.of != nullptr ? tenancy::of(*to.of).resident : nullptr;
+    const std::shared_ptr<queue> own_queue = to.of != nullptr ? managed_source::of(*to.of).own_queue : nullptr;
     const copy_lock lock(from, to);
     const located source_part = lock.locate(0, from), target_part = lock.locate(1, to);
     if (waiting.is_other_thread()) {
@@ -78,15 +78,15 @@ inline void copy_for(caller& waiting, const copy_end& from, const copy_end& to) 
       target_part.in.revoke_host_access();
     }
     waiting.release();
-    queued = allocating_for("a copy", [&] { return copy_between(source_part, target_part, resident.get()); });
+    queued = allocating_for("a copy", [&] { return copy_between(source_part, target_part, own_queue.get()); });
   }
   if (queued && waiting.is_other_thread()) queued->wait();
 }
 
-inline void synchronize_for(caller& waiting, tenancy& of, const region& own_part, std::shared_ptr<queue> target,
+inline void synchronize_for(caller& waiting, managed_source& of, const region& own_part, std::shared_ptr<queue> target,
                             intent wanted) {
   if (own_part.bytes() == 0 || wanted == intent::none) return;
-  if (!target) target = of.resident;
+  if (!target) target = of.own_queue;
   const locked_home current(of);
   const region part = of.in_home(own_part);
   if (waiting.is_other_thread()) current->revoke_host_access();
@@ -98,26 +98,26 @@ inline void synchronize_for(caller& waiting, tenancy& of, const region& own_part
     current->fetch(part);
   }
   if (wanted != intent::write) return;
-  const places place = copy != nullptr ? copy->place : on_host;
-  current->wait_for({place, part.span(), true});
-  current->set_holders(part, place);
+  const locations location = copy != nullptr ? copy->location : on_host;
+  current->wait_for({location, part.span(), true});
+  current->set_holders(part, location);
 }
 
 AMP_DETAIL_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t alignment,
-                                                std::shared_ptr<queue> resident) {
-  if (resident) check_allocation(bytes, resident->owner.info);
-  auto made = std::make_shared<tenancy>(origin::library, std::move(resident));
+                                                std::shared_ptr<queue> own_queue) {
+  if (own_queue) check_allocation(bytes, own_queue->owner.info);
+  auto made = std::make_shared<managed_source>(origin::library, std::move(own_queue));
   immortal<registry>().allocate(*made, bytes, alignment);
   return made;
 }
 
 AMP_DETAIL_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std::size_t alignment) {
   if (bytes == 0) return allocate(0, alignment);
-  auto made = std::make_shared<tenancy>(origin::host_memory);
+  auto made = std::make_shared<managed_source>(origin::host_memory);
   made->host = static_cast<std::byte*>(const_cast<void*>(host));
   made->bytes = bytes;
   made->alignment = alignment;
-  immortal<registry>().admit(*made);
+  immortal<registry>().add_borrowed(*made);
   const locked_home current(*made);
   current->fetch(contiguous(made->range()));
   current->set_holders(contiguous(made->range()), on_host);
@@ -136,39 +136,40 @@ AMP_DETAIL_API std::shared_ptr<source> empty_source() noexcept { return immortal
 
 AMP_DETAIL_API void allow_host_access(source& of, byte_range range, intent wanted) {
   static thread_local constinit recent_grants recent;
-  tenancy& whole = tenancy::of(of);
-  if (range.empty() || recent.cover({whole.permit.load(std::memory_order_relaxed), range, wanted})) return;
+  managed_source& whole = managed_source::of(of);
+  if (range.empty() || recent.cover({whole.grant_id.load(std::memory_order_relaxed), range, wanted})) return;
   const locked_home current(whole);
   current->grant_host_access(whole, {whole.home_offset + range.begin, whole.home_offset + range.end}, wanted);
-  recent.add({whole.permit, range, wanted});
+  recent.add({whole.grant_id, range, wanted});
 }
 
 AMP_DETAIL_API void synchronize(source& of, const region& part, std::shared_ptr<queue> target, intent wanted) {
   caller self;
-  synchronize_for(self, tenancy::of(of), part, std::move(target), wanted);
+  synchronize_for(self, managed_source::of(of), part, std::move(target), wanted);
 }
 
 AMP_DETAIL_API std::shared_future<void> synchronize_async(source& of, const region& part, std::shared_ptr<queue> target,
                                                           intent wanted) {
   return start_in_background(
-      [&](caller& waiting) { synchronize_for(waiting, tenancy::of(of), part, std::move(target), wanted); });
+      [&](caller& waiting) { synchronize_for(waiting, managed_source::of(of), part, std::move(target), wanted); });
 }
 
 AMP_DETAIL_API void refresh(source& of, const region& part) {
-  tenancy& whole = tenancy::of(of);
+  managed_source& whole = managed_source::of(of);
   const locked_home current(whole);
   switch (whole.from) {
     case origin::host_memory:
       return current->set_holders(whole.in_home(part), on_host);
-    case origin::opencl_buffer:
-      return current->set_holders(whole.in_home(part), current->replica_in(whole.resident->connection()->owner).place);
+    case origin::adopted_buffer:
+      return current->set_holders(whole.in_home(part),
+                                  current->replica_in(whole.own_queue->connection()->owner).location);
     case origin::library:  // Only a pointer from data() can have changed it, and only where the host was current.
       return current->prefer_host(whole.in_home(part));
   }
 }
 
 AMP_DETAIL_API void discard(source& of, const region& part) {
-  tenancy& whole = tenancy::of(of);
+  managed_source& whole = managed_source::of(of);
   const locked_home current(whole);
   current->set_holders(whole.in_home(part), everywhere);
 }

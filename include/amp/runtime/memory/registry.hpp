@@ -23,7 +23,9 @@ namespace amp::detail::runtime {
 
 AMP_DETAIL_PER_THREAD(int, layout_holds)
 
-// Launches share it and a merge excludes them. A waiting merge holds new launches back, so it cannot starve.
+// Guards the layout: which home each source lies in, and at what offset.
+//
+// Launches share the lock and a merge excludes them. A waiting merge holds new launches back, so it cannot starve.
 class layout_lock {
  public:
   void lock_shared() {
@@ -73,7 +75,7 @@ class registry {
   }
 
   // Gives `first` a new home in zeroed memory of the library's own.
-  void allocate(tenant& first, std::size_t bytes, std::size_t alignment) {
+  void allocate(attached_source& first, std::size_t bytes, std::size_t alignment) {
     alignment = std::max(alignment, storage_alignment);
     // calloc leaves large blocks to the system's lazily zeroed pages, so data that stays on a device costs no RAM.
     std::size_t space = bytes + alignment;
@@ -84,29 +86,29 @@ class registry {
     first.bytes = bytes;
     prefer_huge_pages(first.host, bytes);
     const auto made = std::make_shared<home>(first.host, bytes, std::move(storage));
-    if (bytes == 0) return move_in(first, made);  // No view can find such a home, so this takes no lock.
+    if (bytes == 0) return attach(first, made);  // No view can find such a home, so this takes no lock.
     const std::lock_guard lock(mutex_);
-    move_in(first, made);
+    attach(first, made);
     allocated_[address_of(first.host)] = {addresses_of(first), made};
   }
 
-  // Puts `newcomer`, whose `host`, `bytes` and `alignment` are set, in the home that covers them.
-  void admit(tenant& newcomer) {
-    const byte_range wanted = addresses_of(newcomer);
-    const std::size_t alignment = std::max(newcomer.alignment, borrowed_alignment);
+  // Puts `added`, whose `host`, `bytes` and `alignment` are set, in the home that covers them.
+  void add_borrowed(attached_source& added) {
+    const byte_range wanted = addresses_of(added);
+    const std::size_t alignment = std::max(added.alignment, borrowed_alignment);
     for (;;) {
       const std::shared_ptr<home> found = covering(wanted, alignment);
       {
         const std::lock_guard lock(found->mutex);
-        if (!found->is_retired) return move_in(newcomer, found);
+        if (!found->is_retired) return attach(added, found);
       }
       forget(found);
     }
   }
 
-  std::shared_ptr<home> home_of(const tenant& resident) {
+  std::shared_ptr<home> home_of(const attached_source& member) {
     const std::lock_guard lock(mutex_);
-    return resident.residence;
+    return member.shared_home;
   }
 
   bool is_borrowed(const std::byte* host) {
@@ -114,12 +116,13 @@ class registry {
     return !overlapping(borrowed_, {address_of(host), address_of(host) + 1}).empty();
   }
 
+  // Removes a retired home from its table.
   void forget(const std::shared_ptr<home>& retired) {
     const std::lock_guard lock(mutex_);
     table& homes = retired->is_callers_memory() ? borrowed_ : allocated_;
     const byte_range addresses{address_of(retired->host), address_of(retired->host) + retired->bytes};
     for (auto each = homes.lower_bound(addresses.begin); each != homes.end() && each->first <= addresses.end; ++each) {
-      if (each->second.resident == retired) return static_cast<void>(homes.erase(each));
+      if (each->second.held == retired) return static_cast<void>(homes.erase(each));
     }
   }
 
@@ -132,19 +135,19 @@ class registry {
 
   struct entry {
     byte_range addresses;
-    std::shared_ptr<home> resident;
+    std::shared_ptr<home> held;
   };
   using table = std::map<std::size_t, entry>;  // By first address. The entries of a table never overlap.
 
   static std::size_t address_of(const std::byte* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
   static byte_range addresses_of(const source& of) { return {address_of(of.host), address_of(of.host) + of.bytes}; }
 
-  static void move_in(tenant& newcomer, const std::shared_ptr<home>& to) {
-    to->tenants.insert(&newcomer);
-    newcomer.residence = to;
-    newcomer.current_home = to.get();
-    newcomer.home_offset = address_of(newcomer.host) - address_of(to->host);
-    newcomer.home_bytes = to->bytes;
+  static void attach(attached_source& added, const std::shared_ptr<home>& to) {
+    to->sources.insert(&added);
+    added.shared_home = to;
+    added.current_home = to.get();
+    added.home_offset = address_of(added.host) - address_of(to->host);
+    added.home_bytes = to->bytes;
   }
 
   static std::vector<entry> overlapping(const table& homes, byte_range wanted) {
@@ -157,15 +160,16 @@ class registry {
     return found;
   }
 
+  // A home that contains `wanted` and starts at a multiple of `alignment`: one that exists, or else a new one.
   std::shared_ptr<home> covering(byte_range wanted, std::size_t alignment) {
     std::unique_lock lock(mutex_);
     for (const entry& each : overlapping(allocated_, wanted)) {
-      if (each.addresses.contains(wanted)) return each.resident;  // A view over an array's data().
+      if (each.addresses.contains(wanted)) return each.held;  // A view over an array's data().
     }
     const std::vector<entry> others = overlapping(borrowed_, wanted);
     if (others.empty()) return merge({}, wanted, alignment);
-    if (others[0].addresses.contains(wanted) && address_of(others[0].resident->host) % alignment == 0) {
-      return others[0].resident;
+    if (others[0].addresses.contains(wanted) && address_of(others[0].held->host) % alignment == 0) {
+      return others[0].held;
     }
     lock.unlock();
     const std::lock_guard no_launches(layout);
@@ -173,11 +177,11 @@ class registry {
     return merge(overlapping(borrowed_, wanted), wanted, alignment);
   }
 
-  // Replaces `others` by one home for their tenants and `wanted`. Changes nothing unless every write-back succeeds.
+  // Replaces `others` by one home for their sources and `wanted`. Changes nothing unless every write-back succeeds.
   std::shared_ptr<home> merge(const std::vector<entry>& others, byte_range wanted, std::size_t alignment) {
     std::vector<home*> old_homes;
     old_homes.reserve(others.size());
-    for (const entry& each : others) old_homes.push_back(each.resident.get());
+    for (const entry& each : others) old_homes.push_back(each.held.get());
     std::sort(old_homes.begin(), old_homes.end(), std::less<>());
     std::vector<std::unique_lock<fork_aware_mutex>> locks;
     for (home* old : old_homes) {
@@ -188,7 +192,7 @@ class registry {
       }
       old->forget_lost_devices();
       old->wait_for({on_host, old->all(), true});
-      for (const tenant* each : old->tenants) {
+      for (const attached_source* each : old->sources) {
         old->fetch(contiguous(each->range()));
         wanted = wanted.hull(addresses_of(*each));
         alignment = std::max(alignment, each->alignment);
@@ -197,9 +201,9 @@ class registry {
     const std::size_t start = wanted.begin - wanted.begin % alignment;
     auto merged = std::make_shared<home>(reinterpret_cast<std::byte*>(start), wanted.end - start);
     for (const entry& old : others) {
-      old.resident->revoke_host_access();
-      for (tenant* each : std::exchange(old.resident->tenants, {})) move_in(*each, merged);
-      old.resident->is_retired = true;
+      old.held->revoke_host_access();
+      for (attached_source* each : std::exchange(old.held->sources, {})) attach(*each, merged);
+      old.held->is_retired = true;
       borrowed_.erase(old.addresses.begin);
     }
     borrowed_[wanted.begin] = {wanted, merged};
@@ -210,10 +214,10 @@ class registry {
   void write_back_all() {
     const std::lock_guard lock(mutex_);
     for (const auto& [address, each] : borrowed_) {
-      home& pending = *each.resident;
+      home& pending = *each.held;
       const std::lock_guard home_lock(pending.mutex);
       pending.forget_lost_devices();
-      for (const tenant* alive : pending.tenants) {
+      for (const attached_source* alive : pending.sources) {
         write_back_or_warn([&] { pending.fetch(contiguous(alive->range())); });
       }
     }
@@ -227,10 +231,10 @@ class registry {
 // The home of a source, locked.
 class locked_home {
  public:
-  explicit locked_home(const tenant& resident) {
+  explicit locked_home(const attached_source& member) {
     do {
       lock_ = {};
-      home_ = immortal<registry>().home_of(resident);
+      home_ = immortal<registry>().home_of(member);
       lock_ = std::unique_lock(home_->mutex);
     } while (home_->is_retired);
     home_->forget_lost_devices();

@@ -1,4 +1,5 @@
-// What a family of views shares: the array, or the host range, that the first of them was made from.
+// The data behind a view: an array's storage, a range of host memory or an adopted buffer. A view's copies and
+// sections share its source.
 #pragma once
 
 #include <atomic>

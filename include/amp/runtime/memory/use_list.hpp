@@ -13,12 +13,12 @@ namespace amp::detail::runtime {
 
 // Reading or writing some bytes of one copy of a home.
 struct touch {
-  places place = nowhere;
+  locations location = nowhere;
   byte_range bytes;
   bool writes = false;
 
   [[nodiscard]] bool conflicts_with(const touch& other) const {
-    return (place & other.place) != 0 && (writes || other.writes) && bytes.overlaps(other.bytes);
+    return (location & other.location) != 0 && (writes || other.writes) && bytes.overlaps(other.bytes);
   }
 };
 
@@ -29,12 +29,13 @@ struct use {
 
 class use_list {
  public:
-  // Earlier uses from the same queue are dropped where waiting for the new one does as well, which bounds the list.
+  // Drops each earlier use on the same stream that the new one covers, since waiting for the new one does as well. When
+  // the list is crowded, the new use is widened to cover more of them, which bounds the list.
   void add(touch what, const command_pointer& by) {
     const bool crowded = uses_.size() >= max_precise_uses;
     std::erase_if(uses_, [&](const use& earlier) {
       if (earlier.by->is_known_done()) return true;
-      if (earlier.by->on != by->on || earlier.what.place != what.place) return false;
+      if (earlier.by->on != by->on || earlier.what.location != what.location) return false;
       if (crowded && earlier.what.writes == what.writes) what.bytes = what.bytes.hull(earlier.what.bytes);
       return what.bytes.contains(earlier.what.bytes) && (what.writes || !earlier.what.writes);
     });

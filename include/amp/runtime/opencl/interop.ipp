@@ -35,24 +35,24 @@ class adopted_buffers {
   std::shared_ptr<source> source_for(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes) {
     const std::lock_guard lock(mutex_);
     std::erase_if(sources_, [](const auto& each) { return each.second.expired(); });
-    std::shared_ptr<tenancy> found = sources_[buffer].lock();
+    std::shared_ptr<managed_source> found = sources_[buffer].lock();
     if (!found) {
-      found = std::make_shared<tenancy>(origin::opencl_buffer, on);
+      found = std::make_shared<managed_source>(origin::adopted_buffer, on);
       immortal<registry>().allocate(*found, bytes, 1);
       locked_home(*found)->adopt(on, as_buffer(retained(buffer)));
       sources_[buffer] = found;
       return found;
     }
     const locked_home current(*found);
-    const replica& original = current->replica_in(found->resident->connection()->owner);
+    const replica& original = current->replica_in(found->own_queue->connection()->owner);
     current->deliver(current->all(), original);
-    current->set_holders(contiguous(current->all()), original.place);
+    current->set_holders(contiguous(current->all()), original.location);
     return found;
   }
 
  private:
   fork_aware_mutex mutex_;
-  std::unordered_map<cl_mem, std::weak_ptr<tenancy>> sources_;
+  std::unordered_map<cl_mem, std::weak_ptr<managed_source>> sources_;
 };
 
 AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
@@ -111,12 +111,12 @@ AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr
   if (range.empty()) return;
   const stream& lent_to = native_stream_of(*on_);
   lent_to.owner->throw_if_lost();
-  const tenancy& whole = tenancy::of(*of_);
+  const managed_source& whole = managed_source::of(*of_);
   const locked_home current(whole);
   in_home_ = whole.in_home(contiguous(range)).span();
   const replica& copy = current->replica_in(lent_to.owner);
   wait_list earlier;
-  current->order_after_conflicts({copy.place, in_home_, writes_}, lent_to, earlier);
+  current->order_after_conflicts({copy.location, in_home_, writes_}, lent_to, earlier);
   current->send(in_home_, copy);
   if (!earlier.empty()) on_->mark(earlier);
   buffer_ = retained(native_of(copy.memory));
@@ -128,15 +128,15 @@ AMP_DETAIL_API lent_range::~lent_range() {
 }
 
 AMP_DETAIL_API void lent_range::take_back() {
-  const locked_home current(tenancy::of(*of_));
+  const locked_home current(managed_source::of(*of_));
   --current->loans;
   const region lent = contiguous(in_home_);
   try {
-    const places place = current->replica_in(on_->connection()->owner).place;
+    const locations location = current->replica_in(on_->connection()->owner).location;
     const command_pointer last = on_->mark();
-    current->record({place, in_home_, writes_}, last);
-    if (writes_) current->set_holders(lent, place);
-    if (place == on_host && current->is_callers_memory()) current->wait_for({on_host, in_home_, true});
+    current->record({location, in_home_, writes_}, last);
+    if (writes_) current->set_holders(lent, location);
+    if (location == on_host && current->is_callers_memory()) current->wait_for({on_host, in_home_, true});
   } catch (const runtime_exception&) {
     if (writes_) current->set_holders(lent, nowhere);  // Reading it reports the failure.
   }
