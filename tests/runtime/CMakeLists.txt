@@ -15,9 +15,15 @@ target_link_libraries(process_direct PRIVATE process_scenarios)
 add_executable(process_shared process/main.cpp)
 target_link_libraries(process_shared PRIVATE process_library)
 
+# A library that dlclose can unload. GCC's unique symbols would prevent that.
+add_library(process_plugin MODULE process/plugin.cpp)
+set_target_properties(process_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_compile_options(process_plugin PRIVATE ${unoptimised} $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+target_link_libraries(process_plugin PRIVATE ampcl::ampcl)
+
 add_catch_program(runtime)
 target_link_libraries(test_runtime PRIVATE ${CMAKE_DL_LIBS})
-add_dependencies(test_runtime process_direct process_shared)
+add_dependencies(test_runtime process_direct process_shared process_plugin)
 set_property(SOURCE processes.cpp PROPERTY COMPILE_DEFINITIONS PROCESS_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
 # Nothing here depends on the form of the generated code, so it runs once. PoCL is asked for two devices.

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <future>
 
+#include "amp/runtime/backend/backend.hpp"
 #include "amp/runtime/backend/disk_cache.hpp"
 #include "runtime/fixtures.hpp"
 
@@ -159,5 +160,22 @@ TEST_CASE("the disk cache checks its entries and bounds its size", "[opencl]") {
   std::fstream(entry("new"), std::ios::in | std::ios::out | std::ios::binary).seekp(500).put('c');
   CHECK_FALSE(cache.load("new"));
 }
+
+#if defined(AMP_DETAIL_CAN_KEEP_LOADED) && defined(__GLIBC__)
+TEST_CASE("a shared library that has made a back end stays loaded") {
+  const char* const path = PROCESS_FOLDER "/libprocess_plugin.so";
+  const auto is_loaded = [&] { return text_of("/proc/self/maps").find("libprocess_plugin") != std::string::npos; };
+  void* plugin = dlopen(path, RTLD_NOW);
+  REQUIRE(plugin != nullptr);
+  dlclose(plugin);
+  REQUIRE(!is_loaded());
+
+  plugin = dlopen(path, RTLD_NOW);
+  auto* const backend = reinterpret_cast<amp::detail::runtime::backend* (*)()>(dlsym(plugin, "backend_of_plugin"))();
+  dlclose(plugin);
+  REQUIRE(is_loaded());
+  CHECK(backend->devices().empty());
+}
+#endif
 
 }  // namespace
