@@ -6,13 +6,23 @@
 #include <string>
 #include <unordered_map>
 
-#include "amp/runtime/device_list.hpp"
+#include "amp/runtime/memory/managed_source.hpp"
 #include "amp/runtime/memory/registry.hpp"
-#include "amp/runtime/memory/tenancy.hpp"
+#include "amp/runtime/opencl/backend.hpp"
 #include "amp/runtime/opencl/interop.hpp"
 #include "amp/support/process/fork.hpp"
 
-namespace amp::detail::runtime {
+namespace amp::detail::runtime::opencl {
+
+// The OpenCL queue on which an application's commands for this queue go. Whatever takes a queue here asks this first.
+inline const stream& native_stream_of(queue& target) {
+  const runtime::stream& on = *target.connection();
+  if (target.owner.info.backend != backend_name) {
+    throw runtime_exception('"' + target.owner.info.name +
+                            "\" has no OpenCL behind it: use a view of an OpenCL accelerator.");
+  }
+  return static_cast<const stream&>(on);
+}
 
 inline buffer_handle retained(cl_mem buffer) {
   check(clRetainMemObject(buffer), "retain a buffer");
@@ -25,24 +35,24 @@ class adopted_buffers {
   std::shared_ptr<source> source_for(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes) {
     const std::lock_guard lock(mutex_);
     std::erase_if(sources_, [](const auto& each) { return each.second.expired(); });
-    std::shared_ptr<tenancy> found = sources_[buffer].lock();
+    std::shared_ptr<managed_source> found = sources_[buffer].lock();
     if (!found) {
-      found = std::make_shared<tenancy>(origin::opencl_buffer, on);
+      found = std::make_shared<managed_source>(origin::adopted_buffer, on);
       immortal<registry>().allocate(*found, bytes, 1);
-      locked_home(*found)->adopt(on, retained(buffer));
+      locked_home(*found)->adopt(on, as_buffer(retained(buffer)));
       sources_[buffer] = found;
       return found;
     }
     const locked_home current(*found);
-    const replica& original = current->replica_in(found->resident->connection()->owner);
+    const replica& original = current->replica_in(found->own_queue->connection()->owner);
     current->deliver(current->all(), original);
-    current->set_holders(contiguous(current->all()), original.place);
+    current->set_holders(contiguous(current->all()), original.location);
     return found;
   }
 
  private:
   fork_aware_mutex mutex_;
-  std::unordered_map<cl_mem, std::weak_ptr<tenancy>> sources_;
+  std::unordered_map<cl_mem, std::weak_ptr<managed_source>> sources_;
 };
 
 AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
@@ -54,10 +64,10 @@ AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native) {
   if ((property(cl_command_queue_properties{}, CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
     throw unsupported_feature("an out-of-order OpenCL queue cannot be adopted: make an in-order one in its context.");
   }
-  device& owner = immortal<device_list>().adopt(property(cl_device_id{}, CL_QUEUE_DEVICE));
-  const std::shared_ptr<context> around = owner.adopt_context(property(cl_context{}, CL_QUEUE_CONTEXT));
+  device& owner = immortal<backend>().adopt(property(cl_device_id{}, CL_QUEUE_DEVICE));
+  const std::shared_ptr<runtime::context> around = owner.adopt_context(property(cl_context{}, CL_QUEUE_CONTEXT));
   check(clRetainCommandQueue(native), "retain a queue");
-  return std::make_shared<queue>(owner, false, std::make_shared<stream>(around, queue_handle(native)));
+  return std::make_shared<queue>(owner, false, std::make_shared<stream>(around, queue_handle(native), false));
 }
 
 AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>& on, cl_mem buffer, std::size_t bytes,
@@ -89,9 +99,9 @@ AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>
 
 AMP_DETAIL_API native_queue share(queue& target) {
   refuse_inherited_drivers();
-  const stream& on = *target.connection();
+  const stream& on = native_stream_of(target);
   target.is_shared = true;
-  return {on.owner->device_id, on.owner->native.get(), on.native.get()};
+  return {context_of(on).device_id, context_of(on).native.get(), on.native.get()};
 }
 
 AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range,
@@ -99,17 +109,17 @@ AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr
     : on_(std::move(on)), of_(std::move(of)), writes_(wanted == intent::write) {
   share(*on_);
   if (range.empty()) return;
-  const stream& lent_to = *on_->connection();
+  const stream& lent_to = native_stream_of(*on_);
   lent_to.owner->throw_if_lost();
-  const tenancy& whole = tenancy::of(*of_);
+  const managed_source& whole = managed_source::of(*of_);
   const locked_home current(whole);
   in_home_ = whole.in_home(contiguous(range)).span();
   const replica& copy = current->replica_in(lent_to.owner);
   wait_list earlier;
-  current->order_after_conflicts({copy.place, in_home_, writes_}, lent_to, earlier);
+  current->order_after_conflicts({copy.location, in_home_, writes_}, lent_to, earlier);
   current->send(in_home_, copy);
-  if (earlier.size() != 0) on_->mark(earlier);
-  buffer_ = retained(copy.buffer.get());
+  if (!earlier.empty()) on_->mark(earlier);
+  buffer_ = retained(native_of(copy.memory));
   ++current->loans;
 }
 
@@ -118,18 +128,18 @@ AMP_DETAIL_API lent_range::~lent_range() {
 }
 
 AMP_DETAIL_API void lent_range::take_back() {
-  const locked_home current(tenancy::of(*of_));
+  const locked_home current(managed_source::of(*of_));
   --current->loans;
   const region lent = contiguous(in_home_);
   try {
-    const places place = current->replica_in(on_->connection()->owner).place;
+    const locations location = current->replica_in(on_->connection()->owner).location;
     const command_pointer last = on_->mark();
-    current->record({place, in_home_, writes_}, last);
-    if (writes_) current->set_holders(lent, place);
-    if (place == on_host && current->is_callers_memory()) current->wait_for({on_host, in_home_, true});
+    current->record({location, in_home_, writes_}, last);
+    if (writes_) current->set_holders(lent, location);
+    if (location == on_host && current->is_callers_memory()) current->wait_for({on_host, in_home_, true});
   } catch (const runtime_exception&) {
     if (writes_) current->set_holders(lent, nowhere);  // Reading it reports the failure.
   }
 }
 
-}  // namespace amp::detail::runtime
+}  // namespace amp::detail::runtime::opencl
