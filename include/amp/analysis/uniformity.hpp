@@ -1,8 +1,28 @@
 // Finds which values differ between work-items that run in lockstep, and where those work-items part and meet again.
+// The vectoriser takes its vectors and masks from this, and the check on barriers its verdict.
 //
-// Call the work-items lanes. Lanes that skip an arm of a varying branch wait for that arm to end. An exit cannot jump
-// past waiting lanes, so it *lands* at the end of the innermost arm or construct where some may wait. If that is short
-// of its target, its own lanes are *parked* at the target, and they *leak* out of the constructs in between.
+// The work-items are called *lanes* here. A value is *uniform* if all lanes that compute it together agree on it, and
+// otherwise it *varies*. At a branch on a varying value the arms run one after the other, and the lanes that are not in
+// the current arm *wait*. Control cannot jump past waiting lanes, so an exit *lands* at the end of the innermost arm or
+// construct in which some may wait. If that is short of the exit's target, its own lanes are *parked* at the target,
+// where they wait in turn.
+//
+//   assign[0] %zero
+//   loop[1]                                narrows: some lanes may leave it while others go on
+//     %k = read[0]                         uniform: the lanes that are still in the loop agree on it
+//     %done = greater_equal %k %local      varies
+//     branch[2] %done                      leaks: the lanes that take it do not reach the next statement
+//       assign[1] %k                       blends: lanes that left earlier must keep their values
+//       exit[1]                            lands at the end of this arm, and parks its lanes after the loop
+//     %next = add %k %one
+//     assign[0] %next
+//   %count = read[1]                       varies, although only uniform values were assigned
+//
+// It may call a uniform value varying, but never the reverse. For that it assumes:
+// - Lanes that load from the same index of a memory that they share get the same value, as they do without data races.
+// - A carried variable has one assignment before its loop and one on the only way back to the loop's start.
+// - Any other variable is assigned before it is read, as a result is, and keeps nothing from one turn of a loop to the
+//   next. The kernel is thus not yet vectorised.
 #pragma once
 
 #include <cstddef>
@@ -19,12 +39,20 @@ namespace amp::detail::passes {
 
 // What lockstep execution means for one statement.
 struct lockstep_facts {
-  ir::label landing = ir::kernel_label;    // Where control goes after an exit, or when no lane is left after a leak.
-  bool leaks = false;                      // A construct: fewer lanes may reach its end than entered it.
-  bool narrows = false;                    // A construct: lanes may leave it while others stay inside.
-  bool continues = false;                  // A construct: some lane may reach its end.
-  bool blends = false;                     // An assignment: the variable also holds the values of waiting lanes.
-  const ir::statement* divider = nullptr;  // A barrier: the branch that may keep some lanes from it.
+  // For an exit: the construct in which it lands. For a construct that leaks: where to land if no lane is left after
+  // it.
+  ir::label landing = ir::kernel_label;
+
+  // For a construct.
+  bool leaks = false;      // Control may go on after it with fewer lanes than entered it.
+  bool narrows = false;    // Some lanes may leave it by an exit while others stay inside.
+  bool continues = false;  // Some lane may go on to the statement after it.
+
+  // For an assignment: whether the variable also holds values of waiting lanes, which must not be overwritten.
+  bool blends = false;
+
+  // For a barrier: the varying branch that may keep some lanes from it, or null if there is none.
+  const ir::statement* divider = nullptr;
 };
 
 // Whether a statement's result differs between the work-items of a tile whatever its operands are.
@@ -34,9 +62,11 @@ inline bool differs_by_work_item(const ir::kernel& kernel, const ir::statement& 
          each.op == ir::operation::lane_index || ir::is_atomic(each);
 }
 
-// The analysis. It refers to the kernel's statements, which must stay in place while it is used.
+// The analysis walks the kernel until it finds no more variables that vary and no more lanes parked around a loop. It
+// points to the kernel's statements, which must not move while it is in use.
 class uniformity {
  public:
+  // Says where variation starts. Another test than the default finds, say, what depends on one coordinate.
   using source_test = std::function<bool(const ir::kernel&, const ir::statement&)>;
 
   explicit uniformity(const ir::kernel& kernel, source_test is_source = differs_by_work_item)
@@ -67,16 +97,19 @@ class uniformity {
   }
 
  private:
-  // For each enclosing construct, the branch because of which lanes may be parked at its end, or null.
+  // By depth of enclosing construct, with the kernel itself at zero: the varying branch that may have parked lanes at
+  // its end, or null.
   using parked_lanes = std::vector<const ir::statement*>;
 
+  // A construct that the walk is inside.
   struct frame {
     ir::label label = ir::kernel_label;
-    const ir::statement* varying_branch = nullptr;
+    const ir::statement* varying_branch = nullptr;  // The construct itself, if it is one.
     lockstep_facts facts{};
-    std::optional<parked_lanes> at_end{};  // Empty while control has no way there.
+    std::optional<parked_lanes> at_end{};  // What is parked when control reaches its end; empty until it can.
   };
 
+  // Gives each statement a position in program order, to tell whether a variable is read after a construct.
   void number(const ir::region& statements, std::size_t& position) {
     for (const ir::statement& each : statements) {
       ++position;
@@ -88,6 +121,7 @@ class uniformity {
     }
   }
 
+  // Returns whether `into` has gained anything.
   static bool merge(parked_lanes& into, const parked_lanes& from) {
     bool grew = false;
     for (std::size_t depth = 0; depth < into.size(); ++depth) {
@@ -98,16 +132,19 @@ class uniformity {
     return grew;
   }
 
+  // Notes one more way for control to reach the end of the construct at this depth.
   void arrive(std::size_t depth, const parked_lanes& parked) {
     std::optional<parked_lanes>& at_end = frames_[depth].at_end;
     if (!at_end) at_end.emplace(depth + 1);
     merge(*at_end, parked);
   }
 
+  // The branch because of which lanes may be waiting at this depth, or null.
   [[nodiscard]] const ir::statement* divider_at(std::size_t depth, const parked_lanes& parked) const {
     return frames_[depth].varying_branch != nullptr ? frames_[depth].varying_branch : parked[depth];
   }
 
+  // The greatest depth at which lanes may be waiting. Gives nothing if all lanes are sure to be here.
   [[nodiscard]] std::optional<std::size_t> innermost_waiting(const parked_lanes& parked) const {
     for (std::size_t depth = frames_.size(); depth-- > 0;) {
       if (divider_at(depth, parked) != nullptr) return depth;
@@ -131,6 +168,7 @@ class uniformity {
     return true;
   }
 
+  // Handles a statement that is neither a construct nor an exit.
   void step(const ir::statement& each, const parked_lanes& parked) {
     bool varying = each.op == ir::operation::read ? variables_[each.immediate] : is_source_(kernel_, each);
     for (const ir::value operand : each.operands) varying = varying || values_[operand];
@@ -142,13 +180,15 @@ class uniformity {
       if (waiting) facts_[&each].divider = divider_at(*waiting, parked);
       return;
     }
-    // Lanes that have left a loop never read its carried variables again, so those need no blending.
+    // Waiting lanes matter only if the variable is read after they have rejoined. They never read a carried variable
+    // again, since they have left its loop or never entered it.
     const bool blends = waiting && !kernel_.variables[each.immediate].is_carried() &&
                         last_read_[each.immediate] > end_of_[frames_[*waiting].label];
     if (blends) facts_[&each].blends = true;
     if ((varying || blends) && !variables_[each.immediate]) variables_[each.immediate] = changed_ = true;
   }
 
+  // Finds where an exit lands, and parks its lanes if that is short of its target.
   void leave(const ir::statement& exit, parked_lanes& parked) {
     std::size_t target = frames_.size() - 1;
     while (frames_[target].label != exit.immediate) --target;
@@ -171,12 +211,14 @@ class uniformity {
 
   void walk_contents(const ir::statement& construct, parked_lanes parked) {
     if (construct.op == ir::operation::loop) {
+      // Lanes that one turn parks are still parked at the start of the next.
       parked_lanes& at_head = loop_heads_.try_emplace(&construct, parked).first->second;
       merge(parked, at_head);
       if (walk(construct.body, parked) && merge(at_head, parked)) changed_ = true;
     } else if (construct.op == ir::operation::block) {
       walk_to_end(construct.body, parked);
     } else if (values_[construct.operands[0]]) {
+      // Control reaches the end even if both arms exit, and the second arm runs with what the first has parked.
       frames_.back().varying_branch = &construct;
       arrive(frames_.size() - 1, parked);
       walk_to_end(construct.body, parked);
@@ -187,6 +229,7 @@ class uniformity {
     }
   }
 
+  // Walks a construct, and updates `parked` to hold after it. Returns whether lanes may go on after it.
   bool enter(const ir::statement& construct, parked_lanes& parked) {
     frames_.push_back({.label = static_cast<ir::label>(construct.immediate)});
     parked.push_back(nullptr);
@@ -197,6 +240,7 @@ class uniformity {
     if (left.at_end) parked = std::move(*left.at_end);
     parked.pop_back();
     const std::optional<std::size_t> landing = innermost_waiting(parked);
+    // If all its lanes leak, control skips on to where the next lanes are waiting.
     left.facts.leaks = left.facts.leaks && left.at_end && landing;
     if (left.facts.leaks && landing) {
       left.facts.landing = frames_[*landing].label;
@@ -208,13 +252,13 @@ class uniformity {
 
   const ir::kernel& kernel_;
   source_test is_source_;
-  std::vector<bool> values_;
-  std::vector<bool> variables_;
+  std::vector<bool> values_;            // By value: whether it varies.
+  std::vector<bool> variables_;         // By variable: whether it varies.
   std::vector<std::size_t> last_read_;  // By variable: a position in program order.
   std::vector<std::size_t> end_of_;     // By label: the position of the last statement inside.
   std::unordered_map<const ir::statement*, lockstep_facts> facts_;
-  std::unordered_map<const ir::statement*, parked_lanes> loop_heads_;
-  std::vector<frame> frames_;
+  std::unordered_map<const ir::statement*, parked_lanes> loop_heads_;  // What is parked when a turn starts.
+  std::vector<frame> frames_;                                          // By depth.
   bool changed_ = false;
 };
 

@@ -1,10 +1,17 @@
-// Makes a checked kernel report its first failed check, and skip the accesses that are out of bounds.
+// Expands the `check` statements of a checked launch into ordinary code, which reports the first check that fails and
+// skips each access that is out of bounds.
 //
 //   check ok, i, n                     if (!ok) report_fault site, i, n, work-item
 //   x = load (ok ? offset : -1)   ->   x = ok ? load offset : 0
 //
-// The tracer gives an access that is out of bounds a negative index. The report is a buffer of int32 that starts as
-// zero. A kernel has a check for each subscript, so what one expands to decides how long the driver takes to build it.
+// The report is one more buffer, of int32, which the launch fills with zeros. There is a check for every subscript, so
+// the size of this expansion largely decides how long the driver takes to build the kernel.
+//
+// What must hold:
+// - An access has a negative index exactly if it is out of bounds. The tracer sees to that by selecting -1.
+// - Every load, store and atomic is guarded, by the selection's own condition if the index is such a selection, and
+//   otherwise by a test of its sign.
+// - Sites are numbered from one, since zero in the report means that nothing has failed.
 #pragma once
 
 #include <cstddef>
@@ -21,12 +28,14 @@
 
 namespace amp::detail::passes {
 
+// What the host needs to describe a failed check.
 struct check_site {
   source_position where;
-  std::uint16_t checked = 0;
+  std::uint16_t checked = 0;  // The dimension of a subscript, or one of the other kinds in support/fault.hpp.
 };
 
-// Places in the report. A 64-bit number takes two, the low half first; the work-item takes one for each dimension.
+// Indices into the report. The subscript and the extent take two words each, the low half first. The work-item's index
+// takes one for each dimension.
 namespace report_field {
 inline constexpr std::size_t site = 0;  // One more than the index of the check that failed.
 inline constexpr std::size_t subscript = 1;
@@ -59,7 +68,8 @@ class check_expander {
     value offset = no_value;
   };
 
-  // Finds `ok ? offset : -1`. An access that uses the two parts directly needs no second test, and stays contiguous.
+  // Recognises `ok ? offset : -1`. An access that uses `ok` and `offset` directly needs no test of the sign, and the
+  // vectoriser can still see that its lanes are adjacent.
   void note_guarded_offset(const statement& each) {
     if (each.op == operation::constant && each.immediate == ir::to_bits(-1)) minus_ones_.insert(each.result);
     if (each.op == operation::select && minus_ones_.contains(each.operands[2]))
@@ -69,8 +79,9 @@ class check_expander {
   void report_if_failed(builder& build, const statement& check) {
     sites_.push_back({check.where, static_cast<std::uint16_t>(check.immediate)});
     build.branch(build.invert(check.operands[0]), [&] {
+      // An assertion has no subscript or extent.
       const auto number = [&](std::size_t which) {
-        return which < check.operands.size() ? check.operands[which] : build.int64(0);  // An assertion has none.
+        return which < check.operands.size() ? check.operands[which] : build.int64(0);
       };
       std::vector<value> operands{build.int32(0), build.constant({scalar::int32}, sites_.size()), number(1), number(2)};
       for (std::size_t d = 0; d < static_cast<std::size_t>(kernel_.rank); ++d)
@@ -79,7 +90,7 @@ class check_expander {
     });
   }
 
-  // A skipped access gives zero.
+  // A load or atomic that is skipped gives zero.
   void skip_if_out_of_bounds(builder& build, const statement& access) {
     const value index = access.operands[0];
     const auto found = guarded_.find(index);
@@ -98,19 +109,19 @@ class check_expander {
   }
 
   ir::kernel& kernel_;
-  std::uint64_t report_;
+  std::uint64_t report_;  // The number of its memory.
   std::vector<check_site> sites_;
   std::unordered_set<value> minus_ones_;
-  std::unordered_map<value, guarded_offset> guarded_;
+  std::unordered_map<value, guarded_offset> guarded_;  // By the result of the selection.
 };
 
-// Adds the report as the kernel's last memory.
+// Adds the report as the kernel's last memory. Returns the sites of the checks, in the order of their numbers.
 inline std::vector<check_site> expand_checks(ir::kernel& kernel) {
   settle_comparisons(kernel);
   return check_expander(kernel).run();
 }
 
-// The checks that simplification has not proved to pass.
+// How many expanded checks a kernel still has. Simplification removes those that are proved to pass.
 inline std::size_t count_checks(const ir::kernel& kernel) {
   std::size_t count = 0;
   ir::for_each_statement(kernel.body, [&](const statement& each) { count += each.op == operation::report_fault; });

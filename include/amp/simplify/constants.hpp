@@ -1,4 +1,13 @@
-// Evaluates operations on constants, without trapping. Floating-point arithmetic is left to the device.
+// Evaluates integer and boolean operations on constants, which are given as the 64 bits of `ir::to_bits`.
+//
+//   evaluate(divide, int32, -7, 2)   gives -3
+//   evaluate(divide, int32, -7, 0)   gives nothing
+//
+// A result must be the one that the device would compute, and computing it must not trap on the host. So:
+// - a shift takes its count modulo the width of the type, as OpenCL C does;
+// - a division by 0 or by -1 is not evaluated, since the first traps and the second does for the least integer;
+// - nothing with a floating-point operand is evaluated. The device may flush subnormal numbers or round a function
+//   differently, and a result must not depend on whether an operand was a literal.
 #pragma once
 
 #include <cstdint>
@@ -9,12 +18,13 @@
 
 namespace amp::detail::passes {
 
-// Wraps 64 bits into an integer or boolean type.
+// Keeps the low bits that an integer or boolean type has room for, and extends them to 64 again.
 inline std::uint64_t wrap(ir::scalar into, std::uint64_t bits) {
   if (into == ir::scalar::boolean) return bits & 1U;
   return ir::with_type(into, [bits]<class T>(T) { return ir::to_bits(static_cast<T>(bits)); });
 }
 
+// The result of a `convert`, unless it is from a floating-point type.
 inline std::optional<std::uint64_t> convert_constant(ir::scalar to, ir::scalar from, std::uint64_t bits) {
   if (ir::is_floating(from)) return std::nullopt;
   return ir::with_type(to, [&]<class T>(T) {
@@ -23,7 +33,8 @@ inline std::optional<std::uint64_t> convert_constant(ir::scalar to, ir::scalar f
   });
 }
 
-// The result, before wrapping, of an operation on operands of the integer or boolean type `of`.
+// The result of an operation on operands of the integer or boolean type `of`, which the caller must still `wrap` into
+// the result's type. An operation with one operand ignores `right`.
 inline std::optional<std::uint64_t> evaluate(ir::operation op, ir::scalar of, std::uint64_t left, std::uint64_t right) {
   using ir::operation;
   const bool is_signed = ir::is_signed_integer(of);

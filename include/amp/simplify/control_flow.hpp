@@ -1,5 +1,19 @@
-// Turns exits into plain nesting where it can, and cheap branches into selections and combined conditions.
-// Afterwards only blocks and loops are the targets of exits.
+// Turns exits into plain nesting, and cheap branches into selections or combined conditions. The source then reads as
+// if a person had written it, and the vectoriser needs fewer masks.
+//
+//   if (a) return; rest               ->   if (!a) { rest }
+//   if (a) { cheap; if (b) x }        ->   cheap; if (a && b) x
+//   if (a) r = x + 1; else r = y;     ->   r = a ? x + 1 : y;
+//
+// It also drops unreachable statements, unwraps a block that no exit leaves, and makes a block of a loop that never
+// repeats. Afterwards only blocks and loops are the targets of exits.
+//
+// What must hold:
+// - An exit is dropped only where running off the end of its region leads to the same statement. At the end of a
+//   loop's body it never does, since the loop would repeat.
+// - A statement leaves its branch only if it is safe and cheap to run on both ways; see analysis/speculation.hpp.
+// - A branch becomes selections only if both arms assign the same variables.
+// - Two branches combine only if neither has a second arm, and the inner one ends the outer one.
 #pragma once
 
 #include <algorithm>
@@ -22,13 +36,14 @@ class control_flow_tidier {
  public:
   explicit control_flow_tidier(ir::kernel& kernel) : kernel_(kernel) {}
 
-  // `tail` names the labels to which an exit is the same as falling out of the region. Returns the depth of nesting.
+  // `tail` lists the labels of the constructs that end where this region does, so that an exit to one of them is the
+  // same as running off the region's end. Returns how deeply the region nests.
   std::size_t tidy(region& statements, const std::vector<std::uint64_t>& tail) {
     const auto last = std::find_if(statements.begin(), statements.end(),
                                    [](const statement& each) { return !ir::falls_through(each); });
     if (last != statements.end()) statements.erase(last + 1, statements.end());
 
-    // Going backwards means that what follows a statement is already in its final form.
+    // The walk goes backwards, so that all that follows a statement has been tidied when it is reached.
     suffix rest;
     for (; !statements.empty(); statements.pop_back()) {
       statement& each = statements.back();
@@ -43,9 +58,10 @@ class control_flow_tidier {
   }
 
  private:
-  // Drivers limit how deeply brackets nest.
+  // Drivers limit how deeply brackets may nest, so beyond this depth an early exit stays an exit.
   static constexpr std::size_t deepest_nesting = 12;
 
+  // The tidied statements from some point to the end of a region, and how deeply they nest.
   struct suffix {
     std::deque<statement> statements;
     std::size_t depth = 0;
@@ -65,7 +81,23 @@ class control_flow_tidier {
     return each.op == operation::exit && std::find(labels.begin(), labels.end(), each.immediate) != labels.end();
   }
 
+  // The `tail` for a construct's contents. A loop has none, since the end of its body leads back to its start.
+  static std::vector<std::uint64_t> tail_inside(const statement& construct, const suffix& rest,
+                                                const std::vector<std::uint64_t>& tail) {
+    if (construct.op == operation::loop) return {};
+    std::vector<std::uint64_t> labels;
+    if (rest.statements.empty()) {
+      labels = tail;
+    } else if (rest.statements.front().op == operation::exit) {
+      labels.push_back(rest.statements.front().immediate);
+    }
+    labels.push_back(construct.immediate);
+    return labels;
+  }
+
+  // Tidies a construct, and puts what becomes of it in front of `rest`.
   void tidy_construct(statement& each, suffix& rest, const std::vector<std::uint64_t>& tail) {
+    // A branch may be merged or removed below, so a new block around it takes over its label and its exits.
     if (each.op == operation::branch && ir::is_exit_target(each)) {
       statement block{.op = operation::block, .immediate = std::exchange(each.immediate, kernel_.add_label())};
       block.body.push_back(std::move(each));
@@ -73,15 +105,7 @@ class control_flow_tidier {
     }
     if (each.op == operation::loop && !ir::falls_through(each.body)) each.op = operation::block;
 
-    std::vector<std::uint64_t> inner_tail;
-    if (each.op != operation::loop) {
-      if (rest.statements.empty()) {
-        inner_tail = tail;
-      } else if (rest.statements.front().op == operation::exit) {
-        inner_tail.push_back(rest.statements.front().immediate);
-      }
-      inner_tail.push_back(each.immediate);
-    }
+    const std::vector<std::uint64_t> inner_tail = tail_inside(each, rest, tail);
     const std::size_t depth = std::max(tidy(each.body, inner_tail), tidy(each.otherwise, inner_tail));
 
     if (each.op == operation::branch) {
@@ -101,7 +125,8 @@ class control_flow_tidier {
       branch.operands[0] = build.invert(branch.operands[0]);
       std::swap(branch.body, branch.otherwise);
     };
-    // An arm that always exits comes first, and the other follows the branch.
+    // An arm that always exits becomes the first, and the other arm's statements move to after the branch. If that exit
+    // only skips the rest of the region, the rest becomes the second arm and the exit goes.
     if (!ir::falls_through(branch.otherwise) && ir::falls_through(branch.body)) swap_arms();
     if (!ir::falls_through(branch.body)) {
       rest.prepend(std::exchange(branch.otherwise, {}));
@@ -134,9 +159,10 @@ class control_flow_tidier {
     outer.operands[0] = build.both(outer.operands[0], inner.operands[0]);
   }
 
-  // Replaces a branch whose arms only compute a little and assign the same variables.
+  // if (a) { cheap; r = x } else { cheap; r = y }  becomes  cheap; cheap; r = a ? x : y
+  // Returns whether it did so.
   bool turn_into_selections(statement& branch, builder& build) const {
-    std::map<std::uint64_t, std::pair<value, value>> assigned;
+    std::map<std::uint64_t, std::pair<value, value>> assigned;  // By variable: what each arm gives it.
     std::size_t cost = 0;
     for (const region* arm : {&branch.body, &branch.otherwise}) {
       for (const statement& each : *arm) {

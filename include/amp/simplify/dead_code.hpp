@@ -1,4 +1,23 @@
-// Removes whatever cannot affect memory that the host sees, or the kernel's printed output.
+// Removes the statements that cannot affect global memory or the kernel's printed output.
+//
+//   t = x * y;
+//   for (k = 0; k < n; ++k) sum += k;     ->   out[i] = x;
+//   scratch[i] = sum;  // never loaded
+//   out[i] = x;
+//
+// It marks the statements that are needed for their own sake, then all that those depend on, and sweeps away the rest.
+// A cycle of values that only feed each other thus goes too. So does a loop with no effect, which is assumed to end, as
+// in C++.
+//
+// Needed for their own sake are:
+// - a store or atomic on global memory, or on any memory if the kernel is only one phase of a tiled kernel;
+// - a barrier, fence, print or check, and an exit that ends the work-item.
+//
+// A needed statement depends on:
+// - the definitions of its operands, and the construct around it;
+// - if it is a read, every assignment to its variable;
+// - if it is a load or an atomic, every write to its memory;
+// - if it is a construct, every exit that leaves it.
 #pragma once
 
 #include <cstddef>
@@ -13,14 +32,15 @@
 
 namespace amp::detail::passes {
 
-// What one phase of a kernel stores, another may load.
+// How much of a kernel a pass is given. A phase is the code between two barriers, and what it stores in tile or private
+// memory may be loaded by another phase that the pass cannot see.
 enum class scope : std::uint8_t { whole_kernel, phase };
 
 class dead_code_remover {
  public:
-  dead_code_remover(ir::kernel& kernel, scope extent)
+  dead_code_remover(ir::kernel& kernel, scope covered)
       : kernel_(kernel),
-        extent_(extent),
+        covered_(covered),
         definitions_(kernel.values.size()),
         assignments_(kernel.variables.size()),
         writes_(kernel.memories.size()),
@@ -32,7 +52,7 @@ class dead_code_remover {
     while (!pending_.empty()) {
       const statement& each = *pending_.back();
       pending_.pop_back();
-      mark_causes(each);
+      mark_dependencies(each);
     }
     sweep(kernel_.body);
   }
@@ -40,6 +60,13 @@ class dead_code_remover {
  private:
   using statements = std::vector<const statement*>;
 
+  // Whether a statement writes a memory that only this kernel's own loads and atomics can see.
+  [[nodiscard]] bool writes_internal_memory(const statement& each) const {
+    return ir::writes_memory(each) && covered_ == scope::whole_kernel &&
+           kernel_.memories[each.immediate].space != ir::address_space::global;
+  }
+
+  // Marks the effects that are needed for their own sake, and files the others under what would need them.
   void survey(const region& within, const statement* parent) {
     for (const statement& each : within) {
       parents_[&each] = parent;
@@ -48,8 +75,7 @@ class dead_code_remover {
         assignments_[each.immediate].push_back(&each);
       } else if (each.op == operation::exit) {
         exits_[each.immediate].push_back(&each);
-      } else if (ir::writes_memory(each) && kernel_.memories[each.immediate].space != ir::address_space::global &&
-                 extent_ == scope::whole_kernel) {
+      } else if (writes_internal_memory(each)) {
         writes_[each.immediate].push_back(&each);
       } else if (ir::is_atomic(each) || ir::family_of(each.op) == ir::family::effect) {
         mark(&each);
@@ -63,13 +89,13 @@ class dead_code_remover {
     if (needed != nullptr && live_.insert(needed).second) pending_.push_back(needed);
   }
 
+  // Empties the list, so that each is gone through only once.
   void mark_all(statements& needed) {
     for (const statement* each : needed) mark(each);
     needed.clear();
   }
 
-  // An exit matters only if something inside its target does.
-  void mark_causes(const statement& each) {
+  void mark_dependencies(const statement& each) {
     mark(parents_[&each]);
     for (const value operand : each.operands) mark(definitions_[operand]);
     if (each.op == operation::read) mark_all(assignments_[each.immediate]);
@@ -89,18 +115,18 @@ class dead_code_remover {
   }
 
   ir::kernel& kernel_;
-  scope extent_;
+  scope covered_;
   statements definitions_;               // By value.
   std::vector<statements> assignments_;  // By variable.
   std::vector<statements> writes_;       // By memory.
   std::vector<statements> exits_;        // By label.
   std::unordered_map<const statement*, const statement*> parents_;
   std::unordered_set<const statement*> live_;
-  statements pending_;
+  statements pending_;  // Marked, but their dependencies are not yet.
 };
 
-inline void remove_dead_code(ir::kernel& kernel, scope extent = scope::whole_kernel) {
-  dead_code_remover(kernel, extent).run();
+inline void remove_dead_code(ir::kernel& kernel, scope covered = scope::whole_kernel) {
+  dead_code_remover(kernel, covered).run();
 }
 
 }  // namespace amp::detail::passes

@@ -1,4 +1,15 @@
-// A table of the expressions computed so far, which folds each new one or finds an equal one.
+// The table of available expressions behind value numbering. Asked for an expression, it folds it to a simpler one,
+// or finds an equal one that is already computed, or else appends a statement for it.
+//
+//   2 + 3   ->   5             x * 1      ->   x             int(long(x))     ->   x, for an int x
+//   x & 0   ->   0             !(i < n)   ->   i >= n        c ? b : false    ->   c && b
+//
+// A fold must hold for every value of its operands:
+// - Floating-point arithmetic and comparisons are never folded. x + 0 is not x if x is -0, and !(x < y) is not x >= y
+//   if either is a NaN.
+// - A conversion and its reverse cancel only if the type in between is an integer at least as wide as the original,
+//   which is no floating-point type.
+// - A selection becomes `&&` or `||` only if its result has the type of its condition.
 #pragma once
 
 #include <cstddef>
@@ -15,12 +26,13 @@
 
 namespace amp::detail::passes {
 
+// What a statement computes. Two statements with equal expressions have equal results.
 struct expression {
   operation op = operation::read;
   ir::type of{};
   std::vector<value> operands{};
   std::uint64_t immediate = 0;
-  std::size_t version = 0;  // Of the memory or variable that is read.
+  std::size_t version = 0;  // For a load or read: when its memory or variable may last have changed.
 
   friend bool operator<(const expression& left, const expression& right) {
     return std::tie(left.op, left.immediate, left.operands, left.version, left.of.element, left.of.lanes) <
@@ -32,8 +44,8 @@ class expression_table {
  public:
   explicit expression_table(builder& build) : build_(build) {}
 
-  // The value of a pure expression, which is appended only if it is new. Leaves are collected apart, so that they can
-  // open the kernel and be visible everywhere.
+  // The value of a pure expression. A statement is appended only if the expression is new. Leaves, such as constants
+  // and indices, are set aside for `take_leaves`, so that they can go at the top of the kernel and be used anywhere.
   value make(expression made) {
     if (const value folded = fold(made); folded != no_value) return folded;
     if (const value known = find(made); known != no_value) return known;
@@ -54,11 +66,13 @@ class expression_table {
   value constant(ir::type of, std::uint64_t bits) { return make({operation::constant, of, {}, bits}); }
   value invert(value condition) { return make({operation::logical_not, build_.type_of(condition), {condition}}); }
 
+  // Gives nothing unless the value is a constant.
   [[nodiscard]] std::optional<std::uint64_t> bits_of(value of) const {
     const expression defined = definition(of);
     return defined.op == operation::constant ? std::optional(defined.immediate) : std::nullopt;
   }
 
+  // A value that `make` did not compute, such as a load's, gets a blank expression, which matches no fold.
   [[nodiscard]] expression definition(value of) const {
     return of < definitions_.size() ? definitions_[of] : expression{};
   }
@@ -68,11 +82,13 @@ class expression_table {
     return found == known_.end() ? no_value : found->second;
   }
 
+  // Makes `find` give `result` until the current scope closes.
   void remember(expression computed, value result) {
     const auto [where, is_new] = known_.emplace(std::move(computed), result);
     if (is_new) scoped_.push_back(where);
   }
 
+  // Closing a scope forgets all that was remembered since it was opened.
   [[nodiscard]] std::size_t open_scope() const { return scoped_.size(); }
 
   void close_scope(std::size_t scope) {
@@ -82,6 +98,7 @@ class expression_table {
   region take_leaves() { return std::move(leaves_); }
 
  private:
+  // This and the functions below give a simpler value that equals the expression, or no_value if they know of none.
   value fold(const expression& made) {
     if (made.operands.empty()) return no_value;
     const value first = made.operands[0];
@@ -114,7 +131,8 @@ class expression_table {
   value fold_inversion(value condition) {
     const expression inner = definition(condition);
     if (inner.op == operation::logical_not) return inner.operands[0];
-    // In vectors, a comparison and its inversion usually both stay, and the inversion is the cheaper.
+    // Vector code usually needs both a mask and its inverse, one for each arm of a branch. Inverting the mask is then
+    // cheaper than a second comparison.
     if (ir::family_of(inner.op) != ir::family::comparison || inner.of.lanes > 1) return no_value;
     if (ir::is_floating(build_.type_of(inner.operands[0]).element)) return no_value;
     return make({ir::opposite(inner.op), inner.of, inner.operands});
@@ -147,6 +165,7 @@ class expression_table {
     return no_value;
   }
 
+  // Operations on integers or booleans in which one operand is the identity or decides the result alone.
   value fold_identity(operation op, value left, value right) {
     const ir::type of = build_.type_of(left);
     const std::uint64_t ones = wrap(of.element, ~std::uint64_t{0});
@@ -172,7 +191,7 @@ class expression_table {
         return bits_of(right) == 0U ? left : no_value;
       case operation::divide:
         return bits_of(right) == 1U ? left : no_value;
-      case operation::not_equal:
+      case operation::not_equal:  // int(b) != 0 is b.
         return bits_of(right) == 0U && definition(left).op == operation::convert
                    ? fold_conversion({scalar::boolean, of.lanes}, left)
                    : no_value;
@@ -182,9 +201,9 @@ class expression_table {
   }
 
   builder& build_;
-  std::vector<expression> definitions_;
+  std::vector<expression> definitions_;  // By value.
   std::map<expression, value> known_;
-  std::vector<std::map<expression, value>::iterator> scoped_;
+  std::vector<std::map<expression, value>::iterator> scoped_;  // The entries that a scope will forget, oldest first.
   region leaves_;
 };
 

@@ -1,11 +1,15 @@
-// Replaces a comparison by `true` where it holds for every work-item of every launch.
+// Replaces a comparison by `true` where it holds for every work-item of every launch. That removes most bounds checks
+// on tile memory and private arrays.
 //
 //   i = local_index + 64   (in a tile of 64)
 //   ok = i < 128                                ->   ok = true
 //
-// Most checks on tile memory and private arrays are of this kind. Bounds come from constants and the tile's shape
-// alone: what a parameter, a load or a variable holds may be anything, and so may a result that could have wrapped
-// round.
+// One walk gives each integer an interval, from the constants and the tile's shape alone. What must hold:
+// - A parameter, a load, a read of a variable and anything computed from a floating-point number may have any value of
+//   its type.
+// - So may a result that could have wrapped round, and a conversion that could have changed the value.
+// - A selection may give either operand, unless its condition is settled.
+// - The comparison holds for every pair of values from its two intervals.
 #pragma once
 
 #include <vector>
@@ -23,7 +27,7 @@ class comparison_settler {
 
   void run() {
     ir::for_each_statement(kernel_.body, [&](statement& each) {
-      if (each.result == no_value || !is_whole(each.result)) return;
+      if (each.result == no_value || is_floating(each.result)) return;
       bounds_[each.result] = bounds_of(each);
       if (ir::family_of(each.op) == ir::family::comparison && is_true(each.result))
         each = {.op = operation::constant, .result = each.result, .immediate = 1};
@@ -31,7 +35,7 @@ class comparison_settler {
   }
 
  private:
-  [[nodiscard]] bool is_whole(value of) const { return !ir::is_floating(kernel_.values[of].element); }
+  [[nodiscard]] bool is_floating(value of) const { return ir::is_floating(kernel_.values[of].element); }
   [[nodiscard]] bool is_true(value condition) const { return bounds_[condition].low == 1; }
 
   [[nodiscard]] interval bounds_of(const statement& each) const {
@@ -40,7 +44,7 @@ class comparison_settler {
     if (each.op == operation::constant) return interval_of_bits(type, each.immediate);
     if (each.op == operation::local_index && each.immediate < kernel_.tile.size())
       return {0, static_cast<double>(kernel_.tile[each.immediate] - 1)};
-    if (!ir::is_pure(each.op) || each.operands.empty() || !is_whole(each.operands[0])) return unknown;
+    if (!ir::is_pure(each.op) || each.operands.empty() || is_floating(each.operands[0])) return unknown;
 
     const interval first = bounds_[each.operands[0]];
     if (each.op == operation::convert) return fitted_to(type, first);
@@ -55,7 +59,7 @@ class comparison_settler {
     return combine(each.op, type, first, second);
   }
 
-  // The two comparisons that checks are made of.
+  // Checks are made of `<` and `>=`, so no other comparison is tried.
   static bool always_holds(operation op, interval left, interval right) {
     if (!left.is_exact() || !right.is_exact()) return false;
     if (op == operation::less) return left.high < right.low;

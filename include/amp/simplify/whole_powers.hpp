@@ -1,10 +1,15 @@
-// Computes a power by multiplications if its exponent is a whole number from 1 to 16.
+// Computes a power by multiplications if its exponent is a whole number from 1 to 16, which is much quicker than `pow`.
 //
-//   pow(x, 3.0f)   becomes   x * x * x
-//   pow(x, y)      becomes   y is such a number ? the same products, chosen by its bits : pow(x, y)
+//   pow(x, 3.0f)   ->   x * x * x
+//   pow(x, y)      ->   y is such a number ? the same products, chosen by the bits of y : pow(x, y)
 //
-// The products round differently from `pow`. An exponent that is not a constant is therefore tested as the kernel runs,
-// so that a result does not depend on whether its exponent was a literal, an argument or an element.
+// What must hold:
+// - The exponent is at most 16, so that the products stay within OpenCL's error bound for `pow`.
+// - A result does not depend on whether the exponent was a literal, an argument or an element. The products round
+//   differently from `pow`, so an exponent that is not a constant is tested as the kernel runs, and both ways multiply
+//   in the same order.
+// - That test converts no NaN or huge number to an integer, which would be undefined.
+// - The kernel is not yet vectorised, since the test is a branch.
 #pragma once
 
 #include <bit>
@@ -20,6 +25,7 @@ namespace amp::detail::passes {
 // Each multiplication adds to the error, which must stay within 16 units in the last place.
 inline constexpr unsigned highest_whole_power = 16;
 
+// Exponentiation by squaring, from the exponent's highest bit down.
 inline value whole_power(builder& build, value base, unsigned exponent) {
   if (exponent == 1) return base;
   const value half = whole_power(build, base, exponent / 2);
@@ -27,7 +33,8 @@ inline value whole_power(builder& build, value base, unsigned exponent) {
   return exponent % 2 == 0 ? square : build.binary(operation::multiply, square, base);
 }
 
-// The products of `whole_power`, for an exponent that is an int32. Its leading zeros only multiply by one.
+// The same for an int32 exponent that is known only as the kernel runs. A bit that is zero multiplies by one, which is
+// exact, so the result has the same bits as that of `whole_power`.
 inline value variable_whole_power(builder& build, value base, value exponent) {
   const value one = build.constant(build.type_of(base), 1);
   const auto factor_for = [&](unsigned bit) {
@@ -42,12 +49,13 @@ inline value variable_whole_power(builder& build, value base, value exponent) {
   return power;
 }
 
+// Replaces a call of `pow` whose exponent is not a constant.
 inline value whole_power_or_call(builder& build, const statement& call) {
   const value exponent = call.operands[1];
   const ir::type of = build.type_of(exponent);
   const value one = build.constant(of, 1);
   const value highest = build.constant(of, highest_whole_power);
-  // Bounding comes first, since the conversion of a NaN or a huge number is undefined.
+  // Clamp the exponent before converting it. A NaN fails the first comparison, and so becomes one.
   value bounded = build.select(build.binary(operation::greater, exponent, one), exponent, one);
   bounded = build.select(build.binary(operation::less, bounded, highest), bounded, highest);
   const value whole = build.convert(scalar::int32, bounded);
@@ -57,7 +65,7 @@ inline value whole_power_or_call(builder& build, const statement& call) {
       [&] { return build.emit(operation::pow, of, call.operands, call.immediate); });
 }
 
-// For a floating-point constant: the number if it is one to multiply out, and otherwise zero.
+// The floating-point constant with these bits if it is a whole number from 1 to 16, and otherwise zero.
 inline unsigned whole_exponent(scalar of, std::uint64_t bits) {
   for (unsigned number = 1; number <= highest_whole_power; ++number) {
     if (bits == (of == scalar::float32 ? ir::to_bits(static_cast<float>(number)) : ir::to_bits(1.0 * number)))

@@ -1,16 +1,21 @@
 // Hides a floating-point constant from the driver's compiler wherever knowing it could change a result.
 //
-//   x < -0.0f ? -0.0f : x   becomes   x < as_float(as_int(-0.0f) ^ zero) ? -0.0f : x
+//   x < -0.0f ? -0.0f : x   ->   x < as_float(as_int(-0.0f) ^ zero) ? -0.0f : x
 //
-// where `zero` is an argument of the kernel. A capture is a literal until it first changes, and an argument from then
-// on, and the kernel must give the same bits both ways. Compilers keep arithmetic exact, but not these two:
+// Here `zero` is one more argument of the kernel. A capture is a literal until it first changes and an argument from
+// then on, and the kernel must give the same bits both ways. Compilers keep arithmetic exact when they fold it, but not
+// these two:
 //
 // - A comparison with a known zero. LLVM rewrites a selection on one as a minimum or a maximum, and may then pick the
 //   zero of the other sign.
-// - A maths function of a known operand, which may be worked out by other code than the device would run. PoCL's
-//   `rint` of a known 1e20 is even undefined, and crashes.
+// - A maths function of a known operand, which the compiler may evaluate by other code than the device would run.
+//   PoCL's `rint` of a known 1e20 is even undefined, and crashes.
 //
-// This is the last pass, so that the others still see every constant.
+// What must hold:
+// - A value counts as known if the compiler might work it out, on any way through the kernel or any turn of a loop.
+//   It can follow arithmetic, selections, shuffles, variables and memory. Hiding too much only costs an instruction.
+// - The launch passes zero for the new argument.
+// - Every pass that makes constants, or that needs to see them, has already run.
 #pragma once
 
 #include <algorithm>
@@ -31,10 +36,11 @@ namespace amp::detail::passes {
 // One operand of one statement.
 using operand_use = std::pair<const statement*, std::size_t>;
 
-// The rounding functions count too: they are exact, but need not be single instructions.
+// The rounding functions count too. They are exact, but a driver may write them as routines that fold wrongly.
 inline bool is_unsafe_to_fold(const statement& each) { return calls_maths_library(each) || rounds_to_whole(each.op); }
 
-// Finds the operands to hide. A zero is hidden where it enters, such as before a loop, and not at each comparison.
+// Finds the operands to hide. A zero is followed back from the comparison and hidden where it first appears. The start
+// of a running maximum is thus hidden once, before its loop, and not on every turn.
 class constant_finder {
  public:
   explicit constant_finder(const ir::kernel& kernel)
@@ -62,7 +68,7 @@ class constant_finder {
  private:
   // A variable or a memory. A compiler may follow a value through either.
   struct holder {
-    std::vector<operand_use> writes;  // Those not yet followed.
+    std::vector<operand_use> writes;  // The operands written to it that `hide_zeros_reaching` has not yet followed.
     bool may_be_known = false;
   };
 
@@ -85,7 +91,8 @@ class constant_finder {
     return uses;
   }
 
-  // A compiler may unroll any loop, also one over a tile, so a value counts if it is known on just one turn.
+  // A compiler may unroll any loop, including its own over a work-group, so lane numbers and local ids count as known.
+  // The result of a maths function does not, since its operands will be hidden.
   bool could_be_worked_out(const statement& each) {
     if (reads(each)) return holder_of(each).may_be_known;
     if (ir::family_of(each.op) == ir::family::leaf) {
@@ -98,6 +105,7 @@ class constant_finder {
            std::all_of(each.operands.begin(), each.operands.end(), is_known);
   }
 
+  // One step towards a fixed point: a loop may write a known value after the statement that reads it.
   bool find_more_known_values() {
     bool found = false;
     ir::for_each_statement(kernel_.body, [&](const statement& each) {
@@ -117,7 +125,8 @@ class constant_finder {
     return defined.op == operation::constant && (defined.immediate & ~sign) != 0;
   }
 
-  // Only an ordering of two numbers can become a minimum or a maximum.
+  // Whether a statement orders two floating-point numbers that may both be zeros. Only such a statement can become a
+  // minimum or a maximum that has to choose between +0 and -0.
   [[nodiscard]] bool can_tie_on_zeros(const statement& each) const {
     const bool orders = each.op == operation::less || each.op == operation::less_equal ||
                         each.op == operation::greater || each.op == operation::greater_equal ||
@@ -126,6 +135,7 @@ class constant_finder {
            !is_nonzero_constant(each.operands[1]);
   }
 
+  // Follows an operand back through whatever hands it on unchanged, and hides each source that may be a known zero.
   void hide_zeros_reaching(operand_use compared) {
     for (std::vector<operand_use> pending{compared}; !pending.empty();) {
       const operand_use use = pending.back();
@@ -149,16 +159,18 @@ class constant_finder {
   std::set<operand_use> hidden_;
 };
 
+// The same number, computed in a way that depends on the launch argument `zero_argument`.
 inline value hide(builder& build, value number, std::uint64_t zero_argument) {
   const ir::type of = build.type_of(number);
-  const scalar word = ir::integer_of(ir::size_of(of.element), true);  // Signed, so that no bit of it is known.
+  // The word is signed, since the compiler would know the upper half of an argument that is extended with zeros.
+  const scalar word = ir::integer_of(ir::size_of(of.element), true);
   value zero = build.emit(operation::launch_argument, {scalar::int32}, {}, zero_argument);
   if (word != scalar::int32) zero = build.convert(word, zero);
   if (of.lanes > 1) zero = build.emit(operation::broadcast, {word, of.lanes}, {zero});
   return build.reinterpret(of.element, build.binary(operation::bit_xor, build.reinterpret(word, number), zero));
 }
 
-// Returns whether the kernel now needs a zero as the launch argument of this number.
+// Returns whether anything was hidden. If so, the launch must pass zero as launch argument number `zero_argument`.
 inline bool hide_constants(ir::kernel& kernel, std::uint64_t zero_argument) {
   const std::set<operand_use> hidden = constant_finder(kernel).run();
   if (hidden.empty()) return false;

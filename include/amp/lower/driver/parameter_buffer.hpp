@@ -1,4 +1,11 @@
-// Moves the parameters into one more buffer, a slot of eight bytes each, for when they exceed a device's limit.
+// Moves a kernel's parameters into one more buffer, for when its arguments would exceed the device's limit.
+//
+//   float x = parameter 2   ->   float x = as_float((uint)parameters[2])
+//
+// What must hold:
+// - The buffer is the kernel's last memory, and the launch fills it with eight bytes for each parameter, in order,
+//   as `ir::to_bits` gives them.
+// - A floating-point parameter is rebuilt from its bits, and not converted from the integer that holds them.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +17,8 @@
 
 namespace amp::detail::passes {
 
-// Drivers pad arguments differently, so each counts as the largest.
+// Whether the arguments may take more than `most_bytes`, and there are parameters to move. Drivers pad arguments
+// differently, so each counts as eight bytes, the size of the largest.
 inline bool exceeds_argument_limit(const ir::kernel& kernel, std::size_t launch_arguments, std::size_t most_bytes) {
   const auto buffers = std::count_if(kernel.memories.begin(), kernel.memories.end(), [](const ir::memory& each) {
     return each.space == ir::address_space::global || each.space == ir::address_space::constant;

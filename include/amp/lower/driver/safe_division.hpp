@@ -1,10 +1,16 @@
-// Keeps an integer division from trapping, as a CPU's does on a divisor of zero and on INT_MIN / -1.
+// Keeps an integer division or remainder from trapping, as a CPU's does on a divisor of zero and on INT_MIN / -1.
 //
 //   n / d   ->   q = n / (d == 0 || d == -1 ? 1 : d);  d == -1 ? 0 - q : q
 //
-// OpenCL promises that neither raises an exception, but a driver may keep that promise with a SIGFPE handler for the
-// whole process, which the library takes out again. The tests depend on the divisor alone, so they leave a loop with
-// it.
+// OpenCL promises that neither raises an exception. A driver may keep that promise with a SIGFPE handler for the whole
+// process, but the library removes such a handler. The tests use only the divisor, so the driver can hoist them out of
+// a loop in which that does not change.
+//
+// What must hold:
+// - Every division that C++ defines keeps its result. So -1 is special only in signed types, and only a quotient is
+//   negated: the remainder is zero for 1 and -1 alike.
+// - The negation is unsigned, since that of INT_MIN would overflow.
+// - A division is left alone only if its divisor is a constant other than 0 and -1, or a broadcast of one.
 #pragma once
 
 #include <vector>
@@ -31,7 +37,7 @@ inline value divide_safely(builder& build, const statement& division) {
 }
 
 inline void make_divisions_safe(ir::kernel& kernel) {
-  std::vector<bool> is_safe(kernel.values.size());
+  std::vector<bool> is_safe(kernel.values.size());  // By value: whether dividing by it cannot trap.
   rewrite(kernel, kernel.body, [&](builder& build, const statement& each) {
     if (is_safe_divisor(each)) is_safe[each.result] = true;
     if (each.op == operation::broadcast) is_safe[each.result] = is_safe[each.operands[0]];

@@ -1,5 +1,19 @@
-// Lets code after a loop read the loop's own variable, where a result is only ever a copy of it. This is for the
-// reader of the generated source, and must come last: it breaks the rules on variables that other passes rely on.
+// Lets the code after a loop read the loop's own variable, where a result is only ever a copy of it. This changes no
+// speed: it makes the generated source easier to read.
+//
+//   while (true) {                            while (i < n) {
+//     if (i >= n) { result = i; break; }        i = i + 1;
+//     i = i + 1;                         ->   }
+//   }                                         out[0] = i;
+//   out[0] = result;
+//
+// What must hold:
+// - The variable that goes is a result, and every assignment to it copies the read of one and the same carried
+// variable.
+// - That variable still holds the value when the loop is left. It does because a carried variable is assigned only
+//   before its loop and on the way back to the loop's start.
+// - No pass that relies on the rules for carried variables runs afterwards. The shared variable now has two reads, and
+//   so becomes a scratch variable.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +27,10 @@
 namespace amp::detail::passes {
 
 inline void share_variables(ir::kernel& kernel) {
-  std::unordered_map<value, std::uint64_t> read_from;       // Reads of carried variables.
-  std::unordered_map<std::uint64_t, std::uint64_t> origin;  // The variable that each result copies, or else itself.
+  // By the result of a read of a carried variable: that variable.
+  std::unordered_map<value, std::uint64_t> read_from;
+  // By result variable: the carried variable that all its assignments copy, or else the result itself.
+  std::unordered_map<std::uint64_t, std::uint64_t> origin;
   ir::for_each_statement(kernel.body, [&](statement& each) {
     if (each.op != operation::read && each.op != operation::assign) return;
     if (kernel.variables[each.immediate].is_carried()) {
@@ -31,7 +47,7 @@ inline void share_variables(ir::kernel& kernel) {
   for (const auto& [result, shared] : origin) {
     if (shared != result) kernel.variables[shared].kind = ir::variable_kind::scratch;
   }
-  remove_dead_code(kernel);
+  remove_dead_code(kernel);  // The assignments to the results that are no longer read.
 }
 
 }  // namespace amp::detail::passes
