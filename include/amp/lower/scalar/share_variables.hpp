@@ -33,7 +33,9 @@ inline void share_variables(ir::kernel& kernel) {
   std::unordered_map<std::uint64_t, std::uint64_t> origin;
   ir::for_each_statement(kernel.body, [&](statement& each) {
     if (each.op != operation::read && each.op != operation::assign) return;
-    if (kernel.variables[each.immediate].is_carried()) {
+    const ir::variable_kind kind = kernel.variables[each.immediate].kind;
+    if (kind == ir::variable_kind::scratch) return;
+    if (kind == ir::variable_kind::carried) {
       if (each.op == operation::read) read_from[each.result] = each.immediate;
     } else if (each.op == operation::assign) {
       const auto read = read_from.find(each.operands[0]);
