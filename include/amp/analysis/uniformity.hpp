@@ -39,8 +39,7 @@ namespace amp::detail::passes {
 
 // What lockstep execution means for one statement.
 struct lockstep_facts {
-  // For an exit: the construct in which it lands. For a construct that leaks: where to land if no lane is left after
-  // it.
+  // For an exit: the construct in which it lands. For a construct that leaks: where to land if all its lanes leak.
   ir::label landing = ir::kernel_label;
 
   // For a construct.

@@ -119,7 +119,7 @@ class expression_table {
       default:
         break;
     }
-    if (ir::is_floating(from.element) || made.op == operation::pack) return no_value;
+    if (ir::is_floating(from.element)) return no_value;
     if (const std::optional<std::uint64_t> last = bits_of(made.operands.back()); bits && last) {
       const std::optional<std::uint64_t> result = evaluate(made.op, from.element, *bits, *last);
       if (result) return constant(made.of, wrap(made.of.element, *result));

@@ -8,8 +8,7 @@
 //   out[0] = result;
 //
 // What must hold:
-// - The variable that goes is a result, and every assignment to it copies the read of one and the same carried
-// variable.
+// - The variable that goes is a result, and every assignment to it copies the read of the same carried variable.
 // - That variable still holds the value when the loop is left. It does because a carried variable is assigned only
 //   before its loop and on the way back to the loop's start.
 // - No pass that relies on the rules for carried variables runs afterwards. The shared variable now has two reads, and
