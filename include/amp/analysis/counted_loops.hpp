@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "amp/analysis/linear_forms.hpp"
+#include "amp/analysis/linear_expressions.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 

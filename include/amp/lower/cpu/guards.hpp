@@ -6,10 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include "amp/analysis/invariants.hpp"
+#include "amp/analysis/slopes.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/lower/cpu/item_copier.hpp"
 
 namespace amp::detail::passes {
 

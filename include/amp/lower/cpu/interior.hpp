@@ -8,11 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "amp/analysis/invariants.hpp"
-#include "amp/analysis/linear_forms.hpp"
+#include "amp/analysis/linear_expressions.hpp"
+#include "amp/analysis/slopes.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/lower/cpu/item_copier.hpp"
 #include "amp/lower/simd/lanes.hpp"
 
 namespace amp::detail::passes {

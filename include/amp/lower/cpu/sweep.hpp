@@ -8,11 +8,11 @@
 #include <optional>
 #include <vector>
 
-#include "amp/analysis/invariants.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/lower/cpu/interior.hpp"
+#include "amp/lower/cpu/item_copier.hpp"
 #include "amp/lower/cpu/jam.hpp"
 #include "amp/lower/cpu/unroll.hpp"
 #include "amp/lower/pass_observer.hpp"

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "amp/analysis/linear_forms.hpp"
+#include "amp/analysis/linear_expressions.hpp"
 #include "amp/analysis/uniformity.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"

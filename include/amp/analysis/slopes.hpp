@@ -5,36 +5,15 @@
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "amp/analysis/coordinates.hpp"
 #include "amp/analysis/speculation.hpp"
 #include "amp/ir/builder.hpp"
-#include "amp/ir/copier.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/survey.hpp"
 
 namespace amp::detail::passes {
-
-// Copies a kernel, or single values of it, for the work-item at `index`.
-class item_copier : public copier {
- public:
-  item_copier(const ir::kernel& from, builder& build, std::vector<value> index)
-      : copier(from, build), index_(std::move(index)), definitions_(definitions_in(from)) {}
-
- protected:
-  value substitute(const statement& each) override { return is_coordinate(each) ? index_[each.immediate] : no_value; }
-
-  value supply(value wanted) override {
-    copy(*definitions_[wanted]);
-    return (*this)(wanted);
-  }
-
- private:
-  std::vector<value> index_;
-  std::vector<const statement*> definitions_;
-};
 
 // By value: what it gains from one column to the next. Empty unless that is exact, and the value is safe to compute
 // early.
