@@ -1,4 +1,11 @@
-// A work-item's place in the launch, and what depends on it.
+// A work-item's *coordinates* are the components of its index. This finds the values that depend on one of them.
+//
+//   %row: i32 = global_index[0]           varies along dimension 0
+//   %column: i32 = global_index[1]        varies along dimension 1
+//   %start: i32 = multiply %row %width    varies along dimension 0 only
+//
+// It assumes that a kernel has one kind of coordinate: global indices in a simple launch, and local ones in a tiled
+// kernel whose global indices have been expressed by tile.
 #pragma once
 
 #include "amp/analysis/uniformity.hpp"
@@ -7,7 +14,6 @@
 
 namespace amp::detail::passes {
 
-// A sweep's body has one of these leaves for its place in the chunk or the tile.
 inline bool is_coordinate(const statement& each) {
   return each.op == operation::global_index || each.op == operation::local_index;
 }
@@ -16,7 +22,8 @@ inline bool is_coordinate(const statement& each, int dimension) {
   return is_coordinate(each) && static_cast<int>(each.immediate) == dimension;
 }
 
-// Which values differ between work-items that are apart in that dimension alone.
+// Which values differ between two work-items whose indices differ in that dimension alone. The results of atomic
+// operations, and what is loaded from a work-item's own memory, differ along every dimension.
 inline uniformity variation_along(const ir::kernel& kernel, int dimension) {
   return uniformity(kernel, [dimension](const ir::kernel& owner, const statement& each) {
     return is_coordinate(each) ? is_coordinate(each, dimension) : differs_by_work_item(owner, each);

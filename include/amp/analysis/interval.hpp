@@ -1,4 +1,10 @@
-// Bounds on an integer, and what the IR's operations make of them.
+// Interval arithmetic: given bounds on the operands of an integer operation, finds bounds on its result.
+//
+//   [0, 9] * [4, 4] as int32      is [0, 36]
+//   [0, 9] - [1, 1] as uint32     is every uint32, since it may wrap
+//
+// The bounds always hold every possible result, and may hold more. Unlike linear_expressions.hpp, this does not assume
+// that signed arithmetic never overflows, so its bounds also hold for code that is computed and then not used.
 #pragma once
 
 #include <algorithm>
@@ -11,8 +17,8 @@
 
 namespace amp::detail::passes {
 
-// The bounds are whole numbers, kept as doubles so that no arithmetic on them can overflow. One of more than
-// `exact_limit` may have been rounded, so the only such bounds that are ever kept are those of a 64-bit type.
+// Both bounds are included. They are whole numbers, kept as doubles so that no arithmetic on them can overflow. A bound
+// beyond `exact_limit` may have been rounded inwards, so `fitted_to` replaces it with the limits of the type.
 struct interval {
   static constexpr double exact_limit = 0x1p52;
 
@@ -36,11 +42,12 @@ inline interval all_of(ir::scalar type) {
   return ir::is_signed_integer(type) ? interval{-count / 2, count / 2 - 1} : interval{0, count - 1};
 }
 
-// `result` as a value of the type, which is anything at all if it may have wrapped round.
+// Bounds on `result` once it is held in the type. If it may not fit, it may wrap round to any value of the type.
 inline interval fitted_to(ir::scalar type, interval result) {
   return result.is_exact() && all_of(type).contains(result) ? result : all_of(type);
 }
 
+// Bounds on a constant or an argument.
 inline interval interval_of_bits(ir::scalar type, std::uint64_t bits) {
   const double number = ir::with_type(type, [bits]<class T>(T) { return static_cast<double>(ir::from_bits<T>(bits)); });
   return fitted_to(type, {number, number});
@@ -58,6 +65,7 @@ interval at_corners(interval a, interval b, Function function) {
 
 inline std::int64_t whole(double number) { return static_cast<std::int64_t>(number); }
 
+// Requires exact bounds, and a divisor that cannot be zero.
 inline interval quotient(interval a, interval b) {
   return at_corners(a, b, [](double x, double y) {
     const std::int64_t truncated = whole(x) / whole(y);
@@ -65,7 +73,7 @@ inline interval quotient(interval a, interval b) {
   });
 }
 
-// The divisor is positive.
+// Requires a positive divisor. Between two multiples of it, a remainder is the dividend less a constant.
 inline interval remainder(interval a, interval b) {
   if (a.is_exact() && b.is_one_number()) {
     const interval times = quotient(a, b);
@@ -74,7 +82,7 @@ inline interval remainder(interval a, interval b) {
   return interval{1 - b.high, b.high - 1}.meet(a.hull({0, 0}));
 }
 
-// `a & b`, where `a` is not negative. The bits that go are among those of `~b`, which is `-1 - b`.
+// `a & b`, where `a` is not negative. A negative `b` clears only bits of `~b`, so it takes at most `-1 - b` from `a`.
 inline interval masked(interval a, interval b) {
   if (b.low >= 0) return {0, std::min(a.high, b.high)};
   return {b.high < 0 && b.is_exact() ? std::max(0.0, a.low + 1 + b.low) : 0, a.high};
@@ -94,6 +102,7 @@ inline interval bitwise(ir::operation op, interval a, interval b, interval unkno
   return {least, a.high + b.high};
 }
 
+// Bounds on the result as a whole number, before it is fitted to its type.
 inline interval unwrapped(ir::operation op, ir::scalar type, interval a, interval b) {
   using ir::operation;
   const interval unknown = all_of(type);

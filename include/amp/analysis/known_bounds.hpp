@@ -1,7 +1,14 @@
-// What is known of a kernel's integers at one point in it, given the values of its parameters.
+// Bounds on a kernel's integers at one point in it, for some work-items of a launch whose arguments are known.
+//
+//   %i: i32 = global_index[0]       [0, 99], for those work-items
+//   %before: i32 = subtract %i %one
+//   %inside: bool = greater %i %zero
+//   branch %inside
+//     ...                           here %i is in [1, 99], and %before in [0, 98]
 //
 // Only what conditions and variables have shown is stored. The rest is worked out from its operands when it is asked
-// for, so a guard also narrows what was computed before it.
+// for, so a condition also narrows what was computed before it. Nothing is assumed about overflow, or about what memory
+// holds. The client walks the kernel and reports the conditions, assignments and reads that it passes; see reach.hpp.
 #pragma once
 
 #include <cmath>
@@ -29,19 +36,20 @@ class known_bounds {
  public:
   explicit known_bounds(const work_items& items) : items_(&items) {}
 
-  bool is_reached = true;
+  bool is_reached = true;  // False once the conditions so far are known to contradict each other.
 
   [[nodiscard]] interval of(value number) const {
     int budget = most_steps;
     return evaluate(number, budget);
   }
 
+  // Learns that a condition is true, or that it is false.
   void assume(value condition, bool holds) {
     int budget = most_steps;
     assume(condition, holds, budget);
   }
 
-  // Follows an `assign` or a `read`.
+  // Passes bounds into a variable at an `assign`, or out of it at a `read`.
   void follow(const statement& each) {
     const std::uint64_t variable = first_variable + each.immediate;
     if (!ir::is_integer(type_of(variable))) return;
@@ -52,7 +60,7 @@ class known_bounds {
     }
   }
 
-  // Keeps what also holds on another way to the same point.
+  // Where two paths through the kernel meet, keeps what holds on both.
   void join(const known_bounds& other) {
     if (!other.is_reached) return;
     if (!is_reached) return static_cast<void>(*this = other);
@@ -60,8 +68,9 @@ class known_bounds {
     for (auto& [key, bounds] : facts_) bounds = bounds.hull(other.stored(key));
   }
 
-  // Loosens the bounds that do not hold after a turn of a loop, and says whether there were any. A bound first goes
-  // only half way to its type's, which leaves a counter room to step before it is tested.
+  // Loosens the bounds that no longer hold after a turn of a loop, and says whether there were any. A bound first moves
+  // only half way to the limit of its type. At the limit, adding a step to a counter could wrap, and its other bound
+  // would be lost too.
   bool widen(const known_bounds& after_turn) {
     bool changed = false;
     for (auto& [key, bounds] : facts_) {
@@ -92,7 +101,8 @@ class known_bounds {
     return found != facts_.end() ? found->second : all_of(type_of(key));
   }
 
-  // Bounds that contradict each other belong to a point that is never reached, where any answer will do.
+  // Combines what is stored with what the operands give. If the two contradict each other, this point is never reached,
+  // and any answer will do.
   [[nodiscard]] interval evaluate(value number, int& budget) const {
     const interval known = stored(number);
     const statement& each = *items_->definitions[number];
@@ -123,7 +133,7 @@ class known_bounds {
     return intervals::quotient(items_->indices[each.immediate], {side, side});
   }
 
-  // One arm of a `select`, where it is the one that is taken.
+  // Bounds on one arm of a `select`, given that it is taken. If it never is, the other arm's bounds stand in.
   [[nodiscard]] interval chosen(const statement& select, bool holds, int& budget) const {
     known_bounds there = *this;
     there.assume(select.operands[0], holds, budget);
@@ -164,12 +174,14 @@ class known_bounds {
     }
   }
 
+  // Bounds on a number in `all` that differs from one in `one`. Only an end of the interval can be taken off.
   static interval without(interval all, interval one) {
     if (!one.is_one_number()) return all;
     return {all.low == one.low ? all.low + 1 : all.low, all.high == one.high ? all.high - 1 : all.high};
   }
 
-  // Also narrows the operands, where the operation can be undone.
+  // Learns that a number lies in `to`. That also bounds the operands of a conversion, a sum or a difference, unless it
+  // may have wrapped.
   void narrow(value number, interval to, int& budget) {
     const interval before = evaluate(number, budget), now = before.meet(to);
     is_reached = is_reached && !now.empty();

@@ -1,4 +1,12 @@
-// Finds the bytes of global memory that some of a launch's work-items may touch, without running them.
+// Finds the bytes of global memory that some of a launch's work-items may touch, without running them. A launch that is
+// split between devices uses this to prove that its parts keep apart.
+//
+//   %i: i32 = global_index[0]       [10, 19], for those work-items
+//   %next: i32 = add %i %one
+//   %x: f32 = load[0] %next         bytes [44, 83]
+//
+// The result holds every access that can happen, and may hold more. It assumes only the arguments and the indices that
+// it is given. An index that comes from memory may be anything, unless the kernel tests or clamps it.
 #pragma once
 
 #include <cstddef>
@@ -30,7 +38,8 @@ class reach_finder {
   }
 
  private:
-  // Each level of loops multiplies the walks of what it holds, so deeper ones get a single walk, with no bounds.
+  // A loop's body is walked several times, so the work grows exponentially with nesting. A loop that is nested deeper
+  // than this is walked once, with no bounds on the variables that it assigns.
   static constexpr int most_levels = 5;
 
   void visit(const region& statements, known_bounds& here) {
@@ -69,6 +78,7 @@ class reach_finder {
     here.join(exits_[construct.immediate]);
   }
 
+  // What holds at the end of a turn, given what holds at its start.
   known_bounds turn(const statement& loop, known_bounds here) {
     ++levels_;
     visit(loop.body, here);
@@ -76,7 +86,8 @@ class reach_finder {
     return here;
   }
 
-  // What holds whenever a turn begins. The trial turns that find it leave no trace.
+  // What holds whenever a turn begins. Trial turns loosen the bounds until a turn keeps them, and record no accesses or
+  // exits.
   known_bounds at_start_of(const statement& loop, known_bounds entry) {
     if (levels_ >= most_levels) {
       ir::for_each_statement(loop.body, [&](const statement& each) {
@@ -102,10 +113,10 @@ class reach_finder {
   }
 
   const work_items& items_;
-  known_bounds never_;
+  known_bounds never_;               // For a point that is not reached.
   std::vector<known_bounds> exits_;  // By label: what holds on the exits to it so far.
-  int levels_ = 0;
-  int trial_depth_ = 0;
+  int levels_ = 0;                   // The loops around the current statement.
+  int trial_depth_ = 0;              // How many of them are in a trial turn.
   std::vector<reach> found_;
 };
 

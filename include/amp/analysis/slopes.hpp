@@ -1,4 +1,15 @@
-// Finds the values of a kernel that can be computed before it runs, and how they grow along a row of work-items.
+// Finds the values that can be computed before a kernel's body runs, and what each gains from one column of work-items
+// to the next. That gain is its *slope*.
+//
+//   %column: i32 = global_index[1]         slope 1
+//   %row: i32 = global_index[0]            slope 0
+//   %twice: i32 = multiply %column %two    slope 2
+//   %sum: i32 = add %twice %row            slope 2
+//   %loaded: i32 = load[0] %sum            none
+//
+// A value with a slope is safe to compute for any work-item, even one that would have skipped it. If the slope is zero,
+// every column of a row gets the same result. Otherwise it holds between two columns unless something overflows on the
+// way, which the client must rule out; see `linear_analysis::may_hide_overflow`.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +19,7 @@
 #include <vector>
 
 #include "amp/analysis/coordinates.hpp"
+#include "amp/analysis/linear_expressions.hpp"
 #include "amp/analysis/speculation.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
@@ -15,30 +27,29 @@
 
 namespace amp::detail::passes {
 
-// By value: what it gains from one column to the next. Empty unless that is exact, and the value is safe to compute
-// early.
 class slopes {
  public:
+  // A steeper value gets no slope. It is more likely a hash that overflows than an index.
   static constexpr std::int64_t steepest = 256;
 
-  slopes(const ir::kernel& kernel, int column_dimension)
+  slopes(const ir::kernel& kernel, const linear_analysis& linear, int column_dimension)
       : kernel_(kernel),
+        linear_(linear),
         columns_(column_dimension),
-        definitions_(definitions_in(kernel)),
         slopes_(kernel.values.size()),
         is_written_(find_written(kernel)) {}
 
   [[nodiscard]] std::optional<std::int64_t> operator[](value of) const { return slopes_[of]; }
-  [[nodiscard]] const statement& definition(value of) const { return *definitions_[of]; }
-  void assume(value of, std::optional<std::int64_t> slope) { slopes_[of] = slope; }
 
   // Call this on statements in program order.
   void derive(const statement& each) {
     if (each.result == no_value) return;
     const std::optional<std::int64_t> slope = slope_of(each);
-    // A steep one is more likely a hash that overflows than a coordinate.
     if (slope && std::abs(*slope) <= steepest) slopes_[each.result] = slope;
   }
+
+  // Gives a value a slope that the client has made sure of. Statements derived later build on it.
+  void assume(value of, std::optional<std::int64_t> slope) { slopes_[of] = slope; }
 
  private:
   [[nodiscard]] bool is_safe_early(const statement& each) const {
@@ -49,44 +60,55 @@ class slopes {
       return loaded.space == ir::address_space::thread && !is_written_[each.immediate] &&
              loaded.bytes == ir::size_of(kernel_.values[each.result].element);
     }
-    if (divides_integers(kernel_, each)) return is_safe_divisor(definition(each.operands[1]));
+    if (divides_integers(kernel_, each)) return is_safe_divisor(linear_.definition(each.operands[1]));
     return ir::is_pure(each.op) && each.op != operation::lane_index && !truncates_to_integer(kernel_, each);
   }
 
   [[nodiscard]] std::optional<std::int64_t> slope_of(const statement& each) const {
     if (is_coordinate(each, columns_)) return 1;
-    std::vector<std::int64_t> of;
-    for (const value operand : each.operands) {
-      const std::optional<std::int64_t> slope = slopes_[operand];
-      if (!slope) return std::nullopt;
-      of.push_back(*slope);
-    }
+    const auto all_operands = [&](auto test) { return std::all_of(each.operands.begin(), each.operands.end(), test); };
+    if (!all_operands([&](value operand) { return slopes_[operand].has_value(); })) return std::nullopt;
     if (!is_safe_early(each)) return std::nullopt;
-    if (std::all_of(of.begin(), of.end(), [](std::int64_t slope) { return slope == 0; })) return 0;
+    if (all_operands([&](value operand) { return slopes_[operand] == 0; })) return 0;
 
-    const scalar result = kernel_.values[each.result].element;
-    if (!ir::never_wraps(result)) return std::nullopt;
-    if (each.op == operation::add || each.op == operation::subtract) {
-      const std::int64_t slope = each.op == operation::add ? of[0] + of[1] : of[0] - of[1];
-      // A value with no slope is computed from any one column. If the slopes of widened ints cancel, one of those ints
-      // may have overflowed in that column, whose work-item never computes it.
-      return slope == 0 && result == scalar::int64 ? std::nullopt : std::optional(slope);
+    const std::optional<std::int64_t> slope = slope_of(linear_.step_of(each.result, exactness::exact));
+    // A value of slope zero is computed from any one column. If slopes have cancelled to give that zero, an operand may
+    // have overflowed in that column and not in the others.
+    return slope == 0 && linear_.may_hide_overflow(each.result) ? std::nullopt : slope;
+  }
+
+  // Every operand has a slope, and not all of them are zero.
+  [[nodiscard]] std::optional<std::int64_t> slope_of(const linear_step& step) const {
+    const auto of = [&](value operand) { return slopes_[operand].value_or(0); };
+    switch (step.op) {
+      case linear_operation::sum:
+        return of(step.left) + of(step.right);
+      case linear_operation::difference:
+        return of(step.left) - of(step.right);
+      case linear_operation::negation:
+        return -of(step.left);
+      case linear_operation::product:
+        return of(step.left) == 0 ? scaled(of(step.right), step.left) : scaled(of(step.left), step.right);
+      case linear_operation::conversion:
+        return of(step.left);
+      case linear_operation::selection:
+        return of(step.left) == of(step.right) ? slopes_[step.left] : std::nullopt;
+      default:
+        return std::nullopt;
     }
-    if (each.op == operation::negate) return -of[0];
-    if (each.op == operation::convert && result == scalar::int64) return of[0];
-    if (each.op == operation::select && of[1] == of[2]) return of[1];
-    if (each.op != operation::multiply) return std::nullopt;
-    const statement& factor = definition(each.operands[of[0] == 0 ? 0 : 1]);
-    const auto number = static_cast<std::int64_t>(factor.immediate);
-    if (factor.op != operation::constant || number < -steepest || number > steepest) return std::nullopt;
-    return (of[0] + of[1]) * number;
+  }
+
+  [[nodiscard]] std::optional<std::int64_t> scaled(std::int64_t slope, value factor) const {
+    const linear_step step = linear_.step_of(factor, exactness::exact);
+    const bool is_small = step.op == linear_operation::constant && step.number >= -steepest && step.number <= steepest;
+    return is_small ? std::optional(slope * step.number) : std::nullopt;
   }
 
   const ir::kernel& kernel_;
+  const linear_analysis& linear_;
   int columns_;
-  std::vector<const statement*> definitions_;
-  std::vector<std::optional<std::int64_t>> slopes_;
-  std::vector<bool> is_written_;
+  std::vector<std::optional<std::int64_t>> slopes_;  // By value.
+  std::vector<bool> is_written_;                     // By memory.
 };
 
 }  // namespace amp::detail::passes

@@ -35,9 +35,6 @@ constexpr bool is_floating(scalar of) { return of == scalar::float32 || of == sc
 constexpr bool is_integer(scalar of) { return of != scalar::boolean && !is_floating(of); }
 constexpr bool is_signed_integer(scalar of) { return is_integer(of) && static_cast<int>(of) % 2 == 1; }
 
-// Arithmetic in these types agrees with arithmetic in int64, because signed overflow does not happen.
-constexpr bool never_wraps(scalar of) { return of == scalar::int32 || of == scalar::int64; }
-
 // Bytes in memory. A boolean takes one.
 constexpr std::size_t size_of(scalar of) {
   if (is_integer(of)) return std::size_t{1} << ((static_cast<int>(of) - 1) / 2);

@@ -1,5 +1,18 @@
-// Separates a launch's interior from its border. In the interior, tests on the index come out the same in all lanes,
-// and clamps and remainders leave it counting up, so branches need no masks and loads stay contiguous.
+// Separates a launch's interior from its border. In the interior, a test on the index comes out the same in all lanes,
+// and a clamp or remainder leaves the index counting up, so branches need no masks and loads stay contiguous.
+//
+// This builds a condition from a group's first and last columns, and a copy of the body to run where it holds:
+//
+//   if (x > 0)                          condition: (first > 0) == (last > 0) &&
+//     out[x] = in[min(x + 1, n)];                  min(first + 1, n) == first + 1 && min(last + 1, n) == last + 1
+//                                       copy:      if (first > 0) out[x] = in[x + 1];
+//
+// For a statement to be replaced:
+// - Its operands must have slopes, so that they are linear in the column and safe to compute before the body.
+// - The two ends must speak for the lanes between. So an equality counts only if both ends are on one side of it, and
+//   no operand may wrap within the group, even in a work-item that would have skipped the statement.
+// - A dividend must count up by one from zero or more, and stay between two multiples of a positive divisor.
+// The condition is computed for groups that are not full as well, but means nothing for them.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +40,8 @@ class interior {
       : body_(body),
         build_(build),
         lanes_(lanes),
-        slopes_(body, column_dimension),
+        linear_(body),
+        slopes_(body, linear_, column_dimension),
         at_first_(body, build, first),
         at_last_(body, build, last),
         condition_(build.constant({scalar::boolean}, true)) {
@@ -43,7 +57,8 @@ class interior {
   void copy(std::vector<value> index) { specialised_copier(*this, std::move(index)).copy_kernel(); }
 
  private:
-  // The sum of a value of the body and a value computed before it. Either may be missing.
+  // What stands for a statement in the copy: the sum of a value `inside` the body and one computed `outside`, along
+  // with the condition. Either may be missing.
   struct replacement {
     value inside = no_value;
     value outside = no_value;
@@ -68,6 +83,7 @@ class interior {
 
   void require(value condition) { condition_ = build_.both(condition_, condition); }
 
+  // Whether a comparison holds at both ends of the group.
   value holds_throughout(operation op, value left, value right) {
     const value at_first = build_.binary(op, at_first_(left), at_first_(right));
     return build_.both(at_first, build_.binary(op, at_last_(left), at_last_(right)));
@@ -76,26 +92,25 @@ class interior {
   // The last full group of lanes ends at least one vector before INT_MAX, so adding up to that many to its column
   // index cannot overflow.
   [[nodiscard]] bool is_near_column(value number) const {
-    const linear_form form = forms_[number];
-    const auto added = static_cast<std::int64_t>(form.constant);
-    return form.terms.size() == 1 && is_coordinate(forms_.definition(form.terms.begin()->first)) &&
-           form.terms.begin()->second == 1 && added >= INT32_MIN && added <= lanes_;
+    const linear_expression sum = linear_.expression_of(number);
+    if (sum.terms.size() != 1) return false;
+    const auto [term, factor] = *sum.terms.begin();
+    return is_coordinate(linear_.definition(term)) && factor == 1 && sum.constant >= INT32_MIN &&
+           sum.constant <= lanes_;
   }
 
   // The two ends speak for the work-items between them only if the number does not wrap round on the way. It may, in
   // work-items that a condition on data keeps from computing it.
   void require_no_wrap(value number) {
     if (slopes_[number] == 0 || !kept_from_wrapping_.insert(number).second) return;
-    const bool is_wide = body_.values[number].element == scalar::int64;
     if (!is_near_column(number)) {
+      const bool is_wide = body_.values[number].element == scalar::int64;
       const std::int64_t limit = (is_wide ? INT64_MAX : INT32_MAX) - slopes::steepest * most_lanes;
       require(build_.with(operation::less, at_first_(number), limit));
       require(build_.with(operation::greater, at_first_(number), -limit));
     }
-    // Within one type, a later step undoes an earlier one's wrapping. It cannot once an int has been widened, so each
-    // int that goes into a wide number is tested too, however harmless their sum looks.
-    if (!is_wide) return;
-    for (const value operand : forms_.definition(number).operands) require_no_wrap(operand);
+    if (!linear_.may_hide_overflow(number)) return;
+    for (const value operand : linear_.definition(number).operands) require_no_wrap(operand);
   }
 
   void replace(const statement& each, replacement by) {
@@ -103,6 +118,7 @@ class interior {
     slopes_.assume(each.result, by.inside == no_value ? 0 : slopes_[by.inside]);
   }
 
+  // Tries to replace a statement that has no slope of its own. An operand *moves* if its slope is not zero.
   void specialise(const statement& each) {
     for (const value operand : each.operands) {
       if (!slopes_[operand]) return;
@@ -132,6 +148,7 @@ class interior {
     } else if (divides_integers(body_, each) && slopes_[left] == 1 && slopes_[right] == 0) {
       specialise_division(each, left, right);
     }
+    // A selection compares nothing itself, and its condition has been dealt with already.
     if (each.op == operation::select || !replacements_.contains(each.result)) return;
     require_no_wrap(left);
     require_no_wrap(right);
@@ -139,9 +156,9 @@ class interior {
 
   // Between two multiples of the divisor, the quotient stands still and the remainder counts up.
   void specialise_division(const statement& each, value dividend, value divisor) {
-    constexpr std::int64_t least_divisor = 64;
-    const statement& defined = slopes_.definition(divisor);
-    if (defined.op == operation::constant && static_cast<std::int64_t>(defined.immediate) < least_divisor) return;
+    constexpr std::int64_t least_divisor = 64;  // With a smaller one, too many groups would hold a multiple.
+    const linear_step known = linear_.step_of(divisor, exactness::exact);
+    if (known.op == linear_operation::constant && known.number < least_divisor) return;
     const value first = at_first_(dividend);
     const value positive = build_.with(operation::maximum, at_first_(divisor), 1);
     const value quotient = build_.binary(operation::divide, first, positive);
@@ -149,7 +166,7 @@ class interior {
     require(build_.with(operation::greater_equal, first, 0));
     require(build_.binary(operation::less, build_.binary(operation::subtract, at_last_(dividend), multiple),
                           at_first_(divisor)));
-    // Nothing is derived from the result: the tests would then divide by the divisor before it is known to be safe.
+    // The result gets no slope. If it had one, later conditions would compute it, and might divide by zero.
     replacements_[each.result] = each.op == operation::divide
                                      ? replacement{.outside = quotient}
                                      : replacement{dividend, build_.unary(operation::negate, multiple)};
@@ -158,7 +175,7 @@ class interior {
   const ir::kernel& body_;
   builder& build_;
   int lanes_;
-  linear_forms forms_{body_};
+  linear_analysis linear_;
   slopes slopes_;
   item_copier at_first_;
   item_copier at_last_;

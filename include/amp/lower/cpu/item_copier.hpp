@@ -12,7 +12,8 @@
 
 namespace amp::detail::passes {
 
-// Copies a kernel, or single values of it, for the work-item at `index`.
+// `copy_kernel` copies the whole body for the work-item at `index`. Asking for a single value copies just the
+// statements that it depends on, which is safe if it has a slope (analysis/slopes.hpp).
 class item_copier : public copier {
  public:
   item_copier(const ir::kernel& from, builder& build, std::vector<value> index)

@@ -1,5 +1,15 @@
 // Writes out the turns of a short loop whose counter is added to the index and then tested or clamped, as in a filter's
-// window. The interior of the launch can then settle those tests.
+// window. Each test then depends on the index alone, so interior.hpp can settle it for a whole group of lanes.
+//
+//   for (k = -1; k <= 1; ++k)              sum += in[max(x - 1, 0)];
+//     sum += in[max(x + k, 0)];            sum += in[max(x, 0)];
+//                                          sum += in[max(x + 1, 0)];
+//
+// For a loop to be written out:
+// - It must be a counted loop (analysis/counted_loops.hpp), so its counter does not wrap.
+// - Its test must compare the counter plus a constant with a limit that is a constant away from the counter's first
+//   value. The number of turns is then known, and the test can be left out. Other exits from the loop are kept.
+// - To be worth it, it must test a consecutive index that depends on the counter, and stay small.
 #pragma once
 
 #include <algorithm>
@@ -13,6 +23,7 @@
 
 #include "amp/analysis/coordinates.hpp"
 #include "amp/analysis/counted_loops.hpp"
+#include "amp/analysis/linear_expressions.hpp"
 #include "amp/analysis/patterns.hpp"
 #include "amp/ir/copier.hpp"
 #include "amp/ir/kernel.hpp"
@@ -38,10 +49,10 @@ class window_unroller : public copier {
 
   struct window {
     counted_loop loop;
-    std::size_t turns = 0;  // The last ends at the test.
+    std::size_t turns = 0;  // Including the last, which only gets as far as the test.
   };
 
-  // Returns the size that the region will have.
+  // Chooses the loops to write out, inner ones first. Returns the number of statements that the region will have.
   std::size_t choose(const region& statements) {
     std::size_t size = 0;
     for (const statement& each : statements) {
@@ -59,20 +70,21 @@ class window_unroller : public copier {
     return size;
   }
 
-  // Zero if they are many, or not known.
+  // Zero if the turns are too many, or not known.
   [[nodiscard]] std::size_t turns_of(const counted_loop& loop) const {
-    const statement& comparison = forms_.definition(loop.test->operands[0]);
-    const std::optional<std::int64_t> ahead = forms_[comparison.operands[0]].minus(forms_[loop.counter.current]);
-    const std::optional<std::int64_t> apart = forms_[loop.counter.initial].minus(forms_[comparison.operands[1]]);
+    const statement& comparison = linear_.definition(loop.test->operands[0]);
+    const std::optional<std::int64_t> ahead = linear_.distance(comparison.operands[0], loop.counter.current);
+    const std::optional<std::int64_t> apart = linear_.distance(loop.counter.initial, comparison.operands[1]);
     const auto is_small = [](std::int64_t distance) { return distance > -(1 << 20) && distance < 1 << 20; };
     if (!ahead || !apart || !is_small(*ahead) || !is_small(*apart) || !is_small(loop.step)) return 0;
-    std::int64_t difference = *ahead + *apart;
+    std::int64_t difference = *ahead + *apart;  // The comparison's left operand less its right.
     for (std::size_t turns = 1; turns <= most_turns; ++turns, difference += loop.step) {
       if (evaluate(comparison.op, scalar::int64, ir::to_bits(difference), 0) == 1U) return turns;
     }
     return 0;
   }
 
+  // Whether the loop compares, clamps or wraps a consecutive index, in a way that depends on the counter.
   [[nodiscard]] bool tests_index(const statement& loop, const counted_loop& counted) const {
     std::unordered_set<value> from_counter{counted.counter.current};
     return ir::contains(loop.body, [&](const statement& each) {
@@ -104,14 +116,15 @@ class window_unroller : public copier {
     return ir::is_exit_target(each);
   }
 
-  // Returns whether control reaches the end.
+  // Returns whether control reaches the end of the turn. Each turn gets its own copies of the variables read in it,
+  // since a variable may have only one read.
   bool copy_turn(const region& body, const statement& test, bool is_last) {
     ir::for_each_statement(body, [&](const statement& each) {
       if (each.op == operation::read) forget_variable(each.immediate);
     });
     for (const statement& each : body) {
       if (&each == &test && is_last) {
-        build().construct(operation::block, rename_label(test.immediate), [&] { copy(test.body); });
+        copy(test.body);
         return false;
       }
       if (&each != &test && !copy(each)) return false;
@@ -119,13 +132,13 @@ class window_unroller : public copier {
     return true;
   }
 
-  linear_forms forms_{original()};
-  loop_counter counter_{original(), forms_};
+  linear_analysis linear_{original()};
+  loop_counter counter_{original(), linear_};
   std::vector<pattern> patterns_;
   std::unordered_map<const statement*, window> chosen_;
-  std::size_t added_ = 0;
-  std::unordered_set<std::uint64_t> dropped_;  // The variables that the chosen loops carry.
-  std::unordered_map<std::uint64_t, value> held_;
+  std::size_t added_ = 0;                          // The statements that the chosen loops add to the kernel.
+  std::unordered_set<std::uint64_t> dropped_;      // The variables that the chosen loops carry.
+  std::unordered_map<std::uint64_t, value> held_;  // What was last assigned to each of those.
 };
 
 // Requires a simplified kernel. Gives nothing if it has no such loop.

@@ -1,28 +1,32 @@
-// Computes each scalar index as a sum of 64-bit terms, with the constant last. Drivers do not assume that signed
-// arithmetic never overflows, so without this they cannot step addresses through a loop or fold offsets into them.
+// Computes each index as a sum of 64-bit terms, with the constant last. Drivers do not assume that signed arithmetic
+// never overflows, so without this they cannot step addresses through a loop or fold offsets into them.
+//
+//   in[row * width + (x + 1)]     becomes     in[((long)row * (long)width + (long)x) + 1]
+//
+// A sum, difference, product or conversion is redone in 64 bits only if it is exact (analysis/linear_expressions.hpp).
+// Unsigned arithmetic, and a conversion that may lose bits, are computed as they were, and their result is a term.
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "amp/analysis/linear_expressions.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
-#include "amp/ir/survey.hpp"
 #include "amp/ir/walk.hpp"
 
 namespace amp::detail::passes {
 
+// Widens one index.
 class index_widener {
  public:
-  index_widener(builder& build, const std::vector<const statement*>& definitions)
-      : build_(build), definitions_(definitions) {}
+  index_widener(builder& build, const linear_analysis& linear) : build_(build), walk_(linear, exactness::exact) {}
 
   value widen(value index) { return total(visit(index)); }
 
  private:
   struct sum {
-    value terms = no_value;
-    std::uint64_t constant = 0;
+    value terms = no_value;      // An int64, if there are any.
+    std::uint64_t constant = 0;  // Unsigned, so that it may wrap as the index would.
   };
 
   value total(sum of) {
@@ -33,18 +37,27 @@ class index_widener {
     return {of.terms == no_value ? no_value : build_.with(operation::multiply, of.terms, factor), of.constant * factor};
   }
 
-  [[nodiscard]] bool is_exact(value number) const { return ir::never_wraps(build_.type_of(number).element); }
-
   sum visit(value number) {
-    const statement& each = *definitions_[number];
-    if (each.op == operation::constant) return {.constant = each.immediate};
-    if (--budget_ > 0 && is_exact(number)) {
-      if (each.op == operation::add || each.op == operation::subtract || each.op == operation::multiply) {
-        const sum left = visit(each.operands[0]);
-        return combine(each.op, left, visit(each.operands[1]));
-      }
-      const bool keeps_value = build_.type_of(number).element == scalar::int64 || each.immediate == ir::value_fits;
-      if (each.op == operation::convert && keeps_value && is_exact(each.operands[0])) return visit(each.operands[0]);
+    const linear_step step = walk_.open(number);
+    const auto combined = [&](operation op) {
+      const sum left = visit(step.left);
+      return combine(op, left, visit(step.right));
+    };
+    switch (step.op) {
+      case linear_operation::constant:
+        return {.constant = static_cast<std::uint64_t>(step.number)};
+      case linear_operation::sum:
+        return combined(operation::add);
+      case linear_operation::difference:
+        return combined(operation::subtract);
+      case linear_operation::product:
+        return combined(operation::multiply);
+      case linear_operation::conversion:
+        // There is no arithmetic in 8 or 16 bits to be found, and other statements may share the converted value.
+        if (ir::size_of(build_.type_of(step.left).element) >= 4) return visit(step.left);
+        break;
+      default:
+        break;
     }
     return {build_.convert(scalar::int64, number)};
   }
@@ -63,15 +76,14 @@ class index_widener {
   }
 
   builder& build_;
-  const std::vector<const statement*>& definitions_;
-  int budget_ = 64;  // Expressions share operands, so a walk without a bound could take exponential time.
+  linear_walk walk_;
 };
 
 inline void widen_indices(ir::kernel& kernel) {
   const ir::kernel original = kernel;
-  const std::vector<const statement*> definitions = definitions_in(original);
+  const linear_analysis linear(original);
   rewrite(kernel, kernel.body, [&](builder& build, statement& each) {
-    if (ir::accesses_memory(each)) each.operands[0] = index_widener(build, definitions).widen(each.operands[0]);
+    if (ir::accesses_memory(each)) each.operands[0] = index_widener(build, linear).widen(each.operands[0]);
     return false;
   });
 }

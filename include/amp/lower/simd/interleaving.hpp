@@ -1,9 +1,23 @@
-// Finds stores that together fill a small struct or a pixel for each lane, and so can be shuffled into whole vectors.
+// Finds stores that together fill a small struct or a pixel for each lane. Their values can be shuffled into whole
+// vectors, which are stored one after another.
+//
+//   out[3 * x] = r;
+//   out[3 * x + 1] = g;          three contiguous stores of r0 g0 b0 r1 g1 b1 ...
+//   out[3 * x + 2] = b;
+//
+// All the stores happen at the last one. For that:
+// - The lanes must be exactly two, three or four elements apart, and each of those elements must get one store, of one
+//   type. Nothing else is then overwritten.
+// - The same lanes must run them all, so they must be in one region with no construct or exit between.
+// - Nothing between may tell that a store is late: no fence, atomic operation or print, and no access to that memory
+//   except to a field that has yet to be stored.
+// Two fields of four bytes or more are left to paired_accesses.hpp.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <unordered_map>
 #include <vector>
@@ -15,15 +29,15 @@
 
 namespace amp::detail::passes {
 
-// They lie in one region, with nothing between them that could tell if all happened at the last.
 struct interleaved_stores {
-  std::vector<const statement*> fields;  // By address.
-  const statement* last = nullptr;
+  std::vector<const statement*> fields;  // In order of address.
+  const statement* last = nullptr;       // In the program.
 };
 
 class interleaving {
  public:
-  interleaving(const ir::kernel& kernel, const uniformity& analysis) : kernel_(kernel), analysis_(analysis) {
+  interleaving(const ir::kernel& kernel, const uniformity& analysis, const linear_analysis& linear)
+      : kernel_(kernel), analysis_(analysis), linear_(linear) {
     search(kernel.body);
   }
 
@@ -33,8 +47,9 @@ class interleaving {
   }
 
  private:
-  static constexpr std::uint64_t most_fields = 4;
+  static constexpr std::int64_t most_fields = 4;
 
+  // The stores so far to a struct that is not yet filled.
   using open_group = std::vector<const statement*>;
 
   void search(const region& statements) {
@@ -51,40 +66,38 @@ class interleaving {
   }
 
   void note(const statement& access, open_group& group) {
-    const linear_form index = forms_[access.operands[0]];
-    const std::uint64_t stride = stride_of(index);
+    const std::int64_t stride = stride_of(access.operands[0]);
     const auto is_another_field = [&](const statement* store) {
-      const std::int64_t distance = index.minus(forms_[store->operands[0]]).value_or(0);
-      const auto reach = static_cast<std::int64_t>(stride);
-      return distance != 0 && distance > -reach && distance < reach &&
+      const std::int64_t distance = linear_.distance(access.operands[0], store->operands[0]).value_or(0);
+      return distance != 0 && distance > -stride && distance < stride &&
              ir::accessed_type(kernel_, *store) == ir::accessed_type(kernel_, access);
     };
     if (!std::all_of(group.begin(), group.end(), is_another_field)) group.clear();
     const bool is_pair = stride == 2 && ir::size_of(ir::accessed_type(kernel_, access).element) >= 4;
-    if (access.op != operation::store || stride < 2 || is_pair) return;  // Pairs have a pass of their own.
+    if (access.op != operation::store || stride < 2 || is_pair) return;
     group.push_back(&access);
-    if (group.size() < stride) return;
+    if (std::ssize(group) < stride) return;
     std::sort(group.begin(), group.end(), [&](const statement* left, const statement* right) {
-      return forms_[left->operands[0]].minus(forms_[right->operands[0]]) < 0;
+      return linear_.distance(left->operands[0], right->operands[0]) < 0;
     });
     for (const statement* field : group) groups_[field] = {group, &access};
     group.clear();
   }
 
-  // From one lane to the next, or zero unless that is a small constant.
-  [[nodiscard]] std::uint64_t stride_of(const linear_form& index) const {
-    std::uint64_t stride = 0;
-    for (const auto& [term, factor] : index.terms) {
+  // What an index gains from one lane to the next, or zero unless that is a small positive constant.
+  [[nodiscard]] std::int64_t stride_of(value index) const {
+    std::int64_t stride = 0;
+    for (const auto& [term, factor] : linear_.expression_of(index).terms) {
       if (!analysis_.varies(term)) continue;
-      if (forms_.definition(term).op != operation::lane_index) return 0;
+      if (linear_.definition(term).op != operation::lane_index) return 0;
       stride += factor;
     }
-    return stride <= most_fields ? stride : 0;
+    return stride > 0 && stride <= most_fields ? stride : 0;
   }
 
   const ir::kernel& kernel_;
   const uniformity& analysis_;
-  linear_forms forms_{kernel_};
+  const linear_analysis& linear_;
   std::unordered_map<const statement*, interleaved_stores> groups_;
 };
 

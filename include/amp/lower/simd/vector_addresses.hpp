@@ -1,17 +1,28 @@
-// Splits a varying index into scalar parts and at most one vector, so that most accesses need no vector arithmetic.
+// Splits an index that varies between lanes into scalar parts and at most one vector. Most accesses then need no vector
+// arithmetic, and the distance between their lanes is known.
+//
+//   row * width + first + lane      offset = row * width + first, stride = 1
+//   start + 3 * loaded              offset = start, scale = 3, spread = loaded
+//
+// The parts are computed in 64 bits, so a step is taken apart only if it is right modulo 2^64
+// (analysis/linear_expressions.hpp), and if:
+// - a product has a uniform factor;
+// - a sum needs no more than one vector;
+// - a selection has a uniform condition, and arms with no vector and one known stride.
+// Anything else is left whole, as the spread.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
+#include "amp/analysis/linear_expressions.hpp"
 #include "amp/analysis/uniformity.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
 
 namespace amp::detail::passes {
 
-// A scalar of type int64, whose value may be known already.
+// A scalar of type int64: either `known` now, or `computed` as the kernel runs.
 struct coefficient {
   std::optional<std::int64_t> known = 0;
   value computed = no_value;
@@ -22,19 +33,19 @@ struct vector_address {
   coefficient offset{};
   coefficient stride{};
   coefficient scale{};
-  value spread = no_value;
+  value spread = no_value;  // A vector of any integer type, if the index needs one.
 
   [[nodiscard]] bool has_stride(std::int64_t elements) const { return spread == no_value && stride.known == elements; }
 };
 
 class address_splitter {
  public:
-  address_splitter(builder& build, const uniformity& analysis, const std::vector<const statement*>& definitions)
-      : build_(build), analysis_(analysis), definitions_(definitions) {}
+  address_splitter(builder& build, const uniformity& analysis, const linear_analysis& linear)
+      : build_(build), analysis_(analysis), linear_(linear) {}
 
   vector_address split(value index) {
-    budget_ = 64;  // Expressions share operands, so a walk without a bound could take exponential time.
-    return visit(index);
+    linear_walk walk(linear_, exactness::modulo_2_64);
+    return visit(index, walk);
   }
 
   value materialise(coefficient of) { return of.known ? build_.int64(*of.known) : of.computed; }
@@ -74,66 +85,58 @@ class address_splitter {
 
   static vector_address whole(value index) { return {.scale = {1}, .spread = index}; }
 
-  // A uint64 wraps just as the int64 coefficients do.
-  [[nodiscard]] bool is_exact(value number) const {
-    const scalar of = build_.type_of(number).element;
-    return ir::never_wraps(of) || of == scalar::uint64;
-  }
-
-  vector_address visit(value index) {
-    const statement& each = *definitions_[index];
-    if (each.op == operation::constant) return {.offset = {static_cast<std::int64_t>(each.immediate)}};
-    if (!analysis_.varies(index)) return {.offset = widened(index)};
-    if (each.op == operation::lane_index) return {.stride = {1}};
-    if (!is_exact(index) || --budget_ < 0) return whole(index);
-    switch (each.op) {
-      case operation::add:
-      case operation::subtract:
-        return visit_sum(each);
-      case operation::negate:
-        return scaled(visit(each.operands[0]), {-1});
-      case operation::multiply: {
-        const bool left_varies = analysis_.varies(each.operands[0]);
-        if (left_varies && analysis_.varies(each.operands[1])) return whole(index);
-        const coefficient factor = visit(each.operands[left_varies ? 1 : 0]).offset;
-        return scaled(visit(each.operands[left_varies ? 0 : 1]), factor);
+  vector_address visit(value index, linear_walk& walk) {
+    if (!analysis_.varies(index)) return {.offset = uniform(index)};
+    if (linear_.definition(index).op == operation::lane_index) return {.stride = {1}};
+    const linear_step step = walk.open(index);
+    switch (step.op) {
+      case linear_operation::sum:
+      case linear_operation::difference:
+        return visit_sum(index, step, walk);
+      case linear_operation::negation:
+        return scaled(visit(step.left, walk), {-1});
+      case linear_operation::product: {
+        const bool left_varies = analysis_.varies(step.left);
+        if (left_varies && analysis_.varies(step.right)) return whole(index);
+        const coefficient factor = uniform(left_varies ? step.right : step.left);
+        return scaled(visit(left_varies ? step.left : step.right, walk), factor);
       }
-      case operation::convert: {
-        const scalar from = build_.type_of(each.operands[0]).element;
-        const std::size_t size = ir::size_of(build_.type_of(index).element);
-        const bool keeps_value = size == 8 || ir::size_of(from) < size || each.immediate == ir::value_fits;
-        return ir::is_integer(from) && keeps_value ? visit(each.operands[0]) : whole(index);
-      }
-      case operation::select:
-        return visit_select(each);
+      case linear_operation::conversion:
+        return visit(step.left, walk);
+      case linear_operation::selection:
+        return visit_selection(index, step, walk);
       default:
         return whole(index);
     }
   }
 
-  vector_address visit_sum(const statement& each) {
-    const vector_address left = visit(each.operands[0]);
-    const vector_address right = scaled(visit(each.operands[1]), {each.op == operation::add ? 1 : -1});
-    if (left.spread != no_value && right.spread != no_value) return whole(each.result);
+  coefficient uniform(value number) {
+    const linear_step step = linear_.step_of(number, exactness::modulo_2_64);
+    return step.op == linear_operation::constant ? coefficient{step.number} : widened(number);
+  }
+
+  vector_address visit_sum(value index, const linear_step& step, linear_walk& walk) {
+    const vector_address left = visit(step.left, walk);
+    const vector_address right = scaled(visit(step.right, walk), {step.op == linear_operation::sum ? 1 : -1});
+    if (left.spread != no_value && right.spread != no_value) return whole(index);
     return {sum(left.offset, right.offset), sum(left.stride, right.stride), sum(left.scale, right.scale),
             left.spread != no_value ? left.spread : right.spread};
   }
 
-  vector_address visit_select(const statement& each) {
-    if (analysis_.varies(each.operands[0])) return whole(each.result);
-    const vector_address first = visit(each.operands[1]);
-    const vector_address second = visit(each.operands[2]);
+  vector_address visit_selection(value index, const linear_step& step, linear_walk& walk) {
+    if (analysis_.varies(step.condition)) return whole(index);
+    const vector_address first = visit(step.left, walk);
+    const vector_address second = visit(step.right, walk);
     if (first.spread != no_value || !first.stride.known || !second.has_stride(*first.stride.known)) {
-      return whole(each.result);
+      return whole(index);
     }
-    const value offset = build_.select(each.operands[0], materialise(first.offset), materialise(second.offset));
+    const value offset = build_.select(step.condition, materialise(first.offset), materialise(second.offset));
     return {.offset = {std::nullopt, offset}, .stride = first.stride};
   }
 
   builder& build_;
   const uniformity& analysis_;
-  const std::vector<const statement*>& definitions_;
-  int budget_ = 0;
+  const linear_analysis& linear_;
 };
 
 }  // namespace amp::detail::passes

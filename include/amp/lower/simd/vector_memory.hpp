@@ -1,12 +1,30 @@
-// Vectorises loads, stores and atomic operations. An idle lane never touches memory that another thread could see.
+// Turns each load, store or atomic operation that varies between lanes into the cheapest access that does the same.
+//
+//   in[first + lane]         one vector
+//   in[first - lane]         one vector, reversed
+//   in[first + 3 * lane]     three vectors, and shuffles that pick every third element
+//   in[min(x, n)]            one vector if a test finds the lanes consecutive, and otherwise a loop over them
+//   in[loaded]               a scalar access for each lane
+//
+// Stores that fill a struct are combined (interleaving.hpp), as are pairs of adjacent elements (paired_accesses.hpp).
+//
+// What must hold:
+// - An idle lane never stores and never faults. So under a mask nothing is reversed, strided or interleaved, and
+//   a vector moves whole only if all lanes are active or it is in the thread's own memory, which has margins.
+// - The gaps between strided lanes are read only if no other thread can be writing them, and are never stored to.
+// - A guess from analysis/patterns.hpp is tested as the kernel runs.
+//
+// A `mask` of no_value means that all lanes are active. Under any other, at least one lane is.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "amp/analysis/linear_expressions.hpp"
 #include "amp/analysis/patterns.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/survey.hpp"
@@ -21,13 +39,13 @@ namespace amp::detail::passes {
 
 class memory_vectorizer {
  public:
-  memory_vectorizer(lane_builder& build, const ir::kernel& original, const uniformity& analysis,
-                    const std::vector<const statement*>& definitions)
+  memory_vectorizer(lane_builder& build, const ir::kernel& original, const uniformity& analysis)
       : build_(build),
-        addresses_(build, analysis, definitions),
+        linear_(original),
+        addresses_(build, analysis, linear_),
         patterns_(guess_patterns(original, analysis)),
-        pairs_(original, analysis),
-        interleaving_(original, analysis),
+        pairs_(original, analysis, linear_),
+        interleaving_(original, analysis, linear_),
         is_written_(find_written(original)) {}
 
   // Returns the result as a vector, if the statement has one.
@@ -42,8 +60,9 @@ class memory_vectorizer {
       if (group->last == &access) store_interleaved(group->fields);
       return no_value;
     }
-    if (const auto begun = begun_.extract(&access))
+    if (const auto begun = begun_.extract(&access)) {
       return access.op == operation::load ? begun.mapped() : store_pair(access, address, mask);
+    }
     if (address.has_stride(1)) return contiguous(access, addresses_.materialise(address.offset), mask);
     if (is_probably_contiguous(address)) return contiguous_if_it_is(access, address, mask);
     if (mask == no_value && address.has_stride(-1)) return reversed(access, address);
@@ -51,9 +70,12 @@ class memory_vectorizer {
       if (mask == no_value && address.has_stride(stride) && may_read_gaps(access))
         return strided_load(access, address, stride);
     }
-    if (const auto own = pairs_.find(access);
-        own && own->is_earlier && !address.has_stride(0) && group_of(*own->partner, mask) == nullptr)
-      return access.op == operation::load ? load_pair(access, address, mask) : begun_[own->partner] = no_value;
+    const std::optional<pairing> own = pairs_.find(access);
+    if (own && own->is_earlier && !address.has_stride(0) && group_of(*own->partner, mask) == nullptr) {
+      if (access.op == operation::load) return load_pair(access, *own, address, mask);
+      begun_[own->partner] = no_value;  // Both are stored at the later one.
+      return no_value;
+    }
     return mask == no_value ? unrolled(access, address) : for_some(access, address, mask);
   }
 
@@ -76,6 +98,7 @@ class memory_vectorizer {
     return build_.kernel().memories[access.immediate].space == ir::address_space::thread;
   }
 
+  // Reading an element that another thread may be writing would be a race, even if the value is not used.
   [[nodiscard]] bool may_read_gaps(const statement& access) const {
     return access.op == operation::load && (is_private(access) || !is_written_[access.immediate]);
   }
@@ -85,7 +108,7 @@ class memory_vectorizer {
            address.scale.known == 1 && address.stride.known == 0;
   }
 
-  // The same access with other operands; `lanes` is the width of its result.
+  // Appends the same access with other operands. `lanes` is the width of its result.
   value repeat(const statement& access, std::vector<value> operands, int lanes) {
     if (access.result != no_value) {
       const ir::type result{element_of(access), static_cast<std::uint8_t>(lanes)};
@@ -95,6 +118,7 @@ class memory_vectorizer {
     return no_value;
   }
 
+  // Appends a branch between two ways of making an access.
   template <class Then, class Otherwise>
   value either_way(const statement& access, value condition, Then then, Otherwise otherwise) {
     if (access.result != no_value)
@@ -109,7 +133,8 @@ class memory_vectorizer {
     const auto move_vector = [&] { return repeat(access, operands, build_.lanes()); };
     if (mask == no_value) return move_vector();
     if (is_private(access)) {
-      // Such memory has a margin of a vector at each end, and no other thread sees an element being put back.
+      // Such memory has a margin of a vector at each end, so idle lanes cannot fault. They store what was there before,
+      // which no other thread can see.
       if (access.op == operation::store) {
         const value before = build_.load(access.immediate, build_.type_of(operands[1]), first);
         operands[1] = build_.select(mask, operands[1], before);
@@ -122,6 +147,7 @@ class memory_vectorizer {
     });
   }
 
+  // Lanes that count up by one may still have wrapped round in between, so the first must also be less than the last.
   value contiguous_if_it_is(const statement& access, const vector_address& address, value mask) {
     const scalar counted_in = build_.type_of(address.spread).element;
     const value first = build_.lane_of(address.spread, 0);
@@ -142,7 +168,8 @@ class memory_vectorizer {
     return repeat(access, {lowest, reverse(build_.as_vector(access.operands[1]))}, build_.lanes());
   }
 
-  // Loads whole vectors from the first lane's element to the last lane's, and picks from each.
+  // Loads whole vectors that cover the first lane's element to the last lane's, and picks some lanes from each. The
+  // last vector is moved back so that it reads nothing beyond the last lane's element.
   value strided_load(const statement& access, const vector_address& address, int stride) {
     const int lanes = build_.lanes();
     value result = no_value;
@@ -158,14 +185,15 @@ class memory_vectorizer {
     return result;
   }
 
+  // Element e of the whole run is field e % stride of lane e / stride.
   void store_interleaved(const std::vector<const statement*>& fields) {
     const int stride = static_cast<int>(fields.size());
     const vector_address address = addresses_.split(fields[0]->operands[0]);
     const value first_spread = build_.lane_of(address.spread, 0);
     const value first = addresses_.in_lane(address, build_.int32(0), first_spread);
     for (int start = 0; start < stride * build_.lanes(); start += build_.lanes()) {
-      const value places = build_.with(operation::add, build_.lane_numbers(), start);
-      const value field_numbers = build_.with(operation::modulo, places, stride);
+      const value elements = build_.with(operation::add, build_.lane_numbers(), start);
+      const value field_numbers = build_.with(operation::modulo, elements, stride);
       value mixed = no_value;
       for (int number = 0; const statement* field : fields) {
         const value spaced =
@@ -177,7 +205,8 @@ class memory_vectorizer {
     }
   }
 
-  // In a gather, idle lanes repeat the first active one's load: that is quicker than a loop of unpredictable length.
+  // An access for each active lane. In a gather, idle lanes repeat the first active lane's load, which is quicker than
+  // a loop of unpredictable length. That needs the spread alone to decide the index.
   value for_some(const statement& access, vector_address address, value mask) {
     const bool gathers = access.op == operation::load && address.spread != no_value && address.stride.known == 0;
     if (!gathers) return lane_by_lane(access, address, mask);
@@ -186,6 +215,7 @@ class memory_vectorizer {
     return unrolled(access, address);
   }
 
+  // A scalar access for every lane, written out.
   value unrolled(const statement& access, const vector_address& address) {
     std::vector<value> results;
     for (int lane = 0; lane < build_.lanes(); ++lane) {
@@ -198,6 +228,7 @@ class memory_vectorizer {
     return build_.emit(operation::pack, build_.vector_of(element_of(access)), std::move(results));
   }
 
+  // The index of the lower element of a lane's pair.
   value lower_index(const vector_address& address, const pairing& own, int lane) {
     const value index = addresses_.in_lane(address, build_.int32(lane), build_.lane_of(address.spread, lane));
     return build_.with(operation::subtract, index, own.is_lower ? 0 : 1);
@@ -213,8 +244,8 @@ class memory_vectorizer {
     build_.branch(build_.all(mask), all, some);
   }
 
-  value load_pair(const statement& earlier, const vector_address& address, value mask) {
-    const pairing own = *pairs_.find(earlier);
+  // Loads both of a pair. Returns the earlier one's result, and keeps the later one's for when it is reached.
+  value load_pair(const statement& earlier, const pairing& own, const vector_address& address, value mask) {
     const std::uint32_t first = build_.kernel().add_variable({build_.vector_of(element_of(earlier))});
     const std::uint32_t second = build_.kernel().add_variable({build_.vector_of(element_of(earlier))});
     const auto load_all = [&] {
@@ -249,6 +280,7 @@ class memory_vectorizer {
     return no_value;
   }
 
+  // A loop that makes a scalar access for each active lane.
   value lane_by_lane(const statement& access, const vector_address& address, value mask) {
     std::vector<value> operands = access.operands;
     operands[0] = address.spread;
@@ -259,10 +291,11 @@ class memory_vectorizer {
   }
 
   lane_builder& build_;
+  linear_analysis linear_;
   address_splitter addresses_;
   std::vector<pattern> patterns_;
   pair_finder pairs_;
-  std::unordered_map<const statement*, value> begun_;  // The later of a pair, and its result if it is a load.
+  std::unordered_map<const statement*, value> begun_;  // The later access of each pair under way, with a load's result.
   interleaving interleaving_;
   std::vector<bool> is_written_;
 };

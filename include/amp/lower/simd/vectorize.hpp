@@ -236,7 +236,7 @@ class vectorizer {
   lane_builder build_;
   uniformity analysis_{original_};
   std::vector<const statement*> definitions_ = definitions_in(original_);
-  memory_vectorizer memory_{build_, original_, analysis_, definitions_};
+  memory_vectorizer memory_{build_, original_, analysis_};
   std::vector<bool> is_initialised_;  // By variable.
   std::vector<frame> frames_;
   value mask_ = no_value;
