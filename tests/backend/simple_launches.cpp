@@ -133,6 +133,16 @@ TEST_CASE("a loop from the least 64-bit integer to the greatest is not taken for
   });
 }
 
+TEST_CASE("pairs and fields that are reached through 64-bit subscripts") {
+  check_against_host<int>(extent<1>(37), 111, [](auto idx, auto in, auto out) {
+    const val<std::int64_t> item(idx[0]);
+    const val<int> lower = in[2 * item], upper = in[2 * item + 1];
+    out[3 * item + 2] = lower;
+    out[3 * item] = upper;
+    out[3 * item + 1] = lower - upper;
+  });
+}
+
 TEST_CASE("a loop that starts from the index") {
   check_against_host<double>(extent<1>(37), 400, [](auto idx, auto in, auto out) {
     for (val<int> k = idx[0]; k < 400; k += 37) out[k] = in[k] * 0.1 + k;
