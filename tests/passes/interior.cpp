@@ -47,9 +47,10 @@ std::string constant(const std::string& name, std::int64_t number, const std::st
   return '%' + name + ": " + type + " = constant[" + std::to_string(number) + "]\n";
 }
 
+// The outline starts with a line break, as a raw string does.
 std::string simplified(ir::kernel kernel) {
   passes::simplify(kernel);
-  return testing::outline(kernel);
+  return '\n' + testing::outline(kernel);
 }
 
 // The outline of what `fill(body, build)` builds from a body with these statements.
@@ -97,13 +98,13 @@ bool is_interior(int first, const std::string& statements) {
   const std::string outcome = computed(statements, [first](const ir::kernel& body, passes::builder& build) {
     return passes::interior(body, build, 0, lanes, {build.int32(first)}, {build.int32(first + lanes - 1)}).condition();
   });
-  REQUIRE((outcome == "0" || outcome == "1"));
-  return outcome == "1";
+  REQUIRE((outcome == "false" || outcome == "true"));
+  return outcome == "true";
 }
 
 bool is_left_alone(const std::string& statements) {
   const std::string body = statements + "\nstore[1] %x %it";
-  return condition(body) == "1" && interior_copy(body) == simplified(testing::kernel_of(start + body));
+  return condition(body) == "true" && interior_copy(body) == simplified(testing::kernel_of(start + body));
 }
 
 TEST_CASE("interior: a test is settled by the first column, and a clamp is dropped") {
@@ -115,11 +116,12 @@ branch %inside
   %loaded: i32 = load[0] %clamped
   store[1] %x %loaded)";
   CHECK(condition(body) ==
-        "(((p1 > 0) == (p2 > 0)) & ((min((p1 + 1), p0) == (p1 + 1)) & (min((p2 + 1), p0) == (p2 + 1))))");
+        "((parameter[1] > 0) == (parameter[2] > 0)) & ((minimum(parameter[1] + 1, parameter[0]) == (parameter[1] + 1)) "
+        "& (minimum(parameter[2] + 1, parameter[0]) == (parameter[2] + 1)))");
   CHECK(interior_copy(body) == R"(
-branch (p1 > 0)
-  v0: i32 = load[0] (g0 + 1)
-  store[1] g0, v0
+branch parameter[1] > 0
+  %0: i32 = load[0] global_index[0] + 1
+  store[1] global_index[0], %0
 )");
 }
 
@@ -136,7 +138,8 @@ TEST_CASE("interior: both ends must be on one side of an equality") {
   CHECK(is_interior(0, test));
   CHECK(!is_interior(16, test));
   CHECK(is_interior(32, test));
-  CHECK(interior_copy(test) == (op == "equal" ? "\nstore[1] g0, 0\n" : "\nstore[1] g0, 1\n"));
+  CHECK(interior_copy(test) ==
+        (op == "equal" ? "\nstore[1] global_index[0], false\n" : "\nstore[1] global_index[0], true\n"));
 }
 
 TEST_CASE("interior: a clamp must take effect at neither end") {
@@ -152,7 +155,8 @@ TEST_CASE("interior: a selection must take the arm that moves") {
   CHECK(!is_interior(0, test + "%it: i32 = select %past %x %zero"));
   CHECK(is_interior(0, test + "%it: i32 = select %past %zero %x"));
   CHECK(!is_interior(32, test + "%it: i32 = select %past %zero %x"));
-  CHECK(interior_copy(test + "%it: i32 = select %past %zero %x\nstore[1] %x %it") == "\nstore[1] g0, g0\n");
+  CHECK(interior_copy(test + "%it: i32 = select %past %zero %x\nstore[1] %x %it") ==
+        "\nstore[1] global_index[0], global_index[0]\n");
 }
 
 TEST_CASE("interior: a statement is left alone unless its operands have slopes") {
@@ -190,8 +194,8 @@ TEST_CASE("interior: an operand must not wrap within the group") {
 
 TEST_CASE("interior: the column plus at most the number of lanes needs no test for wrapping") {
   const auto plus = [](int added) { return constant("c", added) + "%sum: i32 = add %x %c\n%it: bool = less %sum %n"; };
-  CHECK(condition(plus(lanes)) == "(((p1 + 16) < p0) == ((p2 + 16) < p0))");
-  CHECK_THAT(condition(plus(lanes + 1)), mentions("((p1 + 17) < 2147479551)"));
+  CHECK(condition(plus(lanes)) == "((parameter[1] + 16) < parameter[0]) == ((parameter[2] + 16) < parameter[0])");
+  CHECK_THAT(condition(plus(lanes + 1)), mentions("(parameter[1] + 17) < 2147479551"));
 }
 
 TEST_CASE("interior: an int must not wrap before it is widened, however harmless the wide number looks") {
@@ -217,9 +221,15 @@ TEST_CASE("interior: a wide number may pass the limits of an int, but not its ow
 
 TEST_CASE("interior: between two multiples, a quotient stands still and a remainder counts up") {
   const std::string hundred = constant("hundred", 100);
-  CHECK(interior_copy(hundred + "%it: i32 = divide %x %hundred\nstore[1] %x %it") == "\nstore[1] g0, (p1 / 100)\n");
+  CHECK(interior_copy(hundred + "%it: i32 = divide %x %hundred\nstore[1] %x %it") == R"(
+%0: i32 = divide parameter[1], 100
+store[1] global_index[0], %0
+)");
   CHECK(interior_copy("%it: i32 = modulo %x %n\nstore[1] %x %it") ==
-        "\nstore[1] g0, (g0 + -((p1 / max(p0, 1)) * max(p0, 1)))\n");
+        R"(
+%0: i32 = divide parameter[1], maximum(parameter[0], 1)
+store[1] global_index[0], global_index[0] + -(%0 * maximum(parameter[0], 1))
+)");
   CHECK(is_interior(84, hundred + "%it: i32 = modulo %x %hundred"));
   CHECK(!is_interior(85, hundred + "%it: i32 = modulo %x %hundred"));
   CHECK(is_interior(100, hundred + "%it: i32 = modulo %x %hundred"));
@@ -248,8 +258,8 @@ std::string busy_columns(const std::string& statements) {
 
 std::string guarded_by(const std::string& test) { return "%c: bool = " + test + "\nbranch %c\n store[1] %x %x\n"; }
 
-const std::string below_n = "min(max(1, i64(p0)), 256)";
-const std::string up_to_n = "min(max(1, (i64(p0) + 1)), 256)";
+const std::string below_n = "minimum(maximum(1, i64(parameter[0])), 256)";
+const std::string up_to_n = "minimum(maximum(1, i64(parameter[0]) + 1), 256)";
 const std::string every_column = "256";
 
 TEST_CASE("guards: a bound on the column from above ends the row") {
@@ -314,12 +324,7 @@ struct window {
 };
 
 // How many times the work is written out.
-int copies(const window& loop) {
-  const std::string text = unrolled(loop.text());
-  int count = 0;
-  for (std::size_t at = text.find("store[1]"); at != std::string::npos; at = text.find("store[1]", at + 1)) ++count;
-  return count;
-}
+int copies(const window& loop) { return testing::occurrences(unrolled(loop.text()), "store[1]"); }
 
 TEST_CASE("unroll_windows: turns are written out, and pass on what the loop carries") {
   CHECK(unrolled(R"(
@@ -342,10 +347,10 @@ loop[1]
   assign[1] %more
 %total: i32 = read[2]
 store[1] %x %total)") == R"(
-v0: i32 = load[0] max((g0 + -1), 0)
-v1: i32 = load[0] max(g0, 0)
-v2: i32 = load[0] max((g0 + 1), 0)
-store[1] g0, ((v0 + v1) + v2)
+%0: i32 = load[0] maximum(global_index[0] + -1, 0)
+%1: i32 = load[0] maximum(global_index[0], 0)
+%2: i32 = load[0] maximum(global_index[0] + 1, 0)
+store[1] global_index[0], (%0 + %1) + %2
 )");
 }
 
@@ -368,11 +373,11 @@ TEST_CASE("unroll_windows: other exits stay, and each turn has its own variables
 )"}
                      .text() +
                  "store[0] %x %x") == R"(
-branch (g0 <= p0)
-  store[1] g0, 0
-  branch ((g0 + 1) <= p0)
-    store[1] (g0 + 1), 1
-store[0] g0, g0
+branch global_index[0] <= parameter[0]
+  store[1] global_index[0], 0
+  branch (global_index[0] + 1) <= parameter[0]
+    store[1] global_index[0] + 1, 1
+store[0] global_index[0], global_index[0]
 )");
   CHECK(copies({.work = R"(
  %at: i32 = add %x %k

@@ -13,6 +13,7 @@
 #include "amp/lower/cpu/wide_indices.hpp"
 #include "support/catch.hpp"
 #include "support/ir_outline.hpp"
+#include "support/named_kernel.hpp"
 
 namespace {
 
@@ -336,20 +337,21 @@ TEST_CASE("widen_indices: an index becomes a sum of 64-bit terms, with the const
   CHECK(widened(R"(
 %left: i32 = subtract %x %one
 %start: i32 = multiply %row %n
-%it: i32 = add %left %start)") == "((i64(g1) + ((i64(g0) + 0) * (i64(p0) + 0))) + -1)");
-  CHECK(widened("%a: i32 = add %x %one\n%it: i32 = multiply %a %three") == "((i64(g1) * 3) + 3)");
-  CHECK(widened("%it: i32 = subtract %three %x") == "((0 - i64(g1)) + 3)");
-  CHECK(widened("%c: i64 = constant[5]\n%a: i64 = add %long %c\n%it: i32 = convert[1] %a") == "(i64(p2) + 5)");
+%it: i32 = add %left %start)") ==
+        "(i64(global_index[1]) + ((i64(global_index[0]) + 0) * (i64(parameter[0]) + 0))) + -1");
+  CHECK(widened("%a: i32 = add %x %one\n%it: i32 = multiply %a %three") == "(i64(global_index[1]) * 3) + 3");
+  CHECK(widened("%it: i32 = subtract %three %x") == "(0 - i64(global_index[1])) + 3");
+  CHECK(widened("%c: i64 = constant[5]\n%a: i64 = add %long %c\n%it: i32 = convert[1] %a") == "parameter[2] + 5");
 }
 
 TEST_CASE("widen_indices: what may wrap is computed as it was") {
-  CHECK(widened("%a: u32 = add %u %u\n%it: i64 = convert %a") == "(i64((p1 + p1)) + 0)");
-  CHECK(widened("%a: i64 = add %long %long\n%it: i32 = convert %a") == "(i64(i32((p2 + p2))) + 0)");
-  CHECK(widened("%it: i32 = convert %u") == "(i64(i32(p1)) + 0)");
+  CHECK(widened("%a: u32 = add %u %u\n%it: i64 = convert %a") == "i64(parameter[1] + parameter[1]) + 0");
+  CHECK(widened("%a: i64 = add %long %long\n%it: i32 = convert %a") == "i64(i32(parameter[2] + parameter[2])) + 0");
+  CHECK(widened("%it: i32 = convert %u") == "i64(i32(parameter[1])) + 0");
 }
 
 TEST_CASE("widen_indices: a byte that has been converted to an int stays so") {
-  CHECK(widened("%a: u8 = load[0] %x\n%it: i32 = convert %a") == "(i64(i32(v0)) + 0)");
+  CHECK(widened("%a: u8 = load[0] %x\n%it: i32 = convert %a") == "i64(i32(%0)) + 0");
 }
 
 }  // namespace

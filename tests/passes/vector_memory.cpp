@@ -11,6 +11,7 @@
 #include "amp/simplify/simplify.hpp"
 #include "support/catch.hpp"
 #include "support/ir_outline.hpp"
+#include "support/named_kernel.hpp"
 
 namespace {
 
@@ -217,12 +218,20 @@ TEST_CASE("interleaving: nothing between the stores may tell that one is late") 
   CHECK(fields(red_and_green + between + store_at("%blue")) == "---");
 }
 
-// The outline for four lanes.
+std::string replaced(std::string text, const std::string& part, const std::string& by) {
+  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + by.size())) {
+    text.replace(at, part.size(), by);
+  }
+  return text;
+}
+
+// The outline for four lanes, with `lane` and `n` for short. It starts with a line break, as a raw string does.
 std::string vectorised(const std::string& statements) {
   ir::kernel kernel = testing::kernel_of(start + statements);
   passes::vectorize(kernel, 4);
   passes::simplify(kernel);
-  return testing::outline(kernel);
+  const std::string text = '\n' + testing::outline(kernel);
+  return replaced(replaced(replaced(text, "lane_index", "lane"), "parameter[0]", "n"), "broadcast(n)", "n");
 }
 
 // %it is loaded from `index`, and then stored to memory 1.
@@ -240,65 +249,65 @@ std::string under_mask(const std::string& statements) {
 
 TEST_CASE("vector memory: consecutive lanes move as one vector") {
   CHECK(vectorised(load_from("%x")) == R"(
-v0: i32x4 = load[0] i64(p0)
-store[1] 0, v0
+%0: i32x4 = load[0] i64(n)
+store[1] 0, %0
 )");
   CHECK(vectorised("%back: i32 = subtract %n %lane\n%it: i32 = load[0] %back\nstore[1] %back %it") == R"(
-v0: i32x4 = load[0] (i64(p0) + -3)
-store[1] (i64(p0) + -3), v0.s3210.s3210
+%0: i32x4 = load[0] i64(n) + -3
+store[1] i64(n) + -3, shuffle_3210(shuffle_3210(%0))
 )");
 }
 
 TEST_CASE("vector memory: idle lanes are masked off, except in the thread's own memory") {
   CHECK(vectorised(under_mask(store_at("%x"))) == R"(
-v0: i32x4 = load[1] 0
-branch (mask_bits((lane < broadcast(p0))) != 0)
-  branch (mask_bits((lane < broadcast(p0))) == 15)
-    store[0] i64(p0), v0
+%0: i32x4 = load[1] 0
+branch mask_bits(lane < n) != 0
+  branch mask_bits(lane < n) == 15
+    store[0] i64(n), %0
   otherwise
-    store[0] i64(p0), v0, (lane < broadcast(p0))
+    store[0] i64(n), %0, lane < n
 )");
   CHECK(vectorised(under_mask("store[2] %x %data") + load_from("%lane", "2")) == R"(
-v0: i32x4 = load[1] 0
-branch (mask_bits((lane < broadcast(p0))) != 0)
-  v1: i32x4 = load[2] i64(p0)
-  store[2] i64(p0), select((lane < broadcast(p0)), v0, v1)
-v2: i32x4 = load[2] 0
-store[1] 0, v2
+%0: i32x4 = load[1] 0
+branch mask_bits(lane < n) != 0
+  %1: i32x4 = load[2] i64(n)
+  store[2] i64(n), select(lane < n, %0, %1)
+%2: i32x4 = load[2] 0
+store[1] 0, %2
 )");
 }
 
 TEST_CASE("vector memory: a strided load reads whole vectors, and nothing beyond the last lane") {
   CHECK(vectorised(load_from("%even")) == R"(
-v0: i32x4 = load[0] 0
-v1: i32x4 = load[0] 3
-store[1] 0, select((lane < 2), v0.s0233, v1.s0013)
+%0: i32x4 = load[0] 0
+%1: i32x4 = load[0] 3
+store[1] 0, select(lane < 2, shuffle_0233(%0), shuffle_0013(%1))
 )");
   CHECK(vectorised(load_from("%red")) == R"(
-v0: i32x4 = load[0] 0
-v1: i32x4 = load[0] 6
-store[1] 0, select((lane < 2), v0.s0333, v1.s0003)
+%0: i32x4 = load[0] 0
+%1: i32x4 = load[0] 6
+store[1] 0, select(lane < 2, shuffle_0333(%0), shuffle_0003(%1))
 )");
 }
 
 TEST_CASE("vector memory: gaps are not read where the kernel writes, and never stored to") {
   CHECK(vectorised(load_from("%red") + store_at("%n", "%n")) == R"(
-v0: i32 = load[0] 0
-v1: i32 = load[0] 3
-v2: i32 = load[0] 6
-v3: i32 = load[0] 9
-store[1] 0, pack(v0, v1, v2, v3)
-store[0] p0, p0
+%0: i32 = load[0] 0
+%1: i32 = load[0] 3
+%2: i32 = load[0] 6
+%3: i32 = load[0] 9
+store[1] 0, pack(%0, %1, %2, %3)
+store[0] n, n
 )");
   CHECK(vectorised("store[2] %red %data\n" + load_from("%green", "2")) == R"(
-v0: i32x4 = load[1] 0
-store[2] 0, v0.s0
-store[2] 3, v0.s1
-store[2] 6, v0.s2
-store[2] 9, v0.s3
-v1: i32x4 = load[2] 1
-v2: i32x4 = load[2] 7
-store[1] 0, select((lane < 2), v1.s0333, v2.s0003)
+%0: i32x4 = load[1] 0
+store[2] 0, shuffle_0(%0)
+store[2] 3, shuffle_1(%0)
+store[2] 6, shuffle_2(%0)
+store[2] 9, shuffle_3(%0)
+%1: i32x4 = load[2] 1
+%2: i32x4 = load[2] 7
+store[1] 0, select(lane < 2, shuffle_0333(%1), shuffle_0003(%2))
 )");
 }
 
@@ -329,36 +338,37 @@ TEST_CASE("vector memory: under a mask, nothing is reversed, strided or interlea
 
 TEST_CASE("vector memory: in a gather, idle lanes repeat the first active lane's load") {
   CHECK(vectorised(under_mask(load_from("%data"))) == R"(
-v0: i32x4 = load[1] 0
-branch (mask_bits((lane < broadcast(p0))) != 0)
-  store[3] 0, v0
-  v1: i32 = load[3] i32(popcount((~mask_bits((lane < broadcast(p0))) & (mask_bits((lane < broadcast(p0))) - 1))))
-  v2: i32 = load[0] i64(select((lane < broadcast(p0)), v0, broadcast(v1)).s0)
-  v3: i32 = load[0] i64(select((lane < broadcast(p0)), v0, broadcast(v1)).s1)
-  v4: i32 = load[0] i64(select((lane < broadcast(p0)), v0, broadcast(v1)).s2)
-  v5: i32 = load[0] i64(select((lane < broadcast(p0)), v0, broadcast(v1)).s3)
-  branch (mask_bits((lane < broadcast(p0))) == 15)
-    store[1] 0, pack(v2, v3, v4, v5)
+%0: i32x4 = load[1] 0
+branch mask_bits(lane < n) != 0
+  store[3] 0, %0
+  %1: i32 = load[3] i32(count_ones(~mask_bits(lane < n) & (mask_bits(lane < n) - 1)))
+  %2: i32 = load[0] i64(shuffle_0(select(lane < n, %0, broadcast(%1))))
+  %3: i32 = load[0] i64(shuffle_1(select(lane < n, %0, broadcast(%1))))
+  %4: i32 = load[0] i64(shuffle_2(select(lane < n, %0, broadcast(%1))))
+  %5: i32 = load[0] i64(shuffle_3(select(lane < n, %0, broadcast(%1))))
+  branch mask_bits(lane < n) == 15
+    store[1] 0, pack(%2, %3, %4, %5)
   otherwise
-    store[1] 0, pack(v2, v3, v4, v5), (lane < broadcast(p0))
+    store[1] 0, pack(%2, %3, %4, %5), lane < n
 )");
 }
 
 TEST_CASE("vector memory: a guess that lanes are consecutive is tested") {
   const std::string clamped = "%at: i32 = minimum %lane %n\n";
   CHECK(vectorised(clamped + store_at("%at", "%n")) == R"(
-branch ((mask_bits((min(lane, broadcast(p0)) == (broadcast(min(lane, broadcast(p0)).s0) + lane))) == 15) & (min(lane, broadcast(p0)).s0 < min(lane, broadcast(p0)).s3))
-  store[0] i64(min(lane, broadcast(p0)).s0), broadcast(p0)
+branch (mask_bits(minimum(lane, n) == (broadcast(shuffle_0(minimum(lane, n))) + lane)) == 15) & )"
+                                                       R"((shuffle_0(minimum(lane, n)) < shuffle_3(minimum(lane, n)))
+  store[0] i64(shuffle_0(minimum(lane, n))), n
 otherwise
-  store[3] 0, min(lane, broadcast(p0))
-  assign 15
-  loop
-    v0: u32 = read
-    branch (v0 == 0)
-      exit
-    v1: i32 = load[3] i32(popcount((~v0 & (v0 - 1))))
-    store[0] i64(v1), p0
-    assign (v0 & (v0 - 1))
+  store[3] 0, minimum(lane, n)
+  assign[0] 15
+  loop[1]
+    %0: u32 = read[0]
+    branch %0 == 0
+      exit[1]
+    %1: i32 = load[3] i32(count_ones(~%0 & (%0 - 1)))
+    store[0] i64(%1), n
+    assign[0] %0 & (%0 - 1)
 )");
   CHECK_THAT(vectorised(clamped + "%far: i32 = multiply %at %two\n" + store_at("%far")), !mentions("branch"));
   CHECK_THAT(vectorised(clamped + "%far: i32 = add %at %lane\n" + store_at("%far")), !mentions("branch"));
@@ -367,17 +377,19 @@ otherwise
 TEST_CASE("vector memory: interleaved stores become whole vectors") {
   CHECK(vectorised("%a: u8 = load[1] %lane\n%b: u8 = load[1] %x\n" + store_at("%odd", "%b") +
                    store_at("%even", "%a")) == R"(
-v0: u8x4 = load[1] 0
-v1: u8x4 = load[1] i64(p0)
-store[0] 0, select(((lane % 2) == 1), v1.s0011, v0.s0011)
-store[0] 4, select((((lane + 4) % 2) == 1), v1.s2233, v0.s2233)
+%0: u8x4 = load[1] 0
+%1: u8x4 = load[1] i64(n)
+%2: i32x4 = modulo lane, 2
+store[0] 0, select(%2 == 1, shuffle_0011(%1), shuffle_0011(%0))
+%3: i32x4 = modulo lane + 4, 2
+store[0] 4, select(%3 == 1, shuffle_2233(%1), shuffle_2233(%0))
 )");
 }
 
 TEST_CASE("vector memory: pairs that lie end to end move as one vector") {
   CHECK(vectorised(load_odd + load_even + store_at("%even", "%b") + store_at("%odd", "%a")) == R"(
-v0: i32x8 = load[0] 0
-store[0] 0, pack(v0.s1357.s0123, v0.s0246.s0123).s04152637.s01234567
+%0: i32x8 = load[0] 0
+store[0] 0, shuffle_01234567(shuffle_04152637(pack(shuffle_0123(shuffle_1357(%0)), shuffle_0123(shuffle_0246(%0)))))
 )");
 }
 
@@ -386,80 +398,80 @@ const std::string scattered_pair = "%next: i32 = add %data %one\n";
 TEST_CASE("vector memory: other pairs move one for each lane") {
   CHECK(vectorised(scattered_pair +
                    "%a: i32 = load[0] %data\n%b: i32 = load[0] %next\nstore[1] %lane %a\nstore[1] %x %b") == R"(
-v0: i32x4 = load[1] 0
-v1: i32x2 = load[0] i64(v0.s0)
-v2: i32x2 = load[0] i64(v0.s2)
-v3: i32x2 = load[0] i64(v0.s1)
-v4: i32x2 = load[0] i64(v0.s3)
-store[1] 0, pack(v1, v2, v3, v4).s0426
-store[1] i64(p0), pack(v1, v2, v3, v4).s1537
+%0: i32x4 = load[1] 0
+%1: i32x2 = load[0] i64(shuffle_0(%0))
+%2: i32x2 = load[0] i64(shuffle_2(%0))
+%3: i32x2 = load[0] i64(shuffle_1(%0))
+%4: i32x2 = load[0] i64(shuffle_3(%0))
+store[1] 0, shuffle_0426(pack(%1, %2, %3, %4))
+store[1] i64(n), shuffle_1537(pack(%1, %2, %3, %4))
 )");
   CHECK(vectorised(scattered_pair + store_at("%data", "%lane") + store_at("%next", "%n")) == R"(
-v0: i32x4 = load[1] 0
-store[0] ((1 + i64(v0.s0)) - 1), pack(lane.s0123, broadcast(p0).s0123).s04261537.s01
-store[0] ((1 + i64(v0.s1)) - 1), pack(lane.s0123, broadcast(p0).s0123).s04261537.s45
-store[0] ((1 + i64(v0.s2)) - 1), pack(lane.s0123, broadcast(p0).s0123).s04261537.s23
-store[0] ((1 + i64(v0.s3)) - 1), pack(lane.s0123, broadcast(p0).s0123).s04261537.s67
+%0: i32x4 = load[1] 0
+store[0] (1 + i64(shuffle_0(%0))) - 1, shuffle_01(shuffle_04261537(pack(shuffle_0123(lane), shuffle_0123(n))))
+store[0] (1 + i64(shuffle_1(%0))) - 1, shuffle_45(shuffle_04261537(pack(shuffle_0123(lane), shuffle_0123(n))))
+store[0] (1 + i64(shuffle_2(%0))) - 1, shuffle_23(shuffle_04261537(pack(shuffle_0123(lane), shuffle_0123(n))))
+store[0] (1 + i64(shuffle_3(%0))) - 1, shuffle_67(shuffle_04261537(pack(shuffle_0123(lane), shuffle_0123(n))))
 )");
 }
 
 TEST_CASE("vector memory: pairs move together only if every lane is active") {
   CHECK(vectorised(under_mask(store_at("%even", "%lane") + store_at("%odd", "%n"))) == R"(
-branch (mask_bits((lane < broadcast(p0))) != 0)
-  branch (mask_bits((lane < broadcast(p0))) == 15)
-    store[0] 0, pack(lane.s0123, broadcast(p0).s0123).s04152637.s01234567
+branch mask_bits(lane < n) != 0
+  branch mask_bits(lane < n) == 15
+    store[0] 0, shuffle_01234567(shuffle_04152637(pack(shuffle_0123(lane), shuffle_0123(n))))
   otherwise
     store[3] 0, lane
-    assign mask_bits((lane < broadcast(p0)))
-    loop
-      v0: u32 = read
-      branch (v0 == 0)
-        exit
-      v1: i32 = load[3] i32(popcount((~v0 & (v0 - 1))))
-      store[0] (2 * i64(i32(popcount((~v0 & (v0 - 1)))))), v1
-      assign (v0 & (v0 - 1))
-    assign mask_bits((lane < broadcast(p0)))
-    loop
-      v2: u32 = read
-      branch (v2 == 0)
-        exit
-      store[0] (1 + (2 * i64(i32(popcount((~v2 & (v2 - 1))))))), p0
-      assign (v2 & (v2 - 1))
+    assign[0] mask_bits(lane < n)
+    loop[1]
+      %0: u32 = read[0]
+      branch %0 == 0
+        exit[1]
+      %1: i32 = load[3] i32(count_ones(~%0 & (%0 - 1)))
+      store[0] 2 * i64(i32(count_ones(~%0 & (%0 - 1)))), %1
+      assign[0] %0 & (%0 - 1)
+    assign[1] mask_bits(lane < n)
+    loop[2]
+      %2: u32 = read[1]
+      branch %2 == 0
+        exit[2]
+      store[0] 1 + (2 * i64(i32(count_ones(~%2 & (%2 - 1))))), n
+      assign[1] %2 & (%2 - 1)
 )");
   CHECK(vectorised(under_mask(load_even + load_odd + "%c: i32 = subtract %a %b\nstore[2] %lane %c") +
                    load_from("%lane", "2")) == R"(
-branch (mask_bits((lane < broadcast(p0))) != 0)
-  branch (mask_bits((lane < broadcast(p0))) == 15)
-    v0: i32x8 = load[0] 0
-    assign v0.s0246
-    assign v0.s1357
+branch mask_bits(lane < n) != 0
+  branch mask_bits(lane < n) == 15
+    %0: i32x8 = load[0] 0
+    assign[0] shuffle_0246(%0)
+    assign[1] shuffle_1357(%0)
   otherwise
-    assign mask_bits((lane < broadcast(p0)))
-    loop
-      v1: u32 = read
-      branch (v1 == 0)
-        exit
-      v2: i32 = load[0] (2 * i64(i32(popcount((~v1 & (v1 - 1))))))
-      store[3] i32(popcount((~v1 & (v1 - 1)))), v2
-      assign (v1 & (v1 - 1))
-    v3: i32x4 = load[3] 0
-    assign v3
-    assign mask_bits((lane < broadcast(p0)))
-    loop
-      v4: u32 = read
-      branch (v4 == 0)
-        exit
-      v5: i32 = load[0] (1 + (2 * i64(i32(popcount((~v4 & (v4 - 1)))))))
-      store[3] i32(popcount((~v4 & (v4 - 1)))), v5
-      assign (v4 & (v4 - 1))
-    v6: i32x4 = load[3] 0
-    assign v6
-  v7: i32x4 = read
-  v8: i32x4 = read
-  v9: i32x4 = load[2] 0
-  store[2] 0, select((lane < broadcast(p0)), (v8 - v7), v9)
-v10: i32x4 = load[2] 0
-store[1] 0, v10
+    assign[2] mask_bits(lane < n)
+    loop[1]
+      %1: u32 = read[2]
+      branch %1 == 0
+        exit[1]
+      %2: i32 = load[0] 2 * i64(i32(count_ones(~%1 & (%1 - 1))))
+      store[3] i32(count_ones(~%1 & (%1 - 1))), %2
+      assign[2] %1 & (%1 - 1)
+    %3: i32x4 = load[3] 0
+    assign[0] %3
+    assign[3] mask_bits(lane < n)
+    loop[2]
+      %4: u32 = read[3]
+      branch %4 == 0
+        exit[2]
+      %5: i32 = load[0] 1 + (2 * i64(i32(count_ones(~%4 & (%4 - 1)))))
+      store[3] i32(count_ones(~%4 & (%4 - 1))), %5
+      assign[3] %4 & (%4 - 1)
+    %6: i32x4 = load[3] 0
+    assign[1] %6
+  %7: i32x4 = read[1]
+  %8: i32x4 = read[0]
+  %9: i32x4 = load[2] 0
+  store[2] 0, select(lane < n, %8 - %7, %9)
+%10: i32x4 = load[2] 0
+store[1] 0, %10
 )");
 }
 
@@ -470,8 +482,8 @@ TEST_CASE("vector memory: a store is not held back for a partner that is interle
 store[0] %far %n
 store[0] %near %n
 )" + red_and_green + store_at("%blue"));
-  CHECK_THAT(text, mentions("store[0] -1, p0\n"));
-  CHECK_THAT(text, mentions("store[0] 0, v0.s0001\n"));
+  CHECK_THAT(text, mentions("store[0] -1, n\n"));
+  CHECK_THAT(text, mentions("store[0] 0, shuffle_0001(%0)\n"));
 }
 
 TEST_CASE("vector memory: atomic operations combine only if all lanes aim at one element") {
