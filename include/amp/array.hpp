@@ -31,7 +31,7 @@ struct array_place {
 template <class... Arguments>
 concept placement = std::constructible_from<array_place, const Arguments&...>;
 
-// What may follow an array's shape: up to two iterators, and then a place.
+// What may follow an array's shape: up to two iterators, and then a placement.
 template <class T, class... Rest>
 inline constexpr bool contents_and_place = placement<Rest...>;
 template <class T, reads<T> Iterator, class... Rest>
@@ -44,8 +44,8 @@ inline constexpr bool contents_and_place<T, Iterator, Iterator, Rest...> = place
 /// N-dimensional data that an accelerator owns. Copying it copies the data, and kernels capture it by reference.
 ///
 /// A constructor takes a shape (an extent, or one to three integers), then the contents (nothing for zeros, `first`, or
-/// `first, last`), then a place: nothing for the default accelerator, `view`, `view, access_type`, or, for a staging
-/// array, `view, associated_view`. An `array_view` can stand for both shape and contents.
+/// `first, last`), then a placement: nothing for the default accelerator, `view`, `view, access_type`, or, for a
+/// staging array, `view, associated_view`. An `array_view` can stand for both shape and contents.
 template <element_type T, int N>
 class array : public detail::container<T, const T, N> {
   static_assert(!std::is_const_v<T>,
@@ -104,7 +104,7 @@ class array : public detail::container<T, const T, N> {
         array(same, detail::window<N>::dense(detail::runtime::empty_source(), sizeof(T), {}));
   }
 
-  /// Takes the extent, place and contents of `other`. Existing views keep the old data.
+  /// Takes the extent, placement and contents of `other`. Existing views keep the old data.
   array& operator=(const array& other) { return this == std::addressof(other) ? *this : detail::replace(*this, other); }
   array& operator=(array&& other) noexcept { return detail::replace(*this, std::move(other)); }
 

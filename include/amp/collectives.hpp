@@ -52,12 +52,12 @@ struct tile_member {
 
   template <int Width, shuffles T, class Combine>
   val<T> reduce_by_shuffles(val<T> total, const Combine& combine) const {
-    const val<int> lane = place & (sub_group_size - 1);
+    const val<int> lane = position & (sub_group_size - 1);
     for (int stride = sub_group_size / 2; stride > 0; stride /= 2)
       total = call<T>(combine, val<T>(total), shuffle(total, lane ^ stride));
     if (Width < Count) return total;
     tile_static<T[(count + sub_group_size - 1) / sub_group_size]> partial(shared_at());
-    if (lane == 0) partial[place / sub_group_size] = total;
+    if (lane == 0) partial[position / sub_group_size] = total;
     wait();
     total = partial[0];
     for (val<int> group = 1; group < partial.size(); ++group)
@@ -73,23 +73,23 @@ struct tile_member {
       if (native) return reduce_by_shuffles<Width>(mine, combine);
     }
     tile_static<T[count]> partial(shared_at());
-    partial[place] = mine;
-    const val<int> lane = Width >= Count ? place : place & (Width - 1);
+    partial[position] = mine;
+    const val<int> lane = Width >= Count ? position : position & (Width - 1);
     for (val<int> stride = std::bit_ceil(static_cast<unsigned>(amp::min(Width, Count))) / 2; stride > 0; stride >>= 1) {
       wait();
-      if (lane < stride && (std::has_single_bit(count) || place + stride < Count))
-        partial[place] = call<T>(combine, val<T>(partial[place]), val<T>(partial[place + stride]));
+      if (lane < stride && (std::has_single_bit(count) || position + stride < Count))
+        partial[position] = call<T>(combine, val<T>(partial[position]), val<T>(partial[position + stride]));
     }
-    return collect(partial[Width >= Count ? val<int>(0) : place - lane]);
+    return collect(partial[Width >= Count ? val<int>(0) : position - lane]);
   }
 
   // `target = combine(the value of the work-item `reach` places earlier, target)`, where there is such a work-item.
   template <class T, class Combine>
   void combine_earlier(const val<T>& mine, const val<int>& reach, val<T>& target, const Combine& combine) const {
     tile_static<T[count]> values(shared_at());
-    values[place] = mine;
+    values[position] = mine;
     wait();
-    if (place >= reach) target = call<T>(combine, val<T>(values[place - reach]), val<T>(target));
+    if (position >= reach) target = call<T>(combine, val<T>(values[position - reach]), val<T>(target));
     wait();
   }
 
@@ -97,7 +97,7 @@ struct tile_member {
   template <class T>
   val<T> exchange(const val<T>& mine, const val<int>& source) const {
     tile_static<T[count]> values(shared_at());
-    values[place] = mine;
+    values[position] = mine;
     return collect(values[source]);
   }
 
@@ -107,14 +107,14 @@ struct tile_member {
     const std::bit_or<> either;
     if (native) return reduce_by_shuffles<Width>(mine, either);
     tile_static<unsigned[(count + Width - 1) / Width]> words(shared_at());
-    val<unsigned>& word = words[Width >= Count ? val<int>(0) : place / Width];
-    if (place % Width == 0) word = 0U;
+    val<unsigned>& word = words[Width >= Count ? val<int>(0) : position / Width];
+    if (position % Width == 0) word = 0U;
     wait();
     if (mine != 0) amp::atomic_fetch_or(&word, mine, where);
     return collect(word);
   }
 
-  val<int> place;  // In the tile, in row-major order.
+  val<int> position;  // In the tile, in row-major order.
   const tile_barrier& barrier;
   source_position where;
   bool native;  // Whether the device's own sub-groups are ours.
@@ -125,11 +125,11 @@ inline constexpr int items_in_tile = D0* amp::max(D1, 1) * amp::max(D2, 1);
 
 template <int D0, int D1, int D2>
 tile_member<items_in_tile<D0, D1, D2>> member_of(const tiled_index<D0, D1, D2>& item, source_position where) {
-  val<int> place = item.local[0];
-  for (int d = 1; d < item.rank; ++d) place = place * item.tile_extent[d] + item.local[d];
+  val<int> position = item.local[0];
+  for (int d = 1; d < item.rank; ++d) position = position * item.tile_extent[d] + item.local[d];
   // A driver may form sub-groups along the last dimension alone.
   const bool whole_rows = item.tile_extent[item.rank - 1] % sub_group_size == 0;
-  return {place, item.barrier, where, whole_rows && trace::is_tracing() && trace::has_sub_groups()};
+  return {position, item.barrier, where, whole_rows && trace::is_tracing() && trace::has_sub_groups()};
 }
 
 }  // namespace detail
@@ -170,7 +170,7 @@ val<T> tile_exclusive_scan(const tiled_index<D0, D1, D2>& item, const val<T>& mi
   return total;
 }
 
-/// The value of the work-item at place `source` of the tile, in row-major order.
+/// The value of the work-item at position `source` of the tile, in row-major order.
 template <int D0, int D1, int D2, element_type T>
 val<T> tile_broadcast(const tiled_index<D0, D1, D2>& item, const val<T>& mine, const val<int>& source = 0,
                       detail::source_position where = detail::source_position::here()) {
@@ -191,10 +191,10 @@ val<bool> tile_all(const tiled_index<D0, D1, D2>& item, const val<bool>& conditi
   return !amp::tile_any(item, !condition, where);
 }
 
-/// The work-item's place in its sub-group. Unlike the rest, this is legal in divergent code.
+/// The work-item's position in its sub-group. Unlike the rest, this is legal in divergent code.
 template <int D0, int D1, int D2>
 val<int> sub_group_lane(const tiled_index<D0, D1, D2>& item) {
-  return detail::member_of(item, {}).place & (sub_group_size - 1);
+  return detail::member_of(item, {}).position & (sub_group_size - 1);
 }
 
 /// The value of the work-item at `lane`, modulo `sub_group_size`; past the end of a short sub-group, that of its last.
@@ -205,7 +205,7 @@ val<T> sub_group_shuffle(const tiled_index<D0, D1, D2>& item, const val<T>& mine
   if constexpr (detail::shuffles<T>) {
     if (member.native) return member.shuffle(mine, lane & (sub_group_size - 1));
   }
-  const val<int> source = (member.place & -sub_group_size) + (lane & (sub_group_size - 1));
+  const val<int> source = (member.position & -sub_group_size) + (lane & (sub_group_size - 1));
   return member.exchange(mine, amp::min(source, detail::items_in_tile<D0, D1, D2> - 1));
 }
 

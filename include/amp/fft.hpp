@@ -30,7 +30,7 @@ void transform_in_parts(const batch<T>& data, direction way) {
   constexpr int columns_in_part = 16;
   const int signals =
       std::min(data.count(), std::max(points_in_part / data.length(), data.in_columns ? columns_in_part : 1));
-  const Method method(algorithms::place_for(data.matrix), data.part(0, signals));
+  const Method method(algorithms::device_view_for(data.matrix), data.part(0, signals));
   for (int left = data.count(); left > 0; left -= signals)
     method(data.part(data.count() - left, std::min(signals, left)), way);
 }

@@ -130,7 +130,7 @@ class philox {
     return detail::random::to<T>(detail::random::leading_bits<T>(words[0], words[1])) * unit<T>;
   }
 
-  /// Normal, with mean 0 and variance 1, and independent of the uniform draw at the same place.
+  /// Normal, with mean 0 and variance 1, and independent of the uniform draw at the same index.
   template <detail::random::real T = float, detail::random::counter Position, detail::random::counter Stream = int>
   [[nodiscard]] detail::random::like<T, Position, Stream> normal(Position position, Stream stream = 0) const {
     using detail::random::leading_bits, detail::random::to;

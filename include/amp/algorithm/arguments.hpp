@@ -102,14 +102,14 @@ inline accelerator_view place_among(std::initializer_list<accelerator_view> sour
 }
 
 template <class... Views>
-accelerator_view place_for(const Views&... views) {
+accelerator_view device_view_for(const Views&... views) {
   return place_among({views.source_accelerator_view...});
 }
 
 // Storage whose first contents do not matter.
 template <class T, int N>
-array_view<T, N> scratch(const accelerator_view& place, const extent<N>& shape) {
-  array<T, N> storage(shape, place);
+array_view<T, N> scratch(const accelerator_view& device_view, const extent<N>& shape) {
+  array<T, N> storage(shape, device_view);
   const array_view<T, N> view(storage);
   view.discard_data();
   return view;
@@ -120,12 +120,12 @@ enum class sharing { none, in_place };
 
 // `in`, or a copy of it if writing `out` could change an element before it is read.
 template <class T, int N, class Out>
-array_view<const T, N> apart_from(const accelerator_view& place, const array_view<const T, N>& in, const Out& out,
+array_view<const T, N> apart_from(const accelerator_view& device_view, const array_view<const T, N>& in, const Out& out,
                                   sharing allowed) {
   const memory_footprint read(in);
   const memory_footprint written(out);
   if (!read.overlaps(written) || (allowed == sharing::in_place && read == written)) return in;
-  const array_view<T, N> copied = scratch<T>(place, in.extent);
+  const array_view<T, N> copied = scratch<T>(device_view, in.extent);
   amp::copy(in, copied);
   return copied;
 }

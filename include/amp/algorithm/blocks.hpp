@@ -13,7 +13,9 @@
 
 namespace amp::detail::algorithms {
 
-inline bool takes_cpu_form(const accelerator_view& place) { return place.accelerator.is_cpu && get_vectorize(); }
+inline bool takes_cpu_form(const accelerator_view& device_view) {
+  return device_view.accelerator.is_cpu && get_vectorize();
+}
 
 // As many work-items as every GPU allows, with half of the least tile memory for one T each.
 template <class T>

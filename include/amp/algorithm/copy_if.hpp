@@ -23,12 +23,12 @@ int copy_if(const array_view<const In>& in, const array_view<Out>& out, const Pr
                               '.');
     if (count == 0) return 0;
   }
-  const accelerator_view place = place_for(in, out);
-  const auto source = apart_from(place, in, out, sharing::none);
+  const accelerator_view device_view = device_view_for(in, out);
+  const auto source = apart_from(device_view, in, out, sharing::none);
   // Under std::plus, `prefix` takes four elements at a time, and would make four copies of the predicate.
   const auto add = [](const val<int>& a, const val<int>& b) { return a + b; };
   return prefix<int>(
-      place, in.extent[0], add, [] { return 0; }, [&](const val<int>& at) { return passes(source[at]); },
+      device_view, in.extent[0], add, [] { return 0; }, [&](const val<int>& at) { return passes(source[at]); },
       [&](const val<int>& at, const val<int>& before, const val<int>& through) {
         if (through != before) out[before] = source[at];
       })[0];

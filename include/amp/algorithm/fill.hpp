@@ -9,7 +9,7 @@ namespace detail::algorithms {
 template <class T, int N>
 void fill(const array_view<T, N>& out, const T& value) {
   if (out.extent.size() == 0) return;
-  parallel_for_each(place_for(out), out.extent, [&](const index<N>& point) { out[point] = given(value); });
+  parallel_for_each(device_view_for(out), out.extent, [&](const index<N>& point) { out[point] = given(value); });
 }
 
 }  // namespace detail::algorithms

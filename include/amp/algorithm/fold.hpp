@@ -65,8 +65,8 @@ void combine_in_tree(const tiled_index<Width>& item, tile_static<T[Width]>& valu
 }
 
 template <int Width, class T, int N, class Op, class Load>
-void fold_in_tiles(const accelerator_view& place, const fold_plan<N>& plan, const array_view<T>& results, const Op& op,
-                   const Load& load, std::size_t family) {
+void fold_in_tiles(const accelerator_view& device_view, const fold_plan<N>& plan, const array_view<T>& results,
+                   const Op& op, const Load& load, std::size_t family) {
   const auto kernel = [&](const tiled_index<Width>& item) {
     const val<int> local = item.local[0];
     const val<int> across = as_argument(plan.columns.count());
@@ -95,20 +95,21 @@ void fold_in_tiles(const accelerator_view& place, const fold_plan<N>& plan, cons
     combine_in_tree<Width, T>(item, totals, live, op);
     if (local == 0) results[item.tile] = totals[0];
   };
-  parallel_for_each(place, tiled_extent<Width>(results.extent * Width), family_member(family, kernel));
+  parallel_for_each(device_view, tiled_extent<Width>(results.extent * Width), family_member(family, kernel));
 }
 
 // `op` over `load(point)` for every point of an extent that is not empty. For `family`, see `family_member`.
 template <class T, int N, class Op, class Load>
-T fold(const accelerator_view& place, const extent<N>& shape, const Op& op, const Load& load, std::size_t family = 0) {
+T fold(const accelerator_view& device_view, const extent<N>& shape, const Op& op, const Load& load,
+       std::size_t family = 0) {
   constexpr int cpu_tile = std::min(16, gpu_tile<T>);
-  const bool for_cpu = takes_cpu_form(place);
+  const bool for_cpu = takes_cpu_form(device_view);
   const fold_plan<N> plan(shape, for_cpu);
-  const array_view<T> results = scratch<T>(place, extent<1>(plan.rows.count() * plan.columns.count()));
+  const array_view<T> results = scratch<T>(device_view, extent<1>(plan.rows.count() * plan.columns.count()));
   if (for_cpu) {
-    fold_in_tiles<cpu_tile>(place, plan, results, op, load, family);
+    fold_in_tiles<cpu_tile>(device_view, plan, results, op, load, family);
   } else {
-    fold_in_tiles<gpu_tile<T>>(place, plan, results, op, load, family);
+    fold_in_tiles<gpu_tile<T>>(device_view, plan, results, op, load, family);
   }
   const array_view<const T> ready = results;
   val<T> total = ready[0];
@@ -118,13 +119,13 @@ T fold(const accelerator_view& place, const extent<N>& shape, const Op& op, cons
 
 // The same, starting from `init`, for any extent.
 template <class T, int N, class Op, class Load>
-T fold_from(const accelerator_view& place, const extent<N>& shape, const T& init, const Op& op, const Load& load,
+T fold_from(const accelerator_view& device_view, const extent<N>& shape, const T& init, const Op& op, const Load& load,
             std::size_t family = 0) {
   if (shape.size() == 0) return init;
   using Total = total_of<T, Op>;
   const auto& combine = on_totals<T>(op);
   const val<Total> rest = fold<Total>(
-      place, shape, combine, [&](const index<N>& point) { return call<T>(load, point); }, family);
+      device_view, shape, combine, [&](const index<N>& point) { return call<T>(load, point); }, family);
   return plain_value(call<Total>(combine, val<Total>(init), rest));
 }
 

@@ -22,8 +22,8 @@ concept counters = writable<Counts, 1> && std::integral<value_in<Counts>> && siz
 template <class In, class Count, class BinOf>
 void histogram(const array_view<const In>& in, const array_view<Count>& counts, const BinOf& bin_of) {
   const int bins = counts.extent[0];
-  const accelerator_view place = place_for(in, counts);
-  const auto source = apart_from(place, in, counts, sharing::none);
+  const accelerator_view device_view = device_view_for(in, counts);
+  const auto source = apart_from(device_view, in, counts, sharing::none);
   amp::fill(counts, 0);
   if (in.extent[0] == 0 || bins == 0) return;
 
@@ -37,11 +37,12 @@ void histogram(const array_view<const In>& in, const array_view<Count>& counts, 
   };
   constexpr int most_tile_bins = 4096;
   if (bins > most_tile_bins) {
-    parallel_for_each(place, in.extent, [&](const index<1>& point) { add(0, bin_at(point[0]), 1); });
-  } else if (takes_cpu_form(place)) {
-    tally<1, most_tile_bins + 1>(place, blocks::over(in.extent[0], 65536, 256), bins + 1, bin_at, add);
+    parallel_for_each(device_view, in.extent, [&](const index<1>& point) { add(0, bin_at(point[0]), 1); });
+  } else if (takes_cpu_form(device_view)) {
+    tally<1, most_tile_bins + 1>(device_view, blocks::over(in.extent[0], 65536, 256), bins + 1, bin_at, add);
   } else {
-    tally<gpu_tile<int>, most_tile_bins + 1>(place, blocks::over(in.extent[0], 8192, 1024), bins + 1, bin_at, add);
+    tally<gpu_tile<int>, most_tile_bins + 1>(device_view, blocks::over(in.extent[0], 8192, 1024), bins + 1, bin_at,
+                                             add);
   }
 }
 

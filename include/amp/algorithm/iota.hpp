@@ -11,7 +11,7 @@ namespace detail::algorithms {
 template <class T>
 void iota(const array_view<T>& out, T first) {
   if (out.extent[0] == 0) return;
-  parallel_for_each(place_for(out), out.extent,
+  parallel_for_each(device_view_for(out), out.extent,
                     [&](const index<1>& point) { out[point] = as_argument(first) + point[0]; });
 }
 

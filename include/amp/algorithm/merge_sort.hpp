@@ -42,18 +42,18 @@ void merge_part(const Records& from, const Records& to, int run, val<int> at, co
 }
 
 template <class Records, class Less>
-void merge_sort(const accelerator_view& place, const Records& data, const Less& less) {
-  const bool for_cpu = takes_cpu_form(place);
+void merge_sort(const accelerator_view& device_view, const Records& data, const Less& less) {
+  const bool for_cpu = takes_cpu_form(device_view);
   const blocks split = for_cpu ? blocks::over(data.size(), 4096, 256) : blocks{data.size(), 8};
   const auto passes = static_cast<int>(std::bit_width(static_cast<unsigned>(data.size() - 1)));
-  data.run_passes(place, passes, [&](int pass, const Records& from, const Records& to) {
+  data.run_passes(device_view, passes, [&](int pass, const Records& from, const Records& to) {
     const auto merge_block = [&](const index<1>& block) {
       merge_part(from, to, 1 << pass, split.first(block[0]), split.end(block[0]), less);
     };
     if (for_cpu) {
-      parallel_for_each(place, split.tiles<1>(), merge_block);
+      parallel_for_each(device_view, split.tiles<1>(), merge_block);
     } else {
-      parallel_for_each(place, extent<1>(split.count()), merge_block);
+      parallel_for_each(device_view, extent<1>(split.count()), merge_block);
     }
   });
 }

@@ -9,21 +9,21 @@
 namespace amp {
 namespace detail::algorithms {
 
-// Two passes, for the value and then for its first place, each of which vectorises.
+// Two passes, for the value and then for its first position, each of which vectorises.
 template <bool Greatest, class T, class Less>
 int first_extreme(const array_view<const T>& in, const Less& less) {
   const int size = in.extent[0];
   if (size == 0) return size;
-  const accelerator_view place = place_for(in);
+  const accelerator_view device_view = device_view_for(in);
   const auto before = [&](const val<T>& a, const val<T>& b) {
     val<bool> wins = Greatest ? call<bool>(less, b, a) : call<bool>(less, a, b);
     if constexpr (orders_numbers<Less, T> && fractional<T>) wins |= amp::isnan(b) & !amp::isnan(a);
     return wins;
   };
   const auto earlier = [&](const val<T>& a, const val<T>& b) { return amp::select(before(b, a), b, a); };
-  const T best = fold<T>(place, in.extent, earlier, [&](const index<1>& point) { return in[point]; });
+  const T best = fold<T>(device_view, in.extent, earlier, [&](const index<1>& point) { return in[point]; });
   const auto least = [](const val<int>& a, const val<int>& b) { return amp::min(a, b); };
-  return fold<int>(place, in.extent, least, [&](const index<1>& point) {
+  return fold<int>(device_view, in.extent, least, [&](const index<1>& point) {
     return amp::select(before(given(best), in[point]), as_argument(size), point[0]);
   });
 }

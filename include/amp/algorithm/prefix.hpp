@@ -110,12 +110,12 @@ struct tiled_prefix {
 };
 
 template <class T, class Form, class Seed, class Store>
-array_view<T> prefix_in_blocks(const accelerator_view& place, const blocks& split, const Form& form, const Seed& seed,
-                               const Store& store) {
+array_view<T> prefix_in_blocks(const accelerator_view& device_view, const blocks& split, const Form& form,
+                               const Seed& seed, const Store& store) {
   constexpr int width = Form::width;
   // The seed, the total of each block but the last, and the grand total.
-  const array_view<T> totals = scratch<T>(place, extent<1>(split.count() + 1));
-  parallel_for_each(place, split.tiles<width>(), [&](const tiled_index<width>& item) {
+  const array_view<T> totals = scratch<T>(device_view, extent<1>(split.count() + 1));
+  parallel_for_each(device_view, split.tiles<width>(), [&](const tiled_index<width>& item) {
     const val<int> block = item.tile[0];
     if (block > 0) {
       const val<T> total = form.total(item, split.first(block - 1), split.first(block));
@@ -124,7 +124,7 @@ array_view<T> prefix_in_blocks(const accelerator_view& place, const blocks& spli
       totals[block] = call<T>(seed);
     }
   });
-  parallel_for_each(place, split.tiles<width>(), [&](const tiled_index<width>& item) {
+  parallel_for_each(device_view, split.tiles<width>(), [&](const tiled_index<width>& item) {
     const val<int> block = item.tile[0];
     val<T> sum = totals[val(0)];
     for (val<int> each = 1; each <= block; ++each) sum = call<T>(form.op, sum, totals[each]);
@@ -137,13 +137,14 @@ array_view<T> prefix_in_blocks(const accelerator_view& place, const blocks& spli
 // Calls `store(i, before, through)` for each i below `size`, with `op` over `seed()` and `load` of the positions before
 // i, and of those up to i. `seed` runs once, before any store. Gives a view of the grand total.
 template <class T, class Op, class Seed, class Load, class Store>
-array_view<T> prefix(const accelerator_view& place, int size, const Op& op, const Seed& seed, const Load& load,
+array_view<T> prefix(const accelerator_view& device_view, int size, const Op& op, const Seed& seed, const Load& load,
                      const Store& store) {
   // Totals that stay halves, as under an operation of the user's, are too coarse to take one element at a time.
-  if (takes_cpu_form(place) && !std::same_as<T, half>)
-    return prefix_in_blocks<T>(place, blocks::over(size, 32768, 256), serial_prefix<T, Op, Load>{op, load}, seed,
+  if (takes_cpu_form(device_view) && !std::same_as<T, half>)
+    return prefix_in_blocks<T>(device_view, blocks::over(size, 32768, 256), serial_prefix<T, Op, Load>{op, load}, seed,
                                store);
-  return prefix_in_blocks<T>(place, blocks::over(size, 1024, 512), tiled_prefix<T, Op, Load>{op, load}, seed, store);
+  return prefix_in_blocks<T>(device_view, blocks::over(size, 1024, 512), tiled_prefix<T, Op, Load>{op, load}, seed,
+                             store);
 }
 
 }  // namespace amp::detail::algorithms

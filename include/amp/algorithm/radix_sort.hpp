@@ -1,6 +1,6 @@
 // A stable sort of numbers, a byte at a time from the least significant.
 //
-// A pass counts the digits in each block, scans the counts into the place where each block's run of each digit starts,
+// A pass counts the digits in each block, scans the counts into the offset where each block's run of each digit starts,
 // and moves the records there.
 #pragma once
 
@@ -40,9 +40,9 @@ val<key_bits<Key>> ordered_bits(const val<Key>& key) {
 
 // `starts(digit, block)` is where the block's first key with that digit goes.
 template <class Records, class DigitOf>
-void scatter_serially(const accelerator_view& place, const blocks& split, const array_view<int, 2>& starts,
+void scatter_serially(const accelerator_view& device_view, const blocks& split, const array_view<int, 2>& starts,
                       const Records& from, const Records& to, const DigitOf& digit_of) {
-  parallel_for_each(place, split.tiles<1>(), [&](const tiled_index<1>& item) {
+  parallel_for_each(device_view, split.tiles<1>(), [&](const tiled_index<1>& item) {
     radix_queues(from, to, digit_of, starts, item.tile[0]).move(split.first(item.tile[0]), split.end(item.tile[0]));
   });
 }
@@ -50,10 +50,10 @@ void scatter_serially(const accelerator_view& place, const blocks& split, const 
 // The tile takes one key a work-item at a time. Each sets its own bit in its digit's mask, so the bits below that one
 // count the equal digits before it. Work-item d also keeps the books of digit d.
 template <class Records, class DigitOf>
-void scatter_in_tiles(const accelerator_view& place, const blocks& split, const array_view<int, 2>& starts,
+void scatter_in_tiles(const accelerator_view& device_view, const blocks& split, const array_view<int, 2>& starts,
                       const Records& from, const Records& to, const DigitOf& digit_of) {
   constexpr int words = radix / 32;
-  parallel_for_each(place, split.tiles<radix>(), [&](const tiled_index<radix>& item) {
+  parallel_for_each(device_view, split.tiles<radix>(), [&](const tiled_index<radix>& item) {
     tile_static<unsigned[words][radix]> masks;
     tile_static<int[words][radix]> word_starts;
     const val<int> local = item.local[0];
@@ -80,12 +80,12 @@ void scatter_in_tiles(const accelerator_view& place, const blocks& split, const 
 }
 
 template <bool Descending, class Key, class Values>
-void radix_sort(const accelerator_view& place, const records<Key, Values>& data) {
-  const bool for_cpu = takes_cpu_form(place);
+void radix_sort(const accelerator_view& device_view, const records<Key, Values>& data) {
+  const bool for_cpu = takes_cpu_form(device_view);
   const blocks split = for_cpu ? blocks::over(data.size(), 32768, 64) : blocks::over(data.size(), 2048, 1024);
-  const array_view<int> table = scratch<int>(place, extent<1>(radix * split.count()));
+  const array_view<int> table = scratch<int>(device_view, extent<1>(radix * split.count()));
   const array_view<int, 2> starts = table.view_as(extent<2>(radix, split.count()));
-  data.run_passes(place, sizeof(Key), [&](int byte, const auto& from, const auto& to) {
+  data.run_passes(device_view, sizeof(Key), [&](int byte, const auto& from, const auto& to) {
     const auto digit_of = [&](const val<Key>& key) {
       return val<int>(ordered_bits<Descending>(key) >> as_argument(8 * byte) & (radix - 1));
     };
@@ -94,15 +94,15 @@ void radix_sort(const accelerator_view& place, const records<Key, Values>& data)
       starts(digit, block) = count;
     };
     if (for_cpu) {
-      tally<1, radix>(place, split, radix, digit_at, keep);
+      tally<1, radix>(device_view, split, radix, digit_at, keep);
     } else {
-      tally<radix, radix>(place, split, radix, digit_at, keep);
+      tally<radix, radix>(device_view, split, radix, digit_at, keep);
     }
     amp::exclusive_scan(table, table, 0);
     if (for_cpu) {
-      scatter_serially(place, split, starts, from, to, digit_of);
+      scatter_serially(device_view, split, starts, from, to, digit_of);
     } else {
-      scatter_in_tiles(place, split, starts, from, to, digit_of);
+      scatter_in_tiles(device_view, split, starts, from, to, digit_of);
     }
   });
 }

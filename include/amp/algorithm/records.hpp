@@ -28,10 +28,10 @@ struct records {
 
   // Calls `pass(number, from, to)` for each pass, between these records and a spare set, and leaves the result here.
   template <class Pass>
-  void run_passes(const accelerator_view& place, int passes, const Pass& pass) const {
+  void run_passes(const accelerator_view& device_view, int passes, const Pass& pass) const {
     records from = *this;
-    records to{scratch<Key>(place, keys.extent), values};
-    if constexpr (has_values) to.values = scratch<value_in<Values>>(place, keys.extent);
+    records to{scratch<Key>(device_view, keys.extent), values};
+    if constexpr (has_values) to.values = scratch<value_in<Values>>(device_view, keys.extent);
     for (int number = 0; number < passes; ++number) {
       pass(number, from, to);
       std::swap(from, to);

@@ -11,7 +11,7 @@ namespace detail::algorithms {
 
 template <class In, int N, class T, class Op, class Function>
 T transform_reduce(const array_view<const In, N>& in, const T& init, const Op& op, const Function& function) {
-  return fold_from(place_for(in), in.extent, init, op,
+  return fold_from(device_view_for(in), in.extent, init, op,
                    [&](const index<N>& point) { return call<T>(function, in[point]); });
 }
 

@@ -17,12 +17,12 @@ inline constexpr int fold_factor = 16;
 
 // Here and below, an element is converted to a Term, and `op` combines values of type Total.
 template <int Axis, class Term, class Total, class In, class Op>
-array_view<const Total, 2> shorten_lines(const accelerator_view& place, const array_view<const In, 2>& in,
+array_view<const Total, 2> shorten_lines(const accelerator_view& device_view, const array_view<const In, 2>& in,
                                          const Op& op) {
   extent<2> shape = in.extent;
   shape[Axis] = static_cast<int>(divide_up(shape[Axis], fold_factor));
-  const array_view<Total, 2> out = scratch<Total>(place, shape);
-  parallel_for_each(place, shape, [&](const index<2>& point) {
+  const array_view<Total, 2> out = scratch<Total>(device_view, shape);
+  parallel_for_each(device_view, shape, [&](const index<2>& point) {
     const val<int> step = as_argument(shape[Axis]);
     const auto at = [&](const val<int>& offset) -> val<Total> {
       index<2> moved = point;
@@ -40,12 +40,13 @@ array_view<const Total, 2> shorten_lines(const accelerator_view& place, const ar
 }
 
 template <int Axis, class Term, class Total, class In, class T, class Op>
-void reduce_lines(const accelerator_view& place, const array_view<const In, 2>& in, const array_view<T>& out,
+void reduce_lines(const accelerator_view& device_view, const array_view<const In, 2>& in, const array_view<T>& out,
                   const T& init, const Op& op) {
   if (in.extent[Axis] > fold_factor)
-    return reduce_lines<Axis, Total, Total>(place, shorten_lines<Axis, Term, Total>(place, in, op), out, init, op);
-  const auto source = apart_from(place, in, out, sharing::none);
-  parallel_for_each(place, out.extent, [&](const index<1>& line) {
+    return reduce_lines<Axis, Total, Total>(device_view, shorten_lines<Axis, Term, Total>(device_view, in, op), out,
+                                            init, op);
+  const auto source = apart_from(device_view, in, out, sharing::none);
+  parallel_for_each(device_view, out.extent, [&](const index<1>& line) {
     val<Total> total = given(init);
     for (val<int> at = 0; at < as_argument(source.extent[Axis]); ++at)
       total = call<Total>(op, total, val<Total>(val<Term>(Axis == 0 ? source(at, line[0]) : source(line[0], at))));
@@ -59,7 +60,8 @@ void reduce_along(const array_view<const In, 2>& in, const array_view<T>& out, c
     throw runtime_exception(std::string("reducing each ") + (Axis == 0 ? "column" : "row") + " of the extent " +
                             shape_text(in.extent) + " gives " + std::to_string(in.extent[1 - Axis]) +
                             " values, and the output has the extent " + shape_text(out.extent) + '.');
-  if (out.extent[0] > 0) reduce_lines<Axis, T, total_of<T, Op>>(place_for(in, out), in, out, init, on_totals<T>(op));
+  if (out.extent[0] > 0)
+    reduce_lines<Axis, T, total_of<T, Op>>(device_view_for(in, out), in, out, init, on_totals<T>(op));
 }
 
 }  // namespace detail::algorithms

@@ -13,10 +13,10 @@ template <class In, class T, class Op>
 void inclusive_scan(const array_view<const In>& in, const array_view<T>& out, const Op& op) {
   require_equal("inclusive_scan", in.extent, out.extent);
   if (out.extent[0] == 0) return;
-  const accelerator_view place = place_for(in, out);
-  const auto source = apart_from(place, in, out, sharing::in_place);
+  const accelerator_view device_view = device_view_for(in, out);
+  const auto source = apart_from(device_view, in, out, sharing::in_place);
   prefix<total_of<T, Op>>(
-      place, out.extent[0] - 1, on_totals<T>(op), [&] { return out[val(0)] = source[val(0)]; },
+      device_view, out.extent[0] - 1, on_totals<T>(op), [&] { return out[val(0)] = source[val(0)]; },
       [&](const val<int>& at) -> val<T> { return source[at + 1]; },
       [&](const val<int>& at, const val<T>& /*before*/, const val<T>& through) { out[at + 1] = through; });
 }
@@ -25,10 +25,10 @@ template <class In, class T, class Op>
 void exclusive_scan(const array_view<const In>& in, const array_view<T>& out, const T& init, const Op& op) {
   require_equal("exclusive_scan", in.extent, out.extent);
   if (out.extent[0] == 0) return;
-  const accelerator_view place = place_for(in, out);
-  const auto source = apart_from(place, in, out, sharing::in_place);
+  const accelerator_view device_view = device_view_for(in, out);
+  const auto source = apart_from(device_view, in, out, sharing::in_place);
   prefix<total_of<T, Op>>(
-      place, out.extent[0], on_totals<T>(op), [&] { return given(init); },
+      device_view, out.extent[0], on_totals<T>(op), [&] { return given(init); },
       [&](const val<int>& at) -> val<T> { return source[at]; },
       [&](const val<int>& at, const val<T>& before, const val<T>& /*through*/) { out[at] = before; });
 }

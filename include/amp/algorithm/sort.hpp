@@ -11,12 +11,12 @@ namespace amp {
 namespace detail::algorithms {
 
 template <class Key, class Values, class Less>
-void sort(const accelerator_view& place, const array_view<Key>& keys, const Values& values, const Less& less) {
+void sort(const accelerator_view& device_view, const array_view<Key>& keys, const Values& values, const Less& less) {
   if (keys.extent[0] < 2) return;
   if constexpr (orders_numbers<Less, Key>) {
-    radix_sort<stands_for<Less, std::greater, Key>>(place, records<Key, Values>{keys, values});
+    radix_sort<stands_for<Less, std::greater, Key>>(device_view, records<Key, Values>{keys, values});
   } else {
-    merge_sort(place, records<Key, Values>{keys, values}, less);
+    merge_sort(device_view, records<Key, Values>{keys, values}, less);
   }
 }
 
@@ -27,7 +27,7 @@ void sort(const accelerator_view& place, const array_view<Key>& keys, const Valu
 template <detail::algorithms::writable<1> Keys, detail::orders<detail::algorithms::value_in<Keys>> Less = std::less<>>
 void sort(Keys&& keys, Less less = {}) {
   const auto view = detail::algorithms::as_view(keys);
-  detail::algorithms::sort(detail::algorithms::place_for(view), view, detail::algorithms::no_values{}, less);
+  detail::algorithms::sort(detail::algorithms::device_view_for(view), view, detail::algorithms::no_values{}, less);
 }
 
 /// The same, and moves each value with its key. Throws `runtime_exception` if the two overlap.
@@ -39,7 +39,7 @@ void sort_by_key(Keys&& keys, Values&& values, Less less = {}) {
   detail::algorithms::require_equal("sort_by_key", keys.extent, values.extent);
   if (memory_footprint(keys).overlaps(memory_footprint(values)))
     throw runtime_exception("sort_by_key was given keys and values that share memory. Copy one of them first.");
-  detail::algorithms::sort(detail::algorithms::place_for(key_view, value_view), key_view, value_view, less);
+  detail::algorithms::sort(detail::algorithms::device_view_for(key_view, value_view), key_view, value_view, less);
 }
 
 }  // namespace amp

@@ -10,9 +10,10 @@ template <class In, class Out, int N, class Function>
 void transform(const array_view<const In, N>& in, const array_view<Out, N>& out, const Function& function) {
   require_equal("transform", in.extent, out.extent);
   if (out.extent.size() == 0) return;
-  const accelerator_view place = place_for(in, out);
-  const auto source = apart_from(place, in, out, sharing::in_place);
-  parallel_for_each(place, out.extent, [&](const index<N>& point) { out[point] = call<Out>(function, source[point]); });
+  const accelerator_view device_view = device_view_for(in, out);
+  const auto source = apart_from(device_view, in, out, sharing::in_place);
+  parallel_for_each(device_view, out.extent,
+                    [&](const index<N>& point) { out[point] = call<Out>(function, source[point]); });
 }
 
 }  // namespace detail::algorithms

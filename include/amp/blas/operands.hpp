@@ -30,8 +30,8 @@ struct matrix {
 
   // The same numbers, where writing `out` cannot change them.
   template <class Out>
-  [[nodiscard]] matrix apart_from(const accelerator_view& place, const Out& out) const {
-    return {algorithms::apart_from(place, stored, out, sharing::none), is_transposed};
+  [[nodiscard]] matrix apart_from(const accelerator_view& device_view, const Out& out) const {
+    return {algorithms::apart_from(device_view, stored, out, sharing::none), is_transposed};
   }
 
   [[nodiscard]] std::string text() const {

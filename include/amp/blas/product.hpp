@@ -12,7 +12,7 @@ namespace amp::detail::linalg {
 // `c = alpha * a * b + beta * c`. No matrix is empty, `alpha` is not zero, and `c` overlaps neither input.
 template <class T>
 struct product {
-  accelerator_view place;
+  accelerator_view device_view;
   matrix<T> a;
   matrix<T> b;
   array_view<T, 2> c;
@@ -31,10 +31,10 @@ std::optional<product<T>> prepare_product(const matrix<T>& a, const matrix<T>& b
     throw runtime_exception("gemm of " + a.text() + " and " + b.text() + " gives " + shape_text(shape) +
                             ", and the output has the extent " + shape_text(c.extent) + '.');
   if (c.extent.size() == 0) return {};
-  const accelerator_view place = place_for(a.stored, b.stored, c);
+  const accelerator_view device_view = device_view_for(a.stored, b.stored, c);
   if (a.columns() > 0 && alpha != 0)
-    return product<T>{place, a.apart_from(place, c), b.apart_from(place, c), c, alpha, beta};
-  scale(place, c, beta);
+    return product<T>{device_view, a.apart_from(device_view, c), b.apart_from(device_view, c), c, alpha, beta};
+  scale(device_view, c, beta);
   return {};
 }
 
@@ -50,9 +50,9 @@ std::optional<accelerator_view> prepare_product(const matrix<T>& a, const array_
                             shape_text(extent<1>(a.rows())) + ", and the output has the extent " +
                             shape_text(y.extent) + '.');
   if (a.rows() == 0) return {};
-  const accelerator_view place = place_for(a.stored, x, y);
-  if (a.columns() > 0 && alpha != 0) return place;
-  scale(place, y, beta);
+  const accelerator_view device_view = device_view_for(a.stored, x, y);
+  if (a.columns() > 0 && alpha != 0) return device_view;
+  scale(device_view, y, beta);
   return {};
 }
 

@@ -14,9 +14,9 @@ void update(val<T>& out, const val<T>& alpha, const val<T>& sum, const val<T>& b
 
 // The same, where there is no sum or `alpha` is zero.
 template <class T, int N>
-void scale(const accelerator_view& place, const array_view<T, N>& out, T beta) {
+void scale(const accelerator_view& device_view, const array_view<T, N>& out, T beta) {
   if (beta == 1) return;
-  parallel_for_each(place, out.extent, [&](const index<N>& point) {
+  parallel_for_each(device_view, out.extent, [&](const index<N>& point) {
     const val<T> factor = as_argument(beta);
     out[point] = factor != 0 ? factor * out[point] : val<T>();
   });

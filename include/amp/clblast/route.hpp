@@ -8,7 +8,7 @@ namespace amp::detail::clblast {
 
 template <class T>
 bool try_gemm(const product<T>& work) {
-  if (work.place.accelerator.is_emulated) return false;
+  if (work.device_view.accelerator.is_emulated) return false;
   try {
     gemm(work);
   } catch (const unsupported_feature&) {

@@ -36,9 +36,9 @@ struct batch {
   }
 
   // As many signals, lying the same way, whose first contents do not matter.
-  [[nodiscard]] batch scratch(const accelerator_view& place, int points) const {
+  [[nodiscard]] batch scratch(const accelerator_view& device_view, int points) const {
     const extent<2> shape = in_columns ? extent<2>(points, count()) : extent<2>(count(), points);
-    return {algorithms::scratch<std::complex<T>>(place, shape), in_columns};
+    return {algorithms::scratch<std::complex<T>>(device_view, shape), in_columns};
   }
 };
 

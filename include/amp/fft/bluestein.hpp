@@ -35,7 +35,7 @@ struct chirp_tables {
   array_view<const std::complex<T>> chirp;
   array_view<const std::complex<T>> spectrum;  // Of the conjugate chirp, running both ways from point 0.
 
-  static chirp_tables of(const accelerator_view& place, int length) {
+  static chirp_tables of(const accelerator_view& device_view, int length) {
     const int padded = padded_length(length);
     const std::int64_t order = 2 * std::int64_t{length};
     const factored_roots roots(order);
@@ -48,7 +48,7 @@ struct chirp_tables {
     const std::complex<T>* const factors = chirp.data();
     for (int at = 0; at < length; ++at) filter[at] = filter[at == 0 ? 0 : padded - at] = std::conj(factors[at]);
     const batch<T> signal{spectrum.view_as(extent<2>(1, padded)), false};
-    stockham<T>(place, signal)(signal, direction::forward);
+    stockham<T>(device_view, signal)(signal, direction::forward);
     spectrum.synchronize();  // The table must outlive a lost device.
     return {chirp, spectrum};
   }
@@ -60,11 +60,11 @@ struct chirp_tables {
 template <class T>
 class bluestein {
  public:
-  bluestein(const accelerator_view& place, const batch<T>& largest)
-      : place_(place),
-        tables_(tables_for(place, largest.length())),
-        padded_(largest.scratch(place, tables_->spectrum.extent[0])),
-        transform_(place, padded_) {}
+  bluestein(const accelerator_view& device_view, const batch<T>& largest)
+      : place_(device_view),
+        tables_(tables_for(device_view, largest.length())),
+        padded_(largest.scratch(device_view, tables_->spectrum.extent[0])),
+        transform_(device_view, padded_) {}
 
   // The inverse has the conjugate chirp and, since the filter is even, the conjugate spectrum.
   void operator()(const batch<T>& data, direction way) const {
@@ -78,11 +78,11 @@ class bluestein {
 
  private:
   // The spectrum's last bits depend on what computed it, and a result must not depend on what ran before.
-  static std::shared_ptr<const chirp_tables<T>> tables_for(const accelerator_view& place, int length) {
+  static std::shared_ptr<const chirp_tables<T>> tables_for(const accelerator_view& device_view, int length) {
     using key = std::tuple<int, std::string, bool>;
     return immortal<recent_values<key, chirp_tables<T>>>().get(
-        key(length, place.accelerator.device_path, algorithms::takes_cpu_form(place)),
-        [&] { return chirp_tables<T>::of(place, length); });
+        key(length, device_view.accelerator.device_path, algorithms::takes_cpu_form(device_view)),
+        [&] { return chirp_tables<T>::of(device_view, length); });
   }
 
   // Points of `to` beyond the factors become zero.

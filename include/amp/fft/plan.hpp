@@ -104,7 +104,7 @@ struct short_plan {
 
   static short_plan of(int length, int cached) {
     const std::vector<int> radices = radices_of(length);
-    const auto place = [&](std::size_t at) {
+    const auto position = [&](std::size_t at) {
       int reversed = 0;
       auto rest = static_cast<int>(at);
       for (auto radix = radices.rbegin(); radix != radices.rend(); rest /= *radix++)
@@ -115,7 +115,7 @@ struct short_plan {
     schedule(stages, radices, 0, length, cached);
     const auto root = [&](std::size_t power) { return root_of_unity(static_cast<std::int64_t>(power), length); };
     const auto size = static_cast<std::size_t>(length);
-    return {length, table_of<int>(size, place),
+    return {length, table_of<int>(size, position),
             table_of<stage>(stages.size(), [&](std::size_t at) { return stages[at]; }),
             table_of<std::complex<T>>(size, root)};
   }

@@ -60,13 +60,14 @@ struct row_team {
   }
 
   // Powers of two get a kernel of their own, with no masks.
-  static void launch(const accelerator_view& place, const array_view<std::complex<T>, 2>& rows, direction way) {
-    if (std::has_single_bit(static_cast<unsigned>(rows.extent[1]))) return launch_as<false>(place, rows, way);
-    launch_as<true>(place, rows, way);
+  static void launch(const accelerator_view& device_view, const array_view<std::complex<T>, 2>& rows, direction way) {
+    if (std::has_single_bit(static_cast<unsigned>(rows.extent[1]))) return launch_as<false>(device_view, rows, way);
+    launch_as<true>(device_view, rows, way);
   }
 
   template <bool IsRagged>
-  static void launch_as(const accelerator_view& place, const array_view<std::complex<T>, 2>& rows, direction way) {
+  static void launch_as(const accelerator_view& device_view, const array_view<std::complex<T>, 2>& rows,
+                        direction way) {
     const int length = rows.extent[1];
     const auto tables =
         immortal<recent_values<int, row_plan<T>>>().get(length, [&] { return row_plan<T>::of(length); });
@@ -79,7 +80,7 @@ struct row_team {
       transform_row<IsRagged>(item, stages, turns, row, sign, scale);
     };
     // Running the lambda along all its paths would take as long as a thousand rows of a thousand points.
-    parallel_for_each(place, extent<1>(rows.extent[0] * lanes).tile<lanes>(), fixed_kernel(kernel));
+    parallel_for_each(device_view, extent<1>(rows.extent[0] * lanes).tile<lanes>(), fixed_kernel(kernel));
   }
 
   // All the kernel's branches are here, where no captured value can be reached, as `fixed_kernel` demands. So every

@@ -16,11 +16,11 @@ namespace amp::detail::fourier {
 template <class T>
 class stockham {
  public:
-  stockham(const accelerator_view& place, const batch<T>& largest)
-      : place_(place), for_cpu_(algorithms::takes_cpu_form(place)) {
+  stockham(const accelerator_view& device_view, const batch<T>& largest)
+      : place_(device_view), for_cpu_(algorithms::takes_cpu_form(device_view)) {
     if (for_cpu_ && row_team<T>::suits(largest)) return;
     plan_ = plan_for(largest);
-    if (plan_->passes.size() > 1) spare_.emplace(largest.scratch(place, largest.length()));
+    if (plan_->passes.size() > 1) spare_.emplace(largest.scratch(device_view, largest.length()));
   }
 
   // Only the last pass can work in place, since it alone writes each sequence where it read it.

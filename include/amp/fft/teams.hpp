@@ -27,7 +27,7 @@ struct lane_team {
   void wait() const {}
 
   // A group of lanes stays within one run of sequences, so its addresses need no vector arithmetic.
-  static void launch(const accelerator_view& place, const pass<T>& work) {
+  static void launch(const accelerator_view& device_view, const pass<T>& work) {
     const auto groups_in_run = static_cast<int>(algorithms::divide_up(work.run_length(), lanes));
     const int groups = work.sequences() / work.run_length() * groups_in_run;
     // A tile starts by clearing its memory, and so takes enough groups to make that worthwhile.
@@ -51,7 +51,7 @@ struct lane_team {
         if (is_busy) on_device.store(team, {0, first.target + lane * (second.target - first.target), 0});
       }
     };
-    parallel_for_each(place, split.tiles<lanes>(), kernel);
+    parallel_for_each(device_view, split.tiles<lanes>(), kernel);
   }
 };
 
@@ -77,7 +77,7 @@ struct tile_team {
     return !data.in_columns && data.length() <= capacity ? capacity : 256;
   }
 
-  static void launch(const accelerator_view& place, const pass<T>& work) {
+  static void launch(const accelerator_view& device_view, const pass<T>& work) {
     const auto fitting = static_cast<unsigned>(std::min(capacity / work.own.length, width));
     const algorithms::blocks split{work.sequences(), static_cast<int>(std::bit_floor(fitting))};
     const auto kernel = [&](const tiled_index<width>& item) {
@@ -105,7 +105,7 @@ struct tile_team {
       on_device.stages.run(team);
       if (wanted < end) on_device.store(team, own);
     };
-    parallel_for_each(place, split.tiles<width>(), kernel);
+    parallel_for_each(device_view, split.tiles<width>(), kernel);
   }
 };
 

@@ -18,7 +18,7 @@ namespace detail {
 template <class... Arguments>
 concept texture_placement = sizeof...(Arguments) <= 2 && (std::same_as<Arguments, accelerator_view> && ...);
 
-// What may follow a texture's shape: the contents, and then a place.
+// What may follow a texture's shape: the contents, and then a placement.
 template <class T, class... Rest>
 inline constexpr bool texels_and_place = texture_placement<Rest...>&& has_default_bits<T>;
 template <class T, std::integral Bits, class... Rest>
@@ -38,7 +38,7 @@ namespace graphics {
 /// One to three dimensions of texels, each component stored in 8, 16, 32 or 64 bits. Copying it copies the texels, and
 /// kernels capture it by reference.
 ///
-/// A constructor takes a shape (an extent, or N integers), then the contents, then a place: nothing for the default
+/// A constructor takes a shape (an extent, or N integers), then the contents, then a placement: nothing for the default
 /// accelerator, `view`, or `view, associated_view`. The contents are nothing, `bits`, `bits, mipmap_levels`,
 /// `first, last`, or `pointer, bytes, bits`; texels that are not given are zero.
 template <class T, int N>
@@ -112,7 +112,7 @@ class texture : public detail::readable_texture<T, N> {
   texture(texture&& other) noexcept
       : base(other.image_), associated_accelerator_view(other.associated_accelerator_view) {}
 
-  /// Takes the extent, format, place and contents of `other`. Existing views keep the old texels.
+  /// Takes the extent, format, placement and contents of `other`. Existing views keep the old texels.
   texture& operator=(const texture& other) {
     return this == std::addressof(other) ? *this : detail::replace(*this, other);
   }

@@ -70,9 +70,9 @@ class parser {
     if (!condition) throw runtime_exception("line " + std::to_string(lines_[next_].number) + " of the IR " + fault);
   }
 
-  [[nodiscard]] const std::string& word(std::size_t place) const {
-    require(place < lines_[next_].words.size(), "ends too soon");
-    return lines_[next_].words[place];
+  [[nodiscard]] const std::string& word(std::size_t position) const {
+    require(position < lines_[next_].words.size(), "ends too soon");
+    return lines_[next_].words[position];
   }
 
   [[nodiscard]] std::uint64_t integer(const std::string& text, int base = 0) const {

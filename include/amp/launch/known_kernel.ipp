@@ -113,22 +113,22 @@ class known_kernel {
     if (watches_outside_.exchange(false) && is_written) warn(outside_write(call.where).what());
   }
 
-  std::shared_ptr<const version> version_at(std::size_t place) {
+  std::shared_ptr<const version> version_at(std::size_t position) {
     const std::lock_guard guard(listing_);
-    return place < versions_.size() ? versions_[place] : nullptr;
+    return position < versions_.size() ? versions_[position] : nullptr;
   }
 
   bool find(const trace::kernel_call& call, binding& into) {
     into.versions_seen = versions_made_;
     into.form = nullptr;
-    for (std::size_t place = 0; const auto known = version_at(place); ++place) {
+    for (std::size_t position = 0; const auto known = version_at(position); ++position) {
       if (!into.replay.follows(into.runs, call, known->form->learned, known->plan)) {
         if (into.replay.frames_differ && into.form == nullptr) into.form = known->form;
         continue;
       }
       into.form = known->form;
       into.proved = known->plan.complete;
-      if (place > 0) {
+      if (position > 0) {
         const std::lock_guard guard(listing_);
         const auto found = std::find(versions_.begin(), versions_.end(), known);
         if (found != versions_.end()) std::rotate(versions_.begin(), found, found + 1);
@@ -199,7 +199,7 @@ class known_kernel {
 
   // Makes `result` serve a known form's launches as well as this one, if one has the same shape, and gives that form.
   std::shared_ptr<kernel_form> generalise(const trace::graph& learned, trace::graph& result) {
-    for (std::size_t place = 0; const auto known = version_at(place); ++place) {
+    for (std::size_t position = 0; const auto known = version_at(position); ++position) {
       if (auto both = trace::generaliser(known->form->learned, learned).run()) {
         result = std::move(*both);
         return known->form;

@@ -10,9 +10,9 @@ template <class T, int N>
 void axpy(T alpha, const array_view<const T, N>& x, const array_view<T, N>& y) {
   require_equal("axpy", x.extent, y.extent);
   if (y.extent.size() == 0 || alpha == 0) return;
-  const accelerator_view place = place_for(x, y);
-  const auto source = apart_from(place, x, y, sharing::in_place);
-  parallel_for_each(place, y.extent,
+  const accelerator_view device_view = device_view_for(x, y);
+  const auto source = apart_from(device_view, x, y, sharing::in_place);
+  parallel_for_each(device_view, y.extent,
                     [&](const index<N>& point) { y[point] = fma(as_argument(alpha), source[point], y[point]); });
 }
 

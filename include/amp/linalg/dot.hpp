@@ -12,7 +12,7 @@ namespace detail::linalg {
 template <class T, int N>
 T dot(const array_view<const T, N>& x, const array_view<const T, N>& y) {
   require_equal("dot", x.extent, y.extent);
-  return fold_from(place_for(x, y), x.extent, T{}, std::plus<>{},
+  return fold_from(device_view_for(x, y), x.extent, T{}, std::plus<>{},
                    [&](const index<N>& point) { return x[point] * y[point]; });
 }
 

@@ -13,7 +13,7 @@ namespace detail::linalg {
 // A work-item for each element. The blocked kernels take longer to launch than a small product takes this way.
 template <class T>
 void multiply_directly(const product<T>& work) {
-  parallel_for_each(work.place, work.c.extent, [&](const index<2>& point) {
+  parallel_for_each(work.device_view, work.c.extent, [&](const index<2>& point) {
     val<T> sum;
     for (val<int> term = 0; term < as_argument(work.a.columns()); ++term)
       sum = fma(work.a(point[0], term), work.b(term, point[1]), sum);
@@ -23,10 +23,10 @@ void multiply_directly(const product<T>& work) {
 
 // The same matrix, stored by rows.
 template <class T>
-matrix<T> straightened(const accelerator_view& place, const matrix<T>& given) {
+matrix<T> straightened(const accelerator_view& device_view, const matrix<T>& given) {
   if (!given.is_transposed) return given;
-  const auto copied = scratch<T>(place, extent<2>(given.rows(), given.columns()));
-  transpose_apart(place, given.stored, copied);
+  const auto copied = scratch<T>(device_view, extent<2>(given.rows(), given.columns()));
+  transpose_apart(device_view, given.stored, copied);
   return copied;
 }
 
@@ -34,7 +34,7 @@ template <class T>
 void gemm(const matrix<T>& a, const matrix<T>& b, const array_view<T, 2>& c, T alpha, T beta) {
   auto work = prepare_product(a, b, c, alpha, beta);
   if (!work) return;
-  const bool for_cpu = takes_cpu_form(work->place);
+  const bool for_cpu = takes_cpu_form(work->device_view);
   const auto preferred = immortal<preferred_gpu_product<T>>().run.load();
   if (!for_cpu && preferred != nullptr && preferred(*work)) return;
 
@@ -44,8 +44,8 @@ void gemm(const matrix<T>& a, const matrix<T>& b, const array_view<T, 2>& c, T a
   if (!for_cpu) return gpu_multiplier<T>(*work).launch();
   // Reading across the stored rows is slow, so a copy pays if they would be read often. Panels absorb much of it for
   // `b`.
-  if (b.columns() > 32) work->a = straightened(work->place, work->a);
-  if (a.rows() > 320) work->b = straightened(work->place, work->b);
+  if (b.columns() > 32) work->a = straightened(work->device_view, work->a);
+  if (a.rows() > 320) work->b = straightened(work->device_view, work->b);
   cpu_multiplier<T>(*work).launch();
 }
 

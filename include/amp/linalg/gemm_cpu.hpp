@@ -31,7 +31,7 @@ class cpu_multiplier {
  public:
   explicit cpu_multiplier(const product<T>& work) : work_(work) {}
 
-  void launch() const { parallel_for_each(work_.place, tile_for_each<1, lanes>(rows_, columns_), *this); }
+  void launch() const { parallel_for_each(work_.device_view, tile_for_each<1, lanes>(rows_, columns_), *this); }
 
   void operator()(const tiled_index<1, lanes>& item) const {
     const val<int> lane = item.local[1];

@@ -22,7 +22,7 @@ class gpu_multiplier {
  public:
   explicit gpu_multiplier(const product<T>& work) : work_(work) {}
 
-  void launch() const { parallel_for_each(work_.place, tile_for_each<side, side>(rows_, columns_), *this); }
+  void launch() const { parallel_for_each(work_.device_view, tile_for_each<side, side>(rows_, columns_), *this); }
 
   void operator()(const work_item& item) const {
     const range rows(rows_, item.tile[0]);

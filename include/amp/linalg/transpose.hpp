@@ -9,11 +9,12 @@ namespace detail::linalg {
 
 // Each tile turns a square in tile memory, so that both matrices are accessed along their rows.
 template <int Height, int Side, class T>
-void transpose_in_tiles(const accelerator_view& place, const array_view<const T, 2>& in, const array_view<T, 2>& out) {
+void transpose_in_tiles(const accelerator_view& device_view, const array_view<const T, 2>& in,
+                        const array_view<T, 2>& out) {
   const blocks all_rows{in.extent[0], Side};
   const blocks all_columns{in.extent[1], Side};
   parallel_for_each(
-      place, tile_for_each<Height, Side>(all_rows, all_columns), [&](const tiled_index<Height, Side>& item) {
+      device_view, tile_for_each<Height, Side>(all_rows, all_columns), [&](const tiled_index<Height, Side>& item) {
         const range rows(all_rows, item.tile[0]);
         const range columns(all_columns, item.tile[1]);
         const val<int> lane = item.local[1];
@@ -30,11 +31,12 @@ void transpose_in_tiles(const accelerator_view& place, const array_view<const T,
 
 // Requires matrices that fit, are not empty, and do not overlap.
 template <class T>
-void transpose_apart(const accelerator_view& place, const array_view<const T, 2>& in, const array_view<T, 2>& out) {
+void transpose_apart(const accelerator_view& device_view, const array_view<const T, 2>& in,
+                     const array_view<T, 2>& out) {
   // Larger elements are read well enough one by one, and a square of them might not fit.
   if constexpr (sizeof(T) <= 16)
-    if (!takes_cpu_form(place)) return transpose_in_tiles<8, 32>(place, in, out);
-  parallel_for_each(place, out.extent, [&](const index<2>& point) { out[point] = in(point[1], point[0]); });
+    if (!takes_cpu_form(device_view)) return transpose_in_tiles<8, 32>(device_view, in, out);
+  parallel_for_each(device_view, out.extent, [&](const index<2>& point) { out[point] = in(point[1], point[0]); });
 }
 
 template <class T>
@@ -43,8 +45,8 @@ void transpose(const array_view<const T, 2>& in, const array_view<T, 2>& out) {
     throw runtime_exception("the transpose of " + shape_text(in.extent) + " has the extent " + shape_text(shape) +
                             ", and the output has the extent " + shape_text(out.extent) + '.');
   if (out.extent.size() == 0) return;
-  const accelerator_view place = place_for(in, out);
-  transpose_apart(place, apart_from(place, in, out, sharing::none), out);
+  const accelerator_view device_view = device_view_for(in, out);
+  transpose_apart(device_view, apart_from(device_view, in, out, sharing::none), out);
 }
 
 }  // namespace detail::linalg

@@ -63,8 +63,8 @@ class distributed_array {
 
   /// Every rank gives the same `shape` and `division`.
   distributed_array(const communicator& group, const amp::extent<N>& shape, const layout& division = {},
-                    const accelerator_view& place = accelerator().default_view)
-      : distributed_array(group, shape, agreed(group, shape, division), place) {}
+                    const accelerator_view& device_view = accelerator().default_view)
+      : distributed_array(group, shape, agreed(group, shape, division), device_view) {}
 
   distributed_array(distributed_array&&) noexcept = default;
   distributed_array& operator=(distributed_array&& other) noexcept { return detail::replace(*this, std::move(other)); }
@@ -135,9 +135,9 @@ class distributed_array {
   friend detail::mpi::array_access;
 
   distributed_array(const communicator& group, const amp::extent<N>& shape, const detail::mpi::row_blocks& blocks,
-                    const accelerator_view& place)
+                    const accelerator_view& device_view)
       : extent(shape),
-        stored_(allocate(detail::mpi::with_rows(shape, blocks.count(group.rank()) + 2 * blocks.halo), place)),
+        stored_(allocate(detail::mpi::with_rows(shape, blocks.count(group.rank()) + 2 * blocks.halo), device_view)),
         block_(std::make_unique<detail::mpi::block>(group, blocks, as_bytes(stored_))) {}
 
   static detail::mpi::row_blocks agreed(const communicator& group, const amp::extent<N>& shape,
@@ -157,8 +157,8 @@ class distributed_array {
     return detail::mpi::with_rows(shape, 1).size() * sizeof(T);
   }
 
-  static array_view<T, N> allocate(const amp::extent<N>& shape, const accelerator_view& place) {
-    array<T, N> storage(shape, place);
+  static array_view<T, N> allocate(const amp::extent<N>& shape, const accelerator_view& device_view) {
+    array<T, N> storage(shape, device_view);
     return storage;
   }
 

@@ -24,7 +24,7 @@ void launch_rows(const amp::mpi::distributed_array<T, N>& over, int first, int r
 }
 
 // Exchanges halos while `launch(first, rows)` does the rows that need none, and then has it do the rest.
-inline void overlap_exchange(std::initializer_list<block*> inputs, const accelerator_view& place,
+inline void overlap_exchange(std::initializer_list<block*> inputs, const accelerator_view& device_view,
                              const std::function<void(int, int)>& launch, source_position where) {
   const block& leader = **inputs.begin();
   int upper = 0, lower = 0;
@@ -39,7 +39,7 @@ inline void overlap_exchange(std::initializer_list<block*> inputs, const acceler
   const int first = leader.first_row(), rows = leader.own_rows(), interior = rows - upper - lower;
   for (block* each : inputs) each->start_exchange();
   if (interior > 0) launch(first + upper, interior);
-  place.flush();
+  device_view.flush();
   for (block* each : inputs) each->finish_exchange();
   if (interior <= 0) return launch(first, rows);
   launch(first, upper);

@@ -49,13 +49,13 @@ const sources& sources_of(const expression<T, N>& source) {
 
 // Nothing is computed if `is_live` is false, but the kernel is built all the same.
 template <class T, int N, class... Out>
-void evaluate_into(const accelerator_view& place, bool is_live, const expression<T, N>& source,
+void evaluate_into(const accelerator_view& device_view, bool is_live, const expression<T, N>& source,
                    const array_view<Out, N>&... outputs) {
   const auto kernel = [&](const index<N>& point) {
     if (as_argument(is_live))
       programs::spread([&](const auto&... each) { ((outputs[point] = each), ...); }, source[point]);
   };
-  parallel_for_each(place, source.get_extent(), family_member(sources_of(source).family(), kernel));
+  parallel_for_each(device_view, source.get_extent(), family_member(sources_of(source).family(), kernel));
 }
 
 // A work-item reads all its inputs before it writes, so only an output that others read needs a temporary.
@@ -64,12 +64,13 @@ void assign(const expression<T, N>& source, const array_view<Out, N>&... outputs
   (require_equal("assigning an expression", outputs.extent, source.get_extent()), ...);
   if (source.get_extent().size() == 0) return;
   const sources& from = sources_of(source);
-  const accelerator_view place = from.place_with(outputs...);
-  if (!(from.is_spoiled_by(memory_footprint(outputs)) || ...)) return evaluate_into(place, true, source, outputs...);
+  const accelerator_view device_view = from.device_view_with(outputs...);
+  if (!(from.is_spoiled_by(memory_footprint(outputs)) || ...))
+    return evaluate_into(device_view, true, source, outputs...);
   [&](const array_view<Out, N>&... temporaries) {
-    evaluate_into(place, true, source, temporaries...);
+    evaluate_into(device_view, true, source, temporaries...);
     (amp::copy(temporaries, outputs), ...);
-  }(scratch<Out>(place, outputs.extent)...);
+  }(scratch<Out>(device_view, outputs.extent)...);
 }
 
 }  // namespace detail::programs
@@ -104,7 +105,7 @@ class expression {
   /// Computes the elements into a new array.
   template <std::same_as<T> Element>
   operator array<Element, N>() const {
-    array<T, N> result(get_extent(), node_->from.place_with());
+    array<T, N> result(get_extent(), node_->from.device_view_with());
     assign_to(array_view<T, N>(result));
     return result;
   }
@@ -117,7 +118,7 @@ class expression {
   template <class View>
   static expression reading(const View& view) {
     detail::programs::sources from{{{memory_footprint(view), false}}, {}, detail::programs::identity_of<T>()};
-    if (!view.source_accelerator_view.accelerator.is_emulated) from.place = view.source_accelerator_view;
+    if (!view.source_accelerator_view.accelerator.is_emulated) from.device_view = view.source_accelerator_view;
     return detail::programs::make_expression<T>(view.extent, std::move(from),
                                                 [view](const index<N>& point) { return view[point]; });
   }

@@ -17,7 +17,7 @@ requires std::convertible_to<val<Element>, val<T>>
 [[nodiscard]] T reduce(const expression<Element, N>& source, T init, Op op = {}) {
   const detail::programs::sources& from = detail::programs::sources_of(source);
   return detail::algorithms::fold_from(
-      from.place_with(), source.get_extent(), init, op, [&](const index<N>& point) { return source[point]; },
+      from.device_view_with(), source.get_extent(), init, op, [&](const index<N>& point) { return source[point]; },
       from.family());
 }
 

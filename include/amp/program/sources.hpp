@@ -27,8 +27,8 @@ struct sources {
   };
 
   std::vector<read> reads;
-  std::optional<accelerator_view> place;  // Of the first array on an OpenCL device.
-  std::uint64_t structure = 0;            // A hash, which only speed depends on.
+  std::optional<accelerator_view> device_view;  // Of the first array on an OpenCL device.
+  std::uint64_t structure = 0;                  // A hash, which only speed depends on.
 
   void note(std::uint64_t part) {
     structure = (structure + part + 1) * 0x9E3779B97F4A7C15U;
@@ -41,7 +41,7 @@ struct sources {
   void add(const sources& more) {
     note(more.structure);
     reads.insert(reads.end(), more.reads.begin(), more.reads.end());
-    if (!place) place = more.place;
+    if (!device_view) device_view = more.device_view;
   }
 
   [[nodiscard]] sources displaced(std::uint64_t how) const {
@@ -58,8 +58,8 @@ struct sources {
   }
 
   template <class... Views>
-  [[nodiscard]] accelerator_view place_with(const Views&... outputs) const {
-    return place ? *place : place_for(outputs...);
+  [[nodiscard]] accelerator_view device_view_with(const Views&... outputs) const {
+    return device_view ? *device_view : device_view_for(outputs...);
   }
 };
 

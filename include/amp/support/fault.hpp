@@ -19,11 +19,11 @@ inline std::string describe_fault(source_position where, std::uint16_t checked, 
                                   std::int64_t subscript, std::int64_t extent) {
   const std::string start = to_string(where) + ": work-item " + describe(item);
   if (checked == assertion_check) return start + " failed this AMP_ASSERT.";
-  const std::string place = checked == pointer_check ? "of the array that the pointer is in"
-                            : checked == array_check ? "of an array"
-                                                     : "in dimension " + std::to_string(checked);
+  const std::string within = checked == pointer_check ? "of the array that the pointer is in"
+                             : checked == array_check ? "of an array"
+                                                      : "in dimension " + std::to_string(checked);
   return start + " used the subscript " + std::to_string(subscript) + ", outside the extent " + std::to_string(extent) +
-         ' ' + place +
+         ' ' + within +
          ". The access was not performed. Guard it with `if` or extent.contains(), or mend the subscript.";
 }
 

@@ -1,4 +1,4 @@
-// A place in the user's source, captured through a default argument.
+// A position in the user's source, captured through a default argument.
 #pragma once
 
 #include <cstdint>
@@ -12,11 +12,11 @@
 namespace amp::detail {
 
 struct source_position {
-  const char* file = nullptr;  // Null when the place is unknown.
+  const char* file = nullptr;  // Null when the position is unknown.
   std::uint32_t line = 0;
   std::uint32_t column = 0;
 
-  // As a default argument, the place of the call. clang 14 with libstdc++ lacks std::source_location.
+  // As a default argument, the position of the call. clang 14 with libstdc++ lacks std::source_location.
 #ifdef __cpp_lib_source_location
   static constexpr source_position here(std::source_location where = std::source_location::current()) {
     return {where.file_name(), where.line(), where.column()};

@@ -29,7 +29,7 @@ template <int N>
 class lent {
  public:
   template <class T>
-  lent(const accelerator_view& place, const array_view<T, N>& data) : loan_(place, data) {
+  lent(const accelerator_view& device_view, const array_view<T, N>& data) : loan_(device_view, data) {
     std::size_t last = loan_.offset();
     for (int d = 0; d < N; ++d) last += static_cast<std::size_t>(data.extent[d] - 1) * loan_.stride(d);
     if (last >= std::numeric_limits<int>::max())
@@ -55,24 +55,25 @@ inline void check(CLBlastStatusCode status, const char* routine) {
 
 // Queues the zeroing of a vector's first `count` elements, as a step of `routine`.
 template <class T>
-void clear(const accelerator_view& place, const char* routine, const lent<1>& vector, int count) {
+void clear(const accelerator_view& device_view, const char* routine, const lent<1>& vector, int count) {
   const auto [buffer, offset, step] = vector.arguments();
   const T zero = 0;
-  const cl_int status = clEnqueueFillBuffer(opencl::get_queue(place), buffer, &zero, sizeof(T), offset * sizeof(T),
-                                            static_cast<std::size_t>(count) * sizeof(T), 0, nullptr, nullptr);
+  const cl_int status =
+      clEnqueueFillBuffer(opencl::get_queue(device_view), buffer, &zero, sizeof(T), offset * sizeof(T),
+                          static_cast<std::size_t>(count) * sizeof(T), 0, nullptr, nullptr);
   check(static_cast<CLBlastStatusCode>(status), routine);
 }
 
-// Calls the routine for T with the contents of the tuples in `arguments`, on the queue of `place`.
+// Calls the routine for T with the contents of the tuples in `arguments`, on the queue of `device_view`.
 template <real T>
-void call_for(const accelerator_view& place, const char* name, auto* for_float, auto* for_double,
+void call_for(const accelerator_view& device_view, const char* name, auto* for_float, auto* for_double,
               const auto&... arguments) {
-  cl_command_queue queue = opencl::get_queue(place);
+  cl_command_queue queue = opencl::get_queue(device_view);
   const auto routine = std::get < std::same_as<T, float> ? 0 : 1 > (std::tuple(for_float, for_double));
   const kept_signal_handlers if_it_builds(runtime::opencl::handlers_of_drivers);
   const default_floating_point arithmetic;
   check(std::apply(routine, std::tuple_cat(arguments..., std::tuple(&queue, nullptr))), name);
-  place.flush();
+  device_view.flush();
 }
 
 }  // namespace amp::detail::clblast

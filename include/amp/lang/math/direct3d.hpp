@@ -33,7 +33,7 @@ detail::result_for<unsigned, X> countbits(X x) {
   return detail::evaluate_math<unsigned>(detail::ir::operation::count_ones, 0, count, x);
 }
 
-/// The place of the highest set bit, or of the highest clear bit if x is negative. -1 if there is none.
+/// The position of the highest set bit, or of the highest clear bit if x is negative. -1 if there is none.
 template <detail::word_or_val X>
 detail::result_for<int, X> firstbithigh(X x) {
   const auto word = detail::operand_as<detail::promoted<detail::plain_type<X>>, X>(x);
@@ -44,7 +44,7 @@ detail::result_for<int, X> firstbithigh(X x) {
   }
 }
 
-/// The place of the lowest set bit, or -1 if there is none.
+/// The position of the lowest set bit, or -1 if there is none.
 template <detail::word_or_val X>
 detail::result_for<int, X> firstbitlow(X x) {
   const auto word = detail::operand_as<unsigned, X>(x);
