@@ -89,6 +89,8 @@ variable 2 i32 scratch
   CHECK_NOTHROW(with("branch %c\n assign[0] %i\notherwise\n exit[0]\n%r: i32 = read[0]"));
   CHECK_NOTHROW(with("assign[1] %i\nloop\n %r: i32 = read[1]\n assign[1] %r"));
   CHECK_NOTHROW(with("branch %c\n assign[2] %i\n%r: i32 = read[2]\n%s: i32 = read[2]"));
+  CHECK_NOTHROW(with("block[1]\n branch %c\n  exit[1]\n assign[0] %i\n branch %c\n  exit[1]\n %r: i32 = read[0]"));
+  CHECK_NOTHROW(with("loop\n assign[0] %i\n branch %c\n  %r: i32 = read[0]"));
 
   CHECK_THROWS_WITH(with("branch %c\n assign[0] %i\n%r: i32 = read[0]"), mentions("joins a way"));
   CHECK_THROWS_WITH(with("block[1]\n branch %c\n  exit[1]\n assign[0] %i\n%r: i32 = read[0]"), mentions("joins a way"));

@@ -35,8 +35,8 @@ struct statement {
 };
 
 // A variable of the first two kinds hands one value from one statement to another: on every way through the kernel,
-// its assignments and reads alternate, and it has a single read statement. Passes rely on that, and
-// `verify_variables` checks it.
+// its assignments and reads alternate, and it has a single read statement. Only a result may be left unread, on
+// a way that skips its read. Passes rely on that, and `verify_variables` checks it.
 enum class variable_kind : std::uint8_t {
   result,   // Assigned on each way out of a construct, and read after it. Every assignment stands before the read.
   carried,  // Assigned before a loop and at the end of its body, and read at the start of the body.
