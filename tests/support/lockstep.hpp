@@ -8,19 +8,11 @@
 #include <exception>
 #include <functional>
 #include <memory>
-#include <stdexcept>
 #include <vector>
 
+#include "support/undefined_behaviour.hpp"
+
 namespace testing {
-
-// A program did something whose result C++ or OpenCL leaves open.
-struct undefined_behaviour : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-inline void require_defined(bool holds, const char* otherwise) {
-  if (!holds) throw undefined_behaviour(otherwise);
-}
 
 class lockstep {
  public:
