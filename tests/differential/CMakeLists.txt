@@ -2,10 +2,12 @@ add_catch_program(differential)
 add_test(NAME differential.recovery COMMAND test_differential [recovery])
 add_test(NAME differential.plain_state COMMAND test_differential "[plain state]")
 add_test(NAME differential.blind COMMAND test_differential [blind])
+add_test(NAME differential.passes COMMAND test_differential [passes])
+add_test(NAME differential.interpreter COMMAND test_differential [interpreter])
 add_test_of_both_outputs(differential.driver test_differential [driver])
 # The tracer's own checks would take most of the time, and with fewer of them the test is harder to pass.
-set_property(TEST differential.recovery differential.blind differential.driver.vectorised differential.driver.scalar APPEND
-             PROPERTY ENVIRONMENT AMP_TEST_THRIFT=32)
+set_property(TEST differential.recovery differential.blind differential.passes differential.driver.vectorised
+                  differential.driver.scalar APPEND PROPERTY ENVIRONMENT AMP_TEST_THRIFT=32)
 
 # Long runs spend their time in the interpreters, so this copy is optimised like the library.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

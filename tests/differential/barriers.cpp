@@ -56,6 +56,7 @@ node generator::collective_statement(const scope& in, int depth) {
     return statements(divergent, 2);
   }
   --budget_;
+  if (chance_for_passes(12)) return guarded_phase(in);
   const bool own_cells = in.tile == tile_use::own_cell;
   if (pick < 12) return branch(condition(in.only_uniform(), 1), nested(in), chance(50) ? nested(in) : block());
   if (pick < 27 && in.loop_depth < 2) return loop(in.only_uniform(), nested);

@@ -1,4 +1,4 @@
-// Runs a program as a kernel.
+// Runs a program as a kernel: on the default device, or only as far as its IR.
 #include <amp/amp.hpp>
 
 #include <memory>
@@ -147,8 +147,36 @@ class kernel_machine {
       if (op == operation::atomic_xor) return amp::atomic_fetch_xor(&target, by);
       return amp::atomic_exchange(&target, by);
     } else {
+      if constexpr (std::is_floating_point_v<T>)
+        if (op == operation::atomic_add) return amp::atomic_fetch_add(&target, by);
       throw std::logic_error("an atomic operation on a type that has none");
     }
+  }
+
+  template <class T>
+  static val<T> maths(operation op, val<T> a, val<T> b) {
+    // clang-format off
+    switch (op) {
+      case operation::fmin: return amp::fmin(a, b);
+      case operation::fmax: return amp::fmax(a, b);
+      case operation::pow: return amp::pow(a, b);
+      case operation::fabs: return amp::fabs(a);
+      case operation::floor: return amp::floor(a);
+      case operation::sqrt: return amp::sqrt(a);
+      case operation::exp: return amp::exp(a);
+      case operation::log: return amp::log(a);
+      case operation::log2: return amp::log2(a);
+      case operation::sin: return amp::sin(a);
+      case operation::cos: return amp::cos(a);
+      case operation::tan: return amp::tan(a);
+      default: throw std::logic_error("a maths function that programs do not call");
+    }
+    // clang-format on
+  }
+
+  template <class T>
+  static val<T> round_down_inexact(val<T> number) {
+    return amp::floor(number);
   }
 
   template <class To, class From>
@@ -175,18 +203,19 @@ captures global_capture{};
 
 class program_runner {
  public:
-  bool used_host = false;
+  program_runner(const program& run, bool uses_driver) : program_(run), uses_driver_(uses_driver) {}
 
-  program_runner(const program& run, route by) : program_(run), route_(by) {}
-
-  memories run(const launch& once) {
+  // A launch that the driver or the host has run has no code.
+  recovered_launch run(const launch& once) {
     memories all = program_.initial;
-    run_on(once, all);
-    return all;
+    recovered_launch made = run_on(once, all);
+    if (made.code == nullptr) made.contents = std::move(all);
+    return made;
   }
 
  private:
-  void run_on(const launch& once, memories& all) {
+  recovered_launch run_on(const launch& once, memories& all) {
+    recovered_launch made;
     const view_table views(all);
     const captures by_value = once.captured, by_reference = once.captured;
     member_ = global_capture = once.captured;
@@ -196,17 +225,17 @@ class program_runner {
       interpreter(program_, machine, captured).run();
     };
     const auto launch_over = [&]<class Extent>(const Extent& domain) {
-      if (route_ == route::driver) return amp::parallel_for_each(domain, kernel);
+      if (uses_driver_) return amp::parallel_for_each(domain, kernel);
       amp::detail::launch::binding bound;
       const auto items = amp::detail::domain_traits<Extent>::erased(domain);
-      const auto call = amp::detail::erase_kernel<Extent>(kernel, source_position::here());
+      auto call = amp::detail::erase_kernel<Extent>(kernel, source_position::here());
+      call.checked = call.checked || program_.is_checked;
       try {
         amp::detail::launch::bind(items, call, bound);
       } catch (const amp::detail::trace::too_many_states&) {
-        used_host = true;
         return amp::detail::host::run(items.extent, items.tile, call);
       }
-      interpret_recovered(bound, once.extent, all);
+      made = recover(bound, once.extent, all);
     };
 
     const int* lengths = once.extent.data();
@@ -217,24 +246,34 @@ class program_runner {
       if (program_.tile == std::vector{Lengths...})
         launch_over(amp::extent<int{sizeof...(Lengths)}>(lengths).template tile<Lengths...>());
     });
+    return made;
   }
 
   const program& program_;
-  route route_;
+  bool uses_driver_;
   captures member_{};
 };
 
-}  // namespace
-
-outcome actual_results(const program& run, route by) {
+std::vector<recovered_launch> run_launches(const program& run, bool uses_driver) {
   amp::detail::launch::forget_forms();
   amp::detail::launch::hooks().thrift = setting("AMP_TEST_THRIFT", 1);
   amp::detail::launch::hooks().always_streams = run.launches.size() % 2 == 1;
-  program_runner runner(run, by);
-  std::vector<memories> results;
-  results.reserve(run.launches.size());
-  for (const launch& once : run.launches) results.push_back(runner.run(once));
-  return {std::move(results), runner.used_host};
+  program_runner runner(run, uses_driver);
+  std::vector<recovered_launch> launches;
+  launches.reserve(run.launches.size());
+  for (const launch& once : run.launches) launches.push_back(runner.run(once));
+  return launches;
+}
+
+}  // namespace
+
+std::vector<recovered_launch> recover_launches(const program& run) { return run_launches(run, false); }
+
+outcome by_driver(const program& run) {
+  outcome came;
+  for (recovered_launch& once : run_launches(run, true))
+    came.results.push_back({came.results.size(), std::move(once.contents)});
+  return came;
 }
 
 }  // namespace differential

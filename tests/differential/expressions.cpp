@@ -35,6 +35,9 @@ node generator::leaf(scalar type, const scope& in) {
 node generator::value(scalar type, const scope& in, int depth) {
   if (type == scalar::boolean) return condition(in, depth);
   if (depth <= 0 || chance(20)) return leaf(type, in);
+  if (ir::is_floating(type) && chance_for_passes(15)) return maths_call(type, in, depth - 1);
+  if (type == scalar::int32 && !in.uniform && chance_for_passes(2)) return divided_column(in);
+  if (chance_for_passes(2)) return adjacent_loads(type, in);
   const int pick = between(0, 99);
   if (pick < 12) return load(readable_place(type, in, depth - 1));
   if (pick < 17 && (type == scalar::int32 || type == scalar::float32))

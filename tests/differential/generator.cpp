@@ -31,12 +31,17 @@ void generator::choose_launches() {
     const int rank = one_of({1, 1, 2, 2, 3});
     for (int d = 1; d < rank; ++d) extent_.push_back(between(1, rank == 2 ? 9 : 3));
     extent_.push_back(between(1, rank == 1 ? 200 : 50));
+    // Such an extent makes the lanes follow the first dimension.
+    if (rank > 1 && chance_for_passes(12)) {
+      for (int& length : extent_) length = between(1, rank == 2 ? 4 : 2);
+      extent_[0] = between(64, 75);
+    }
   }
 
   // Captures often start equal to each other and to the program's literals, which tempts the tracer to merge them.
   launch next{extent_};
   next.captured.fill(between(0, 3));
-  for (int count = uses_captures_ ? 3 : one_of({1, 1, 2}); count > 0; --count) {
+  for (int count = uses_captures_ ? (for_passes_ ? 2 : 3) : one_of({1, 1, 2}); count > 0; --count) {
     for (int& each : std::span(next.captured).first(ways_to_capture))
       if (chance(made_.launches.empty() ? 20 : 60)) each = one_of({between(0, 3), between(8, 12)});
     made_.launches.push_back(next);
@@ -54,6 +59,8 @@ std::uint64_t generator::memory_for(role of, scalar type) {
   memory added{memory::layout::line, type, 1, cells * items()};
   if (of == role::input) added.columns = 2 * items() + longest_host_loop + 32;
   if (of == role::tally) added.columns = 8;
+  if (of == role::long_tally) added.columns = long_tally_length;
+  if (of == role::input_fields || of == role::output_fields) added.columns = fields_ * items();
   if (of == role::input_grid || of == role::output_grid)
     added = {memory::layout::grid, type, items() / extent_.back(), extent_.back()};
   if (of == role::input_records || of == role::output_records) added = {memory::layout::records, type, 1, items()};
@@ -70,7 +77,7 @@ std::uint64_t generator::memory_for(role of, scalar type) {
     if (added.is == memory::layout::records) {
       append(record{number, {1, static_cast<std::int8_t>(number), static_cast<std::int8_t>(i), -4}, number * 0.3});
     } else {
-      const node element = constant(ir::is_floating(type) ? number * 0.3 : number, type);
+      const node element = constant(ir::is_floating(type) && of != role::tally ? number * 0.3 : number, type);
       ir::with_type(type, [&]<class T>(T) { append(ir::from_bits<T>(element.number)); });
     }
   }
@@ -98,6 +105,7 @@ node generator::draw_kernel() {
   const node nest = may_nest_ && chance(12) ? nest_of_helpers() : block();
   slots_ = 0;
   budget_ = breaks_rules_ || nest.is != kind::block ? between(0, 2) : between(2, 14);
+  if (chance_for_passes(70)) budget_ /= 2;  // The passes take far longer over a large kernel.
   scope in;
   std::vector<node> initial, results;
   for (int count = between(1, 3); count > 0; --count) {
@@ -109,6 +117,7 @@ node generator::draw_kernel() {
 
   std::vector<node> parts{nest};
   if (breaks_rules_) parts.push_back(plain_state(in));
+  if (chance_for_passes(20)) parts.push_back(field_stores(in));
   if (!made_.tile.empty()) parts.push_back(tiled_body(in));
   if (extent_.size() > 1 && nest.is == kind::block &&
       chance(20)) {  // Alone, since a branch elsewhere would keep rows from running together.
@@ -132,6 +141,12 @@ program generator::draw() {
   types_ = {int32, int32};
   for (int count = between(0, 2); count > 0; --count)
     types_.push_back(one_of({uint32, uint32, float32, float32, int64, uint64, float64, int8, uint8, int16, uint16}));
+  if (chance_for_passes(25)) types_.push_back(float32);
+  if (for_passes_) {
+    fields_ = between(1, 4);
+    made_.is_checked = chance(5);
+    made_.device_seed = engine_();
+  }
 
   choose_launches();
   for (int count = between(0, 3); count > 0; --count) made_.helpers.push_back(draw_helper());
@@ -139,7 +154,7 @@ program generator::draw() {
   testing::require_defined(slots_ <= most_slots, "it has too many names");
 
   // Some stand for code in which one template or macro holds every comparison and subscript.
-  const bool only_statements = !breaks_rules_ && chance(10);
+  const bool only_statements = !breaks_rules_ && !for_passes_ && chance(10);
   std::uint32_t line = 1;
   for (function& helper : made_.helpers) number_lines(helper.body, line, only_statements);
   number_lines(made_.body, line, only_statements);
@@ -147,12 +162,12 @@ program generator::draw() {
   return made_;
 }
 
-program generate(std::uint64_t seed, rules by) {
+example generate(std::uint64_t seed, rules by, repertoire from) {
   for (std::mt19937_64 seeds(seed);;) {
     try {
-      program drawn = generator(seeds(), by).draw();
-      expected_results(drawn);
-      return drawn;
+      program drawn = generator(seeds(), by, from).draw();
+      std::vector<memories> expected = expected_results(drawn);
+      return {std::move(drawn), std::move(expected)};
     } catch (const testing::undefined_behaviour&) {
       continue;
     }

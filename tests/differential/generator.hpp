@@ -94,21 +94,39 @@ struct scope {
 
 class generator {
  public:
-  generator(std::uint64_t seed, rules by)
-      : engine_(seed), breaks_rules_(by == rules::broken), may_nest_(by == rules::kept) {}
+  generator(std::uint64_t seed, rules by, repertoire from)
+      : engine_(seed),
+        breaks_rules_(by == rules::broken),
+        may_nest_(by == rules::kept),
+        for_passes_(from == repertoire::for_passes) {}
 
   program draw();
 
  private:
   // An input is only read, each work-item has `cells` elements of an output to itself, and a tally only gets atomics.
-  enum class role : std::uint8_t { input, output, tally, input_grid, output_grid, input_records, output_records };
+  enum class role : std::uint8_t {
+    input,
+    output,
+    tally,
+    input_grid,
+    output_grid,
+    input_records,
+    output_records,
+    input_fields,
+    output_fields,
+    long_tally
+  };
   using body_maker = std::function<node(const scope&)>;
 
   static constexpr int cells = 4;
   static constexpr int longest_host_loop = 200;
+  static constexpr int long_tally_length = 4100;  // Four more than lower/cpu/private_atomics.hpp gathers.
 
   int between(int low, int high) { return low + static_cast<int>(engine_() % static_cast<unsigned>(high - low + 1)); }
   bool chance(int percent) { return between(0, 99) < percent; }
+
+  // In the basic repertoire this draws no number, so that it does not change the program that a seed gives.
+  bool chance_for_passes(int percent) { return for_passes_ && chance(percent); }
 
   template <class T>
   T one_of(const std::vector<T>& options) {
@@ -190,6 +208,15 @@ class generator {
   node window_loop(const scope& in, const body_maker& body);
   node product_loop(const scope& in);
 
+  // pass_shapes.cpp
+  node maths_call(scalar type, const scope& in, int depth);
+  node divided_column(const scope& in);
+  node field_stores(const scope& in);
+  node adjacent_loads(scalar type, const scope& in);
+  node tally_update(const scope& in);
+  node table_declaration(const scope& in, const body_maker& rest);
+  node guarded_phase(const scope& in);
+
   // nests.cpp
   node nest_of_helpers();
   node nest_call(const std::vector<kind>& passed, bool has_subscript, const scope& in, int side);
@@ -218,6 +245,7 @@ class generator {
   std::mt19937_64 engine_;
   bool breaks_rules_;
   bool may_nest_;
+  bool for_passes_;
   program made_;
   std::vector<std::uint64_t> nest_captures_;  // Those that a nest of helpers names.
   std::vector<int> extent_;                   // No launch exceeds it.
@@ -228,6 +256,7 @@ class generator {
   bool uses_captures_ = false;
   bool uses_aggregates_ = false;  // Arrays, records, pointers and atomics.
   bool cells_adjoin_ = false;     // Otherwise neighbouring work-items have neighbouring cells.
+  int fields_ = 1;                // The elements that each work-item has in a memory of fields.
   operation tally_operation_ = operation::atomic_add;
 };
 

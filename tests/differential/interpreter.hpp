@@ -12,7 +12,7 @@
 #include "amp/lang/math/half.hpp"
 #include "amp/support/source_position.hpp"
 #include "program.hpp"
-#include "support/lockstep.hpp"
+#include "support/undefined_behaviour.hpp"
 
 namespace differential {
 
@@ -84,6 +84,7 @@ class interpreter {
       case kind::convert: return convert<T>(n[0]);
       case kind::narrowed:
       case kind::vector_sum: return through_other_type<T>(n);
+      case kind::maths: return maths<T>(n);
       case kind::call: return call_for_value<T>(n);
       case kind::atomic: return Machine::template atomic<T>(n.op, place<T>(n[0]), evaluate<T>(n[1]));
       default: return value<T>(test(n));
@@ -105,6 +106,20 @@ class interpreter {
       return sums.y;
     } else {
       throw std::logic_error("no other type stands for this one");
+    }
+  }
+
+  // Rounding an inexact result makes its bits certain, since the reference run refuses one that is close to a step.
+  // The offset keeps the steps away from the round numbers that results often are.
+  template <class T>
+  value<T> maths(const node& n) {
+    if constexpr (std::is_floating_point_v<T>) {
+      const value<T> first = evaluate<T>(n[0]);
+      value<T> called = Machine::template maths<T>(n.op, first, n.children.size() > 1 ? evaluate<T>(n[1]) : first);
+      if (!is_inexact(n.op)) return called;
+      return Machine::template round_down_inexact<T>(called * T{16} + T{0.37F}) * T{0.0625};
+    } else {
+      throw std::logic_error("a maths function of integers");
     }
   }
 
@@ -335,6 +350,10 @@ class interpreter {
     if (n.is == kind::let_array) {
       array<T> zeros{};
       return run_scope(n, zeros);
+    }
+    if (n.is == kind::let_table) {
+      array<T> table{static_cast<T>(3), T{}, static_cast<T>(41), static_cast<T>(5)};
+      return run_scope(n, table);
     }
     if (n.is == kind::leave) return leave<T>(n);
     if (n.is == kind::assign) place<T>(n[0]) = evaluate<T>(n[1]);

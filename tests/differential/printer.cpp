@@ -71,6 +71,7 @@ std::string expression(const node& n) {
     case kind::convert: return fill("@($0)", n);
     case kind::narrowed: return fill("narrowed($0)", n);
     case kind::vector_sum: return fill("vector_sum($0, $1)", n);
+    case kind::maths: return fill(is_inexact(n.op) ? "sixteenths_of_~(" : "~(", n) + list(n.children, expression) + ')';
     case kind::call:
     case kind::reference_call:
     case kind::invoke: return fill("f#(", n) + list(n.children, expression) + ')';
@@ -88,6 +89,7 @@ std::string expression(const node& n) {
     case kind::let_pointer: return fill("@* v# = &$0", n);
     case kind::let_record: return fill("record v# = $0", n);
     case kind::let_array: return fill("@ v#[" + std::to_string(array_length) + "]{}", n);
+    case kind::let_table: return fill("@ v#[]{3, 0, 41, 5}", n);
     case kind::let_tile: return fill("tile_static @ v#[" + std::to_string(tile_length) + ']', n);
     case kind::assign:
     case kind::copy_record: return fill("$0 = $1", n);
@@ -140,6 +142,7 @@ std::string statement(const node& n, const std::string& indent) {
 
 std::string to_string(const program& printed) {
   std::string text = printed.has_positions ? "" : "// All comparisons and subscripts share one source position.\n";
+  if (printed.is_checked) text += "// Subscripts are checked.\n";
   for (std::size_t i = 0; i < printed.initial.size(); ++i) {
     const memory& each = printed.initial[i];
     text += (each.is == memory::layout::records ? "record" : name_of(each.type)) + " m" + std::to_string(i) + '[' +

@@ -37,6 +37,7 @@ enum class kind : std::uint8_t {
   convert,     // (operand)
   narrowed,    // (operand), a float by way of a half or an int by way of a 16-bit enum
   vector_sum,  // (left, right), floats or ints, added as components of short vectors
+  maths,       // (operands...) of a maths function; an inexact result is then rounded to a whole number of sixteenths
   call,        // The function; (arguments...)
   atomic,      // (place, operand)
 
@@ -60,6 +61,7 @@ enum class kind : std::uint8_t {
   let_pointer,    // (place, scope)
   let_record,     // (record, scope)
   let_array,      // (scope)
+  let_table,      // (scope), an array that starts as {3, 0, 41, 5}
   let_tile,       // (scope)
   assign,         // (place, value)
   plain_assign,   // The slot; (host int)
@@ -82,6 +84,11 @@ enum class kind : std::uint8_t {
 
 constexpr bool is_value(kind of) { return of < kind::variable; }
 constexpr bool is_statement(kind of) { return of >= kind::block; }
+
+// Whether the bits of a maths function's result may differ from one device to another.
+constexpr bool is_inexact(operation op) {
+  return op != operation::fmin && op != operation::fmax && op != operation::fabs && op != operation::floor;
+}
 
 struct node {
   kind is = kind::block;
@@ -152,8 +159,10 @@ struct program {
   node body;
   memories initial;  // Every launch starts from these.
   std::vector<launch> launches;
-  bool has_positions = true;  // Otherwise all comparisons and subscripts have the same one.
-  int most_steps = 5'000;     // Of one work-item.
+  bool has_positions = true;      // Otherwise all comparisons and subscripts have the same one.
+  int most_steps = 5'000;         // Of one work-item.
+  bool is_checked = false;        // Whether its subscripts are checked as it runs.
+  std::uint64_t device_seed = 0;  // Chooses the devices that it is lowered for on the route through the passes.
 };
 
 template <int... Lengths>
@@ -171,8 +180,16 @@ void for_each_tile_shape(Action action) {
 // frames.
 enum class rules : std::uint8_t { kept, kept_without_nests, broken };
 
+// Programs that are made for the passes have more shapes of launch and of statement, and call maths functions.
+enum class repertoire : std::uint8_t { basic, for_passes };
+
+struct example {
+  program code;
+  std::vector<memories> expected;  // See expected_results.
+};
+
 // A program whose behaviour is defined. One seed gives one program, for as long as the compiler stays the same.
-program generate(std::uint64_t seed, rules by = rules::kept);
+example generate(std::uint64_t seed, rules by, repertoire from);
 
 // The number in an environment variable.
 std::uint64_t setting(const char* variable, std::uint64_t otherwise);
@@ -182,15 +199,23 @@ std::string to_string(const program& printed);
 // What plain C++ leaves in memory after each launch. Throws testing::undefined_behaviour.
 std::vector<memories> expected_results(const program& run);
 
-// How the library is made to run a program: as recovered IR in an interpreter, or on the default device.
-enum class route : std::uint8_t { recovery, driver };
-
-struct outcome {
-  std::vector<memories> results;  // What the library leaves in memory after each launch.
-  bool used_host = false;         // By the recovery route, some launch was not lowered.
+// What the library leaves in memory after one launch.
+struct result {
+  std::size_t launch = 0;
+  memories contents;
+  std::string how{};  // If a launch is run in several ways, the words that say which this was.
 };
 
-outcome actual_results(const program& run, route by);
+struct outcome {
+  std::vector<result> results;  // At least one for each launch.
+  bool used_host = false;       // Some launch that was to be interpreted gave no IR.
+};
+
+// How the library is made to run a program. lowering.hpp has one more.
+using route = std::function<outcome(const program&)>;
+
+outcome by_recovery(const program& run);  // The recovered IR is interpreted.
+outcome by_driver(const program& run);    // On the default device.
 
 // A program, as small as a greedy search can make it, that is still defined and for which `fails` still holds.
 program shrink(program failing, const std::function<bool(const program&)>& fails);

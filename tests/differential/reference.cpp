@@ -4,7 +4,8 @@
 #include <span>
 
 #include "interpreter.hpp"
-#include "support/ir_interpreter.hpp"
+#include "support/interpreter/arithmetic.hpp"
+#include "support/lockstep.hpp"
 
 namespace differential {
 namespace {
@@ -100,6 +101,21 @@ class plain_machine {
   template <class T>
   static T atomic(operation op, T& target, T by) {
     return std::exchange(target, testing::combine(op, target, by));
+  }
+
+  template <class T>
+  static T maths(operation op, T a, T b) {
+    const bool picks = op == operation::fmin || op == operation::fmax;
+    require_defined(!picks || a != b || std::signbit(a) == std::signbit(b), "either of two zeros may be picked");
+    return ordinary(testing::maths_function(op, a, b, b));
+  }
+
+  // The margin is several times the largest error that OpenCL allows, which is 16 units in a float's last place.
+  template <class T>
+  static T round_down_inexact(T number) {
+    require_defined(std::fabs(number - std::round(number)) > T{1e-5F} * (std::fabs(number) + 1),
+                    "an inexact result may round either way");
+    return std::floor(number);
   }
 
   template <class To, class From>

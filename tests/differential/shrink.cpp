@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "program.hpp"
-#include "support/lockstep.hpp"
+#include "support/undefined_behaviour.hpp"
 
 namespace differential {
 namespace {

@@ -43,6 +43,8 @@ node generator::simple_statement(const scope& in) {
     if (const auto flag = named_place(scalar::boolean, true, in, 0)) return assign(*flag, condition(in, 1));
   if (!in.pure()) {
     if (in.tile == tile_use::add_atomically && chance(50)) return atomic(in);
+    if (chance_for_passes(4)) return field_stores(in);
+    if (uses_aggregates_ && chance_for_passes(6)) return tally_update(in);
     if (pick < 22) return observe(value(type, in, 2));
     if (pick < 30) return make(kind::swap, type, 0, {writable_place(type, in, 0), writable_place(type, in, 0)});
     if (pick < 38 && uses_aggregates_) return atomic(in);
@@ -80,6 +82,7 @@ node generator::jump(const scope& in) {
 
 // A reference or pointer whose target depends on a device branch keeps that branch open, so it cannot span a barrier.
 node generator::declaration(const scope& in, bool spans_barriers, const body_maker& rest) {
+  if (chance_for_passes(8)) return table_declaration(in, rest);
   const scalar type = any_type();
   const int pick = between(0, uses_aggregates_ ? 99 : 54);
   if (pick >= 80) return pointer_declaration(in, spans_barriers, rest);
