@@ -73,6 +73,8 @@ class variable_verifier {
       require(kind == variable_kind::carried || !has_been_read_[each.immediate], each,
               "assigns a result after its read");
       require(unread.insert(each.immediate).second, each, "overwrites a value that has not been read");
+      require(kind == variable_kind::result || ++assignments_[each.immediate] <= 2, each,
+              "is the third assignment of a carried variable");
     } else {
       require(!has_been_read_[each.immediate], each, "is the second read of its variable");
       require(unread.erase(each.immediate) == 1, each, "reads a variable that has not been assigned");
@@ -84,6 +86,7 @@ class variable_verifier {
     for (const statement& each : statements) {
       if (!unread) break;
       if (each.op == operation::read || each.op == operation::assign) access(each, *unread);
+      require(each.op != operation::barrier || unread->empty(), each, "stands between an assignment and its read");
       if (is_construct(each)) unread = enter(each, unread);
       if (each.op != operation::exit) continue;
       if (each.immediate != kernel_label) leave(each.immediate, std::move(unread), each);
@@ -105,6 +108,7 @@ class variable_verifier {
   const kernel& kernel_;
   std::vector<std::vector<std::uint64_t>> reads_;  // By variable: the labels round its read; none if it has no read.
   std::vector<bool> has_been_read_;                // By variable: by a statement that the walk has passed.
+  std::map<std::uint64_t, int> assignments_;  // By carried variable: how many the walk has passed.
   std::map<std::uint64_t, state> after_;           // By label.
 };
 
