@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "support/thrift.hpp"
+#include "support/small_budgets.hpp"
 
 // The map x -> scale * x + offset. Composing two is associative and not commutative.
 struct affine_map {

@@ -10,7 +10,7 @@
 #include "amp/amp.hpp"
 #include "amp/launch/split_part.hpp"
 #include "support/catch.hpp"
-#include "support/thrift.hpp"
+#include "support/small_budgets.hpp"
 
 using amp::val;
 

@@ -255,8 +255,8 @@ class program_runner {
 };
 
 std::vector<recovered_launch> run_launches(const program& run, bool uses_driver) {
-  amp::detail::launch::forget_forms();
-  amp::detail::launch::hooks().thrift = setting("AMP_TEST_THRIFT", 1);
+  amp::detail::launch::forget_specialisations();
+  amp::detail::launch::hooks().budget_divisor = setting("AMP_TEST_BUDGET_DIVISOR", 1);
   amp::detail::launch::hooks().always_streams = run.launches.size() % 2 == 1;
   program_runner runner(run, uses_driver);
   std::vector<recovered_launch> launches;

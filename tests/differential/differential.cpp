@@ -1,7 +1,7 @@
 // Random programs must leave the same bytes in memory as kernels as they do as plain C++.
 //
 // AMP_TEST_SEED is the first seed, AMP_TEST_PROGRAMS how many to try, and AMP_TEST_SHRINK=0 leaves failures whole.
-// AMP_TEST_THRIFT divides the effort with which the tracer checks itself: quicker, and harder to pass.
+// AMP_TEST_BUDGET_DIVISOR divides the effort with which the tracer checks itself: quicker, and harder to pass.
 #include <algorithm>
 #include <cctype>
 #include <cstdio>

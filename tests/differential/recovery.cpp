@@ -37,7 +37,7 @@ recovered_launch recover(const amp::detail::launch::binding& bound, const std::v
     memory_of_home[amp::detail::runtime::borrow(each.bytes.data(), each.bytes.size(), 1)->current_home] = which;
   }
 
-  const auto& learned = bound.form;
+  const auto& learned = bound.specialised;
   recovered_launch made{
       .code = {learned, &learned->code}, .extent = extent, .parameters = bound.replay.arguments, .contents = all};
   for (std::size_t which = 0; which < learned->memories.size(); ++which) {

@@ -14,7 +14,7 @@
 
 #include "debugging/checking.hpp"
 #include "support/catch.hpp"
-#include "support/thrift.hpp"
+#include "support/small_budgets.hpp"
 
 namespace {
 

@@ -100,8 +100,9 @@ variable 2 i32 scratch
   CHECK_THROWS_WITH(with("assign[0] %i\nloop\n %r: i32 = read[0]\n assign[0] %r"), mentions("after its read"));
   CHECK_THROWS_WITH(with("assign[1] %i\n%r: i32 = read[1]\nassign[1] %i\n%s: i32 = read[1]"), mentions("second read"));
   CHECK_THROWS_WITH(with("assign[0] %i\nbarrier[1]\n%r: i32 = read[0]"), mentions("stands between"));
-  CHECK_THROWS_WITH(with("assign[1] %i\nloop\n %r: i32 = read[1]\n branch %c\n  assign[1] %r\n otherwise\n  assign[1] %i"),
-                    mentions("third assignment"));
+  CHECK_THROWS_WITH(
+      with("assign[1] %i\nloop\n %r: i32 = read[1]\n branch %c\n  assign[1] %r\n otherwise\n  assign[1] %i"),
+      mentions("third assignment"));
 }
 
 }  // namespace

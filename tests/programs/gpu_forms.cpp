@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "check.hpp"
-#include "support/thrift.hpp"
+#include "support/small_budgets.hpp"
 
 namespace {
 

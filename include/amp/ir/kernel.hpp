@@ -36,10 +36,11 @@ struct statement {
 
 // A variable of the first two kinds hands one value from one statement to another: on every way through the kernel,
 // its assignments and reads alternate, and it has a single read statement. Only a result may be left unread, on
-// a way that skips its read. Passes rely on that, and `verify_variables` checks it.
+// a way that skips its read. No barrier stands between an assignment and its read. Passes rely on all that, and
+// `verify_variables` checks it.
 enum class variable_kind : std::uint8_t {
   result,   // Assigned on each way out of a construct, and read after it. Every assignment stands before the read.
-  carried,  // Assigned before a loop and at the end of its body, and read at the start of the body.
+  carried,  // Assigned once before a loop and once at the end of its body, and read at the start of the body.
   scratch   // Assigned and read anywhere, as a variable of C is. The vectoriser keeps masks and blends in these.
 };
 

@@ -108,7 +108,7 @@ class variable_verifier {
   const kernel& kernel_;
   std::vector<std::vector<std::uint64_t>> reads_;  // By variable: the labels round its read; none if it has no read.
   std::vector<bool> has_been_read_;                // By variable: by a statement that the walk has passed.
-  std::map<std::uint64_t, int> assignments_;  // By carried variable: how many the walk has passed.
+  std::map<std::uint64_t, int> assignments_;       // By carried variable: how many the walk has passed.
   std::map<std::uint64_t, state> after_;           // By label.
 };
 

@@ -1,4 +1,4 @@
-// The table of kernels seen so far, each with the forms that its captures have given it.
+// The table of kernels seen so far, each with the specialisations that its captures have given it.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,7 @@
 
 namespace amp::detail::launch {
 
-// What a form's generated code depends on.
+// What a specialisation's generated code depends on.
 struct build_key {
   std::uint64_t context = 0;
   bool vectorize = false;
@@ -29,7 +29,7 @@ struct build_key {
   friend bool operator==(const build_key&, const build_key&) = default;
 };
 
-struct built_form {
+struct built_kernel {
   build_key key;
   codegen::generated_kernel generated;
   std::shared_ptr<runtime::program> program;
@@ -37,7 +37,7 @@ struct built_form {
 };
 
 // One shape of a kernel. A capture that decides a plain `if` gives it another.
-struct kernel_form {
+struct specialisation {
   trace::graph learned;
   ir::kernel code;
   std::vector<trace::memory_origin> memories;
@@ -45,7 +45,7 @@ struct kernel_form {
   std::vector<passes::check_site> checks;  // If there are any, the code has one more memory, for its report.
 
   std::mutex building;
-  std::vector<std::unique_ptr<const built_form>> builds;
+  std::vector<std::unique_ptr<const built_kernel>> builds;
   std::unique_ptr<const ir::kernel> simplified;  // Made by the first split launch, which studies it.
 };
 
@@ -53,26 +53,26 @@ struct kernel_form {
 struct binding {
   trace::runner runs;
   trace::replayer replay;
-  std::shared_ptr<kernel_form> form;
+  std::shared_ptr<specialisation> specialised;
   outside_watch outside;
   std::size_t versions_seen = 0;  // How many the kernel had been given when the search began.
-  bool proved = false;            // The lambda was compared with the form along every path.
+  bool proved = false;            // The lambda was compared with the specialisation along every path.
 
-  // What a memory of `form->code` is in this launch.
+  // What a memory of `specialised->code` is in this launch.
   [[nodiscard]] const trace::memory_use& memory(const trace::memory_origin& origin) const {
     return runs.record.memories[replay.memories.partner(origin.in_graph)];
   }
 };
 
-// Finds or learns the form that the kernel has now. Its parameters' values are then in `into.replay.arguments`.
-// Throws trace::too_many_states for a kernel that only the host can run.
+// Finds or learns the specialisation that the kernel has now. Its parameters' values are then in
+// `into.replay.arguments`. Throws trace::too_many_states for a kernel that only the host can run.
 AMP_DETAIL_API void bind(const domain& items, const trace::kernel_call& call, binding& into);
 
 // The same, but for such a kernel it warns, once, and gives false.
 AMP_DETAIL_API bool bind_or_warn(const domain& items, const trace::kernel_call& call, binding& into);
 
 // Makes every kernel be learned afresh, so that a test does not depend on those before it.
-AMP_DETAIL_API void forget_forms();
+AMP_DETAIL_API void forget_specialisations();
 
 }  // namespace amp::detail::launch
 

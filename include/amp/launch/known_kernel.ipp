@@ -1,4 +1,4 @@
-// Matches a launch with a known form of its kernel, or learns a new one.
+// Matches a launch with a known specialisation of its kernel, or learns a new one.
 #pragma once
 
 #include <algorithm>
@@ -71,7 +71,7 @@ class known_kernel {
       // Another thread may have been learning the same.
       if (versions_made_ == into.versions_seen || !find(call, into)) learn_or_give_up(items, call, into);
     }
-    if (into.form->inputs) into.replay.supply(*into.form->inputs, into.runs.record.memories);
+    if (into.specialised->inputs) into.replay.supply(*into.specialised->inputs, into.runs.record.memories);
     report(into.outside.finish(), call);
   }
 
@@ -86,7 +86,7 @@ class known_kernel {
     }
   }
 
-  void forget_forms() {
+  void forget_specialisations() {
     const std::scoped_lock guard(learning_, listing_);
     versions_.clear();
     times_learned_ = 0;
@@ -97,14 +97,15 @@ class known_kernel {
   }
 
  private:
-  // A form, with a plan for the launches that have one pattern of equal captures. One form may have several.
+  // A specialisation, with a plan for the launches that have one pattern of equal captures. One specialisation may have
+  // several.
   struct version {
-    std::shared_ptr<kernel_form> form;
+    std::shared_ptr<specialisation> specialised;
     trace::replay_plan plan;
   };
 
   static constexpr std::size_t most_versions = 64;
-  static constexpr std::size_t suspicious_forms = 16;
+  static constexpr std::size_t suspicious_relearnings = 16;
 
   void report(outside_watch::finding found, const trace::kernel_call& call) {
     if (found == outside_watch::finding::nothing) return;
@@ -120,13 +121,13 @@ class known_kernel {
 
   bool find(const trace::kernel_call& call, binding& into) {
     into.versions_seen = versions_made_;
-    into.form = nullptr;
+    into.specialised = nullptr;
     for (std::size_t position = 0; const auto known = version_at(position); ++position) {
-      if (!into.replay.follows(into.runs, call, known->form->learned, known->plan)) {
-        if (into.replay.frames_differ && into.form == nullptr) into.form = known->form;
+      if (!into.replay.follows(into.runs, call, known->specialised->learned, known->plan)) {
+        if (into.replay.frames_differ && into.specialised == nullptr) into.specialised = known->specialised;
         continue;
       }
-      into.form = known->form;
+      into.specialised = known->specialised;
       into.proved = known->plan.complete;
       if (position > 0) {
         const std::lock_guard guard(listing_);
@@ -153,56 +154,59 @@ class known_kernel {
     }
   }
 
-  // `into.form`, if any, is a form that the lambda kept to for as long as its frames let that be checked.
+  // `into.specialised`, if any, is a specialisation that the lambda kept to for as long as its frames let that be
+  // checked.
   void learn(const domain& items, const trace::kernel_call& call, binding& into) {
     const source_position changed_near = into.replay.mismatch.file != nullptr ? into.replay.mismatch : call.where;
     const profile_scope timed("trace", to_string(call.where));
     const slow_notice notice(call.where, build_step::learning);
-    const trace::learned_kernel learned = trace::learn(into.runs, call, hooks().thrift, hooks().reads_frames);
+    const trace::learned_kernel learned = trace::learn(into.runs, call, hooks().budget_divisor, hooks().reads_frames);
     if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
     if (!learned.doubt.empty() && !std::exchange(has_warned_of_doubt_, true)) warn(learned.doubt);
     into.proved = learned.outcome == trace::verdict::proved;
-    if (into.form != nullptr && add_version(learned, call, into, nullptr)) return;
+    if (into.specialised != nullptr && add_version(learned, call, into, nullptr)) return;
 
-    into.form = std::make_shared<kernel_form>();
-    const std::shared_ptr<kernel_form> replaced = generalise(learned.flow, into.form->learned);
-    lower(*into.form, items, call.where);
+    into.specialised = std::make_shared<specialisation>();
+    const std::shared_ptr<specialisation> replaced = generalise(learned.flow, into.specialised->learned);
+    lower(*into.specialised, items, call.where);
     if (!add_version(learned, call, into, replaced)) throw trace::unrepeatable(call.where);
-    if (++times_learned_ == suspicious_forms) warn_of_rebuilds(call.where, replaced != nullptr, changed_near);
+    if (++times_learned_ == suspicious_relearnings) warn_of_rebuilds(call.where, replaced != nullptr, changed_near);
   }
 
-  static void lower(kernel_form& form, const domain& items, source_position where) {
+  static void lower(specialisation& specialised, const domain& items, source_position where) {
     ir::kernel blank;
     blank.name = kernel_name(where);
     blank.rank = static_cast<int>(items.extent.size());
     blank.tile.assign(items.tile.begin(), items.tile.end());
-    auto [code, memories, inputs] = trace::lower(form.learned, blank, where);
-    form.code = std::move(code);
-    form.memories = std::move(memories);
-    form.inputs = std::move(inputs);
-    if (ir::contains_operation(form.code.body, ir::operation::check)) form.checks = passes::expand_checks(form.code);
+    auto [code, memories, inputs] = trace::lower(specialised.learned, blank, where);
+    specialised.code = std::move(code);
+    specialised.memories = std::move(memories);
+    specialised.inputs = std::move(inputs);
+    if (ir::contains_operation(specialised.code.body, ir::operation::check))
+      specialised.checks = passes::expand_checks(specialised.code);
   }
 
-  // Lists `into.form` with a plan from what was just learned, if the lambda follows that.
+  // Lists `into.specialised` with a plan from what was just learned, if the lambda follows that.
   bool add_version(const trace::learned_kernel& learned, const trace::kernel_call& call, binding& into,
-                   const std::shared_ptr<kernel_form>& replaced) {
-    std::optional<trace::replay_plan> plan = learned.plan_for(into.form->learned, call.is_fixed);
-    if (!plan || !into.replay.first_follows(into.runs, call, into.form->learned, *plan)) return false;
-    auto added = std::make_shared<const version>(version{into.form, std::move(*plan)});
+                   const std::shared_ptr<specialisation>& replaced) {
+    std::optional<trace::replay_plan> plan = learned.plan_for(into.specialised->learned, call.is_fixed);
+    if (!plan || !into.replay.first_follows(into.runs, call, into.specialised->learned, *plan)) return false;
+    auto added = std::make_shared<const version>(version{into.specialised, std::move(*plan)});
     const std::lock_guard guard(listing_);
-    std::erase_if(versions_, [&](const auto& each) { return each->form == replaced; });
+    std::erase_if(versions_, [&](const auto& each) { return each->specialised == replaced; });
     versions_.insert(versions_.begin(), std::move(added));
     if (versions_.size() > most_versions) versions_.pop_back();
     ++versions_made_;
     return true;
   }
 
-  // Makes `result` serve a known form's launches as well as this one, if one has the same shape, and gives that form.
-  std::shared_ptr<kernel_form> generalise(const trace::graph& learned, trace::graph& result) {
+  // Makes `result` serve a known specialisation's launches as well as this one, if one has the same shape, and gives
+  // that specialisation.
+  std::shared_ptr<specialisation> generalise(const trace::graph& learned, trace::graph& result) {
     for (std::size_t position = 0; const auto known = version_at(position); ++position) {
-      if (auto both = trace::generaliser(known->form->learned, learned).run()) {
+      if (auto both = trace::generaliser(known->specialised->learned, learned).run()) {
         result = std::move(*both);
-        return known->form;
+        return known->specialised;
       }
     }
     result = learned;
@@ -221,7 +225,7 @@ class known_kernel {
   std::atomic<bool> watches_outside_ = true;
 };
 
-// The key only narrows the search: whether a form fits is decided by running the lambda.
+// The key only narrows the search: whether a specialisation fits is decided by running the lambda.
 class kernel_table {
  public:
   known_kernel& entry(const domain& items, const trace::kernel_call& call) {
@@ -231,9 +235,9 @@ class kernel_table {
     return kernels_[{std::bit_cast<std::uintptr_t>(call.run), call.family, items.extent.size(), tile}];
   }
 
-  void forget_forms() {
+  void forget_specialisations() {
     const std::lock_guard guard(mutex_);
-    for (auto& [key, kernel] : kernels_) kernel.forget_forms();
+    for (auto& [key, kernel] : kernels_) kernel.forget_specialisations();
   }
 
  private:
@@ -249,6 +253,6 @@ AMP_DETAIL_API bool bind_or_warn(const domain& items, const trace::kernel_call& 
   return immortal<kernel_table>().entry(items, call).bind_or_warn(items, call, into);
 }
 
-AMP_DETAIL_API void forget_forms() { immortal<kernel_table>().forget_forms(); }
+AMP_DETAIL_API void forget_specialisations() { immortal<kernel_table>().forget_specialisations(); }
 
 }  // namespace amp::detail::launch

@@ -15,7 +15,8 @@ AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace:
 AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
 AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call);
 
-// Builds the form that `work` is bound to, and gathers its arguments there. `report` serves a checked form.
+// Builds the specialisation that `work` is bound to, and gathers its arguments there. `report` serves a checked
+// specialisation.
 struct workspace;
 AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
                                     const runtime::buffer_argument* report = nullptr);

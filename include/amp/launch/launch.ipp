@@ -1,4 +1,4 @@
-// Builds a kernel's form for a device, binds its arguments and enqueues it.
+// Builds a kernel's specialisation for a device, binds its arguments and enqueues it.
 #pragma once
 
 #include <memory>
@@ -43,35 +43,35 @@ inline codegen::target target_for(const runtime::device_info& device) {
   return target;
 }
 
-// The vectorised form has no sub-groups: there a tile is one thread, for which tile memory is as quick.
+// The CPU form has no sub-groups: there a tile is one thread, for which tile memory is as quick.
 inline trace::kernel_call fitted(trace::kernel_call call, const runtime::device_info& device,
                                  const codegen::target& target) {
   call.sub_groups = device.has_sub_groups && !target.vectorize && !call.checked;
   return call;
 }
 
-inline codegen::generated_kernel generate_code(const kernel_form& form, const codegen::target& target, int variant,
-                                               source_position where) {
+inline codegen::generated_kernel generate_code(const specialisation& specialised, const codegen::target& target,
+                                               int variant, source_position where) {
   const slow_notice notice(where, build_step::generating);
   passes::pass_printer printer;
-  return codegen::generate(form.code, target, variant, dumps_ir() ? &printer : nullptr);
+  return codegen::generate(specialised.code, target, variant, dumps_ir() ? &printer : nullptr);
 }
 
-inline const built_form& build(kernel_form& form, runtime::queue& queue, const domain& items,
-                               const codegen::target& target, source_position where) {
+inline const built_kernel& build(specialisation& specialised, runtime::queue& queue, const domain& items,
+                                 const codegen::target& target, source_position where) {
   const build_key key{runtime::context_id(queue), target.vectorize, target.source_lines,
                       codegen::variant_for(items.extent, !items.tile.empty(), target)};
-  const std::lock_guard guard(form.building);
-  for (const auto& known : form.builds)
+  const std::lock_guard guard(specialised.building);
+  for (const auto& known : specialised.builds)
     if (known->key == key) return *known;
-  auto built = std::make_unique<built_form>();
+  auto built = std::make_unique<built_kernel>();
   built->key = key;
-  built->generated = generate_code(form, target, key.variant, where);
+  built->generated = generate_code(specialised, target, key.variant, where);
   check_features(built->generated, runtime::info_of(queue), where);
   built->program = runtime::build_program(queue, built->generated.source, built->generated.name, to_string(where));
   built->max_group_size = runtime::max_group_size(*built->program);
   if (built->generated.lanes == 0) check_tile_size(items, built->max_group_size, runtime::info_of(queue), where);
-  return *form.builds.emplace_back(std::move(built));
+  return *specialised.builds.emplace_back(std::move(built));
 }
 
 inline void refuse_nested_launch(source_position where) {
@@ -100,7 +100,7 @@ AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, 
                                     const runtime::buffer_argument* report) {
   const runtime::device_info& device = runtime::info_of(queue);
   const codegen::target target = target_for(device);
-  const built_form& built = build(*work.bound.form, queue, items, target, where);
+  const built_kernel& built = build(*work.bound.specialised, queue, items, target, where);
   const codegen::launch_geometry geometry =
       codegen::geometry_for(built.generated, items.extent, target, built.max_group_size, device.max_item_sizes);
   gather_buffers(work);
@@ -112,13 +112,13 @@ AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, 
 
 // A checked launch waits for its report.
 inline void run_on_device(runtime::queue& queue, const domain& items, source_position where, workspace& work) {
-  const kernel_form& form = *work.bound.form;
+  const specialisation& specialised = *work.bound.specialised;
   std::optional<fault_report> report;
   runtime::buffer_argument for_report;
-  if (!form.checks.empty()) for_report = report.emplace(items.extent.size()).argument();
+  if (!specialised.checks.empty()) for_report = report.emplace(items.extent.size()).argument();
   const runtime::job ready = prepare(queue, items, where, work, report ? &for_report : nullptr);
   runtime::enqueue(queue, *ready.built, ready.buffers, ready.scalars, ready.range);
-  if (report) report->throw_fault(form.checks);
+  if (report) report->throw_fault(specialised.checks);
 }
 
 AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call) try {
@@ -145,7 +145,7 @@ AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items,
   binding bound;
   launch::bind(items, fitted(call, device, target), bound);
   const int variant = codegen::variant_for(items.extent, !items.tile.empty(), target);
-  return generate_code(*bound.form, target, variant, call.where).source;
+  return generate_code(*bound.specialised, target, variant, call.where).source;
 } catch (const std::bad_alloc&) {
   throw_out_of_memory(call.where);
 }

@@ -24,13 +24,13 @@ class outputs {
   using contents = std::vector<std::vector<std::byte>>;
 
   explicit outputs(const workspace& work) {
-    const kernel_form& form = *work.bound.form;
-    for (std::size_t memory = 0; memory < form.memories.size(); ++memory) {
-      if (!form.memories[memory].written) continue;
-      const trace::memory_use& used = work.bound.memory(form.memories[memory]);
+    const specialisation& specialised = *work.bound.specialised;
+    for (std::size_t memory = 0; memory < specialised.memories.size(); ++memory) {
+      if (!specialised.memories[memory].written) continue;
+      const trace::memory_use& used = work.bound.memory(specialised.memories[memory]);
       for (const trace::view_range& view : used.views)
         if (view.writable)
-          parts_.push_back({&used, {view.first_byte, view.bytes, true}, stored_type(form.code, memory)});
+          parts_.push_back({&used, {view.first_byte, view.bytes, true}, stored_type(specialised.code, memory)});
     }
   }
 

@@ -72,25 +72,25 @@ class split_part {
 
  private:
   // Equal expressions become one value, so that a guard on one bounds the other.
-  static const ir::kernel& simplified(kernel_form& form) {
-    const std::lock_guard guard(form.building);
-    if (!form.simplified) {
-      auto code = std::make_unique<ir::kernel>(form.code);
+  static const ir::kernel& simplified(specialisation& specialised) {
+    const std::lock_guard guard(specialised.building);
+    if (!specialised.simplified) {
+      auto code = std::make_unique<ir::kernel>(specialised.code);
       passes::simplify(*code);
-      form.simplified = std::move(code);
+      specialised.simplified = std::move(code);
     }
-    return *form.simplified;
+    return *specialised.simplified;
   }
 
   [[nodiscard]] band study(int first, int count) const {
     const binding& bound = work().bound;
     const double step = rows_in_step(items());
-    passes::work_items studied{simplified(*bound.form), bound.replay.arguments, {}};
+    passes::work_items studied{simplified(*bound.specialised), bound.replay.arguments, {}};
     for (const int side : extent_) studied.indices.push_back({0, side - 1.0});
     studied.indices[0] = {first * step, (first + count) * step - 1};
     band found{first, count, {}};
     for (const passes::reach& each : passes::find_reach(studied)) {
-      const trace::memory_use& memory = bound.memory(bound.form->memories[each.access->immediate]);
+      const trace::memory_use& memory = bound.memory(bound.specialised->memories[each.access->immediate]);
       if (memory.home == nullptr) continue;  // A captured table.
       const passes::interval bytes = each.bytes.meet({0, static_cast<double>(memory.home_bytes) - 1});
       if (!bytes.empty()) found.accesses.push_back({&memory, bytes, each.access});

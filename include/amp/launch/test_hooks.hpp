@@ -10,7 +10,7 @@ namespace amp::detail::launch {
 
 struct test_hooks {
   // Divides the tracer's budgets for checking a graph, which would take most of the time of a test of something else.
-  std::atomic<std::size_t> thrift = 1;
+  std::atomic<std::size_t> budget_divisor = 1;
 
   // Off, kernels are learned as on a processor whose frames the tracer cannot read.
   std::atomic<bool> reads_frames = true;

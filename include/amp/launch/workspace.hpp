@@ -1,4 +1,4 @@
-// The storage in which a launch finds its kernel's form and gathers its arguments.
+// The storage in which a launch finds its kernel's specialisation and gathers its arguments.
 #pragma once
 
 #include <cstddef>
@@ -41,7 +41,7 @@ class borrowed_workspace {
   borrowed_workspace& operator=(const borrowed_workspace&) = delete;
 
   ~borrowed_workspace() {
-    held_->bound.form.reset();
+    held_->bound.specialised.reset();
     const trace::recorder& record = held_->bound.runs.record;
     const bool keep = record.events.capacity() * sizeof(trace::event) + record.elements.reserved_bytes() < kept_bytes;
     const std::lock_guard guard(pool_.mutex);
@@ -68,19 +68,19 @@ class borrowed_workspace {
 };
 
 inline void gather_buffers(workspace& work) {
-  const kernel_form& form = *work.bound.form;
+  const specialisation& specialised = *work.bound.specialised;
   std::size_t ranges = 0;
   for (trace::memory_id id = 0; id < work.bound.runs.record.memories.size(); ++id)
     ranges += work.bound.runs.record.memories[id].views.size();
   work.accesses.clear();
   work.accesses.reserve(ranges);  // The buffers point into it.
   work.buffers.clear();
-  for (std::size_t each = 0; each < form.memories.size(); ++each) {
-    const ir::address_space space = form.code.memories[each].space;
+  for (std::size_t each = 0; each < specialised.memories.size(); ++each) {
+    const ir::address_space space = specialised.code.memories[each].space;
     if (space != ir::address_space::global && space != ir::address_space::constant) continue;
-    const trace::memory_use& used = work.bound.memory(form.memories[each]);
+    const trace::memory_use& used = work.bound.memory(specialised.memories[each]);
     for (const trace::view_range& view : used.views)
-      work.accesses.push_back({view.first_byte, view.bytes, view.writable && form.memories[each].written});
+      work.accesses.push_back({view.first_byte, view.bytes, view.writable && specialised.memories[each].written});
     work.buffers.push_back({used.home, std::span(work.accesses).last(used.views.size()), used.table});
   }
 }
@@ -100,7 +100,7 @@ inline void gather_scalars(workspace& work, const codegen::generated_kernel& gen
     work.buffers.push_back({nullptr, {}, std::as_bytes(std::span(arguments))});
   } else {
     for (std::size_t each = 0; each < arguments.size(); ++each)
-      add(arguments[each], ir::size_of(work.bound.form->code.parameters[each]));
+      add(arguments[each], ir::size_of(work.bound.specialised->code.parameters[each]));
   }
   for (const std::int32_t each : geometry.arguments()) add(ir::to_bits(each), sizeof each);
 }

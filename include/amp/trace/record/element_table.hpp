@@ -78,8 +78,7 @@ class element_table {
 
   // The bytes are reserved for their addresses alone, and never touched.
   struct chunk {
-    explicit chunk(std::size_t capacity)
-        : bytes(new std::byte[capacity]), size(capacity) {}
+    explicit chunk(std::size_t capacity) : bytes(new std::byte[capacity]), size(capacity) {}
 
     void clear() {
       used = 0;

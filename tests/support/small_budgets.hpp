@@ -6,4 +6,4 @@
 
 #include <cstddef>
 
-inline const std::size_t tracer_thrift = amp::detail::launch::hooks().thrift = 64;
+inline const std::size_t tracer_budget_divisor = amp::detail::launch::hooks().budget_divisor = 64;
