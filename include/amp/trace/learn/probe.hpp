@@ -12,8 +12,8 @@ namespace amp::detail::trace {
 
 enum class probe_result {
   bounded,         // The loop ended, its frames came round again, or its turns are too long to tell.
-  endless,         // No end is in reach, and the turns do the same.
-  endless_in_use,  // No end is in reach, and the variable changes what the turns do.
+  endless,         // No end is in reach, and the turns are of few kinds, as when only `turn % 2` is used.
+  endless_in_use,  // No end is in reach, and the variable keeps making the turns do something new.
 };
 
 // Goes round a loop many times in one run, by repeating the decisions that lead from `earlier` to `later`, which are
@@ -30,8 +30,8 @@ inline probe_result probe(runner& runs, observations& seen, visit_id earlier, vi
   visit_id known = no_visit;
   std::uint64_t remembered_row = 0;  // Renewed at each power of two, which finds a cycle of any length (Brent).
   std::uint64_t this_turn = hash_seed;
-  std::uint64_t last_turn = 0;
-  std::size_t differing_turns = 0;
+  hash_table turns_seen;
+  std::size_t kinds_of_turn = 0;
   runs.run(script, [&](std::size_t step, std::span<const event> events, source_position where) {
     if (step <= script.size()) {
       known = seen.child(known, step == 0 ? 0 : script[step - 1]);
@@ -51,7 +51,7 @@ inline probe_result probe(runner& runs, observations& seen, visit_id earlier, vi
     if (hash == remembered_row) return false;
     const std::size_t turns = (step - start) / length;
     if ((turns & (turns - 1)) == 0) remembered_row = hash;
-    differing_turns += std::exchange(last_turn, this_turn) != this_turn ? 1 : 0;
+    kinds_of_turn += turns_seen[this_turn]++ == 0 ? 1 : 0;
     this_turn = hash_seed;
 
     const std::size_t events_spent = runs.events_run - events_before;
@@ -59,7 +59,7 @@ inline probe_result probe(runner& runs, observations& seen, visit_id earlier, vi
     const bool is_in_reach = step < limits::decisions_in_a_run && events_spent < limits::unrolled_events &&
                              (!can_leave || events_spent * turns / 2 < limits::exploring_events);
     if (is_in_reach) return true;
-    result = differing_turns > limits::copies_of_a_branch ? probe_result::endless_in_use : probe_result::endless;
+    result = kinds_of_turn > limits::copies_of_a_branch ? probe_result::endless_in_use : probe_result::endless;
     return false;
   });
   return result;
