@@ -1,6 +1,10 @@
 // A kernel that writes to a plain variable which it captures by reference is told so.
 #include <amp/amp.hpp>
+#include <atomic>
+#include <future>
 #include <string>
+#include <thread>
+#include <utility>
 
 #include "debugging/checking.hpp"
 #include "support/catch.hpp"
@@ -59,5 +63,31 @@ TEST_CASE("a device that writes to an array on the stack is not taken for such a
   });
   CHECK(printed.empty());
   CHECK(view[31] == 199 * 100);
+}
+
+TEST_CASE("nor is another thread's one write to the variable next to a capture", "[lowering]") {
+  const checking checks;
+  struct {
+    int step = 3;
+    std::atomic<bool> is_loaded = false;
+  } state;
+  // The other thread writes while the lambda is running. Their signal is in a static, which is not watched.
+  static std::atomic<bool> has_run;
+  has_run = false;
+  const auto loader = std::async(std::launch::async, [&] {
+    while (!has_run) std::this_thread::yield();
+    state.is_loaded = true;
+    has_run = false;
+  });
+  static bool is_first_run;
+  is_first_run = true;
+  const amp::array_view<int> cells(4);
+  amp::parallel_for_each(cells.extent, [&step = state.step, cells](amp::index<1> idx) {
+    has_run = std::exchange(is_first_run, false);
+    while (has_run) std::this_thread::yield();
+    cells[idx] = step;
+  });
+  CHECK(state.is_loaded);
+  CHECK(cells[3] == 3);
 }
 #endif

@@ -72,7 +72,7 @@ class known_kernel {
       if (versions_made_ == into.versions_seen || !find(call, into)) learn_or_give_up(items, call, into);
     }
     if (into.form->inputs) into.replay.supply(*into.form->inputs, into.runs.record.memories);
-    report(into.outside.finish(), call);
+    report_outside_write(call, into);
   }
 
   bool bind_or_warn(const domain& items, const trace::kernel_call& call, binding& into) {
@@ -106,7 +106,10 @@ class known_kernel {
   static constexpr std::size_t most_versions = 64;
   static constexpr std::size_t suspicious_forms = 16;
 
-  void report(outside_watch::finding found, const trace::kernel_call& call) {
+  void report_outside_write(const trace::kernel_call& call, binding& into) {
+    const outside_watch::finding found = into.outside.finish(call, [&](const trace::kernel_call& again) {
+      trace::learn(into.runs, again, hooks().thrift, hooks().reads_frames);
+    });
     if (found == outside_watch::finding::nothing) return;
     const bool is_written = found == outside_watch::finding::written;
     if (is_written && call.checked) throw outside_write(call.where);
@@ -148,7 +151,7 @@ class known_kernel {
     } catch (const trace::too_many_states& cause) {
       ++times_given_up_;
       cause_of_giving_up_ = cause.what();
-      report(into.outside.finish(), call);
+      report_outside_write(call, into);
       throw;
     }
   }

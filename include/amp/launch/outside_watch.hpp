@@ -3,6 +3,9 @@
 // Such a capture is a word of the closure that points into the launching thread's stack. The size of its target is not
 // known, so the bytes from there on are copied before the lambda runs and compared afterwards. Pointers among them are
 // followed too, since the target may be a helper lambda with captures of its own.
+//
+// Those bytes may belong to a neighbouring variable, which another thread is free to change. So before the lambda is
+// blamed, it has to make the change again in a copy of the process that has no other thread.
 #pragma once
 
 #include <algorithm>
@@ -16,6 +19,7 @@
 #include <vector>
 
 #include "amp/runtime/memory/memory.hpp"
+#include "amp/support/process/process_copy.hpp"
 #include "amp/support/process/stack.hpp"
 #include "amp/trace/record/frames.hpp"
 #include "amp/trace/record/types.hpp"
@@ -42,14 +46,16 @@ class outside_watch {
     for (std::size_t at = 0, direct = words_.size(); at < direct; ++at) watch_target(words_[at].value);
   }
 
-  [[nodiscard]] finding finish() {
-    const auto is_unchanged = [](const word& each) { return read(each.address) == each.value; };
+  // `explore(call)` must run the lambda down every side of its branches.
+  template <class Explore>
+  [[nodiscard]] finding finish(const trace::kernel_call& call, Explore explore) {
     std::erase_if(words_, [&](const word& each) { return is_unchanged(each) || !has_changed_outside_views(each); });
     if (words_.empty()) return finding::nothing;
-    // Another thread may be at work on a neighbour of the target. Then the word goes on changing without the lambda.
-    for (word& each : words_) each.value = read(each.address);
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    return std::any_of(words_.begin(), words_.end(), is_unchanged) ? finding::written : finding::other_thread;
+    if (keep_changing(words_)) return finding::other_thread;
+    constexpr unsigned most_seconds = 2;
+    const copy_ending ending = run_in_process_copy(most_seconds, [&] { stop_at_write(call, explore); });
+    return ending == copy_ending::stopped || ending == copy_ending::not_started ? finding::written
+                                                                                : finding::other_thread;
   }
 
  private:
@@ -70,6 +76,45 @@ class outside_watch {
 
   AMP_DETAIL_UNSANITIZED static std::uintptr_t read(std::uintptr_t address) {
     return *reinterpret_cast<const volatile std::uintptr_t*>(address);
+  }
+
+  AMP_DETAIL_UNSANITIZED static void restore(const word& to) {
+    *reinterpret_cast<volatile std::uintptr_t*>(to.address) = to.value;
+  }
+
+  static bool is_unchanged(const word& each) { return read(each.address) == each.value; }
+
+  // Whether the words all go on changing without the lambda, which clears it at less cost than a copy of the process.
+  static bool keep_changing(std::vector<word> words) {
+    for (word& each : words) each.value = read(each.address);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    return std::none_of(words.begin(), words.end(), is_unchanged);
+  }
+
+  // Runs in the copy of the process. It undoes the changes, and stops the copy as soon as the lambda repeats one.
+  template <class Explore>
+  void stop_at_write(const trace::kernel_call& call, Explore explore) const {
+    struct watched_kernel {
+      const trace::kernel_call& call;
+      const std::vector<word>& words;
+
+      void check() const {
+        if (!std::all_of(words.begin(), words.end(), is_unchanged)) stop_process_copy();
+      }
+    } const watched{call, words_};
+    trace::kernel_call checking = call;
+    checking.kernel = &watched;
+    checking.run = [](const void* kernel, const int* global_index) {
+      const auto& own = *static_cast<const watched_kernel*>(kernel);
+      own.call.run(own.call.kernel, global_index);
+      own.check();
+    };
+    std::for_each(words_.begin(), words_.end(), restore);
+    try {
+      explore(checking);
+    } catch (...) {
+      watched.check();  // A run that was unwound has not been checked.
+    }
   }
 
   // A device may still be writing the results of an earlier launch to an array on the stack.
