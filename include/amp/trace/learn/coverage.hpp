@@ -18,8 +18,9 @@ inline constexpr decisions both_decisions = 3;
 
 enum class thoroughness {
   each_value,        // Each column's values, and each pointer's with those that it points to. Columns with many values
-                     // are also tried together.
-  each_combination,  // Every combination of the columns that have more than two values and do not look like litter.
+                     // are also tried together, and with the gates.
+  each_combination,  // Every combination of the gates and of the columns that have more than two values and do not
+                     // look like litter.
   each_row           // Every combination of values that occurs.
 };
 
@@ -52,6 +53,14 @@ class coverage {
     std::uint64_t sum = 0;
     for_each_column(at, [&](const column& /*own*/, std::uint64_t hash) { sum += hash; });
     return mix(mix(at.state, 1), sum);
+  }
+
+  [[nodiscard]] std::uint64_t hash_of_combination(const visit& at) const {
+    std::uint64_t sum = 0;
+    for_each_column(at, [&](const column& own, std::uint64_t hash) {
+      if (own.is_combined()) sum += hash;
+    });
+    return mix(mix(at.state, hash_seed), sum);
   }
 
   [[nodiscard]] bool counts(const column& own) const { return own.mask != 0 && (with_names_ || !own.holds_name); }
@@ -93,25 +102,19 @@ class coverage {
     }
   }
 
-  [[nodiscard]] std::uint64_t hash_of_combination(const visit& at) const {
-    std::uint64_t sum = 0;
-    for_each_column(at, [&](const column& own, std::uint64_t hash) {
-      if (own.values > 2 && !own.holds_local && !own.holds_name) sum += hash;
-    });
-    return mix(mix(at.state, hash_seed), sum);
-  }
-
   // Calls `action` with a hash of each thing that `thoroughness::each_value` requires to meet both decisions.
   template <class Action>
   void for_each_value(const visit& at, Action action) const {
     std::uint64_t counters = 0;
+    std::uint64_t gates = 0;
     for_each_column(at, [&](const column& own, std::uint64_t hash) {
       const std::uint64_t alone = mix(at.state, hash + own.cell + 2);
       action(alone);
       for_each_pointee(at, own, [&](std::uint64_t pointee) { action(mix(alone, pointee)); });
       if (own.values >= many_values) counters += hash;
+      if (own.is_gate) gates += hash;
     });
-    action(mix(mix(at.state, 0), counters));
+    action(mix(mix(at.state, 0), counters == 0 ? 0 : counters + gates));
   }
 
   const observations& seen_;

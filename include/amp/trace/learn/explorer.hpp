@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "amp/trace/learn/coverage.hpp"
+#include "amp/trace/learn/gates.hpp"
 #include "amp/trace/learn/minimise.hpp"
 #include "amp/trace/learn/probe.hpp"
 #include "amp/trace/learn/state_keys.hpp"
@@ -34,6 +35,7 @@ class explorer {
     if (seen.visits.empty()) follow({});
     do {
       if (!keys_.fit(rounds_++ < rounds_with_fresh_keys)) throw frames_are_inadequate{};
+      find_gates(seen);
       cover_.emplace(seen, true);
       for (const visit& each : seen.visits)
         for (const unsigned decision : {0U, 1U})

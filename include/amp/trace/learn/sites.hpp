@@ -46,6 +46,10 @@ struct column {
   std::uint32_t next_probe = 16;  // The number of values at which to see whether they ever end.
   bool holds_local = false;       // It has pointed into the frames, as litter often does.
   bool holds_name = false;        // It has held the address of an element or of unused stack, and not of a capture.
+  bool is_gate = false;           // It decides what a column with more values does next. See gates.hpp.
+
+  [[nodiscard]] bool may_be_variable() const { return mask != 0 && !holds_local && !holds_name; }
+  [[nodiscard]] bool is_combined() const { return may_be_variable() && (values > 2 || is_gate); }
 };
 
 struct site {
@@ -64,6 +68,7 @@ struct site {
   std::size_t frame_words = 0;
   std::vector<std::pair<std::uint32_t, std::uint64_t>> returns;  // The word and the value of each return address.
   std::vector<word> words;                                       // Those that the first visit had set.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> private_arrays;  // The ranges of words that they take.
   std::vector<column> columns;
   std::uint32_t frames_start = 0;  // The low half of their address, which is the same on every visit.
 
@@ -234,8 +239,13 @@ class site_table {
       return trusts_unset_ && static_cast<std::uint32_t>(cell) == unset_cell ? site::unused : site::steady;
     };
     for (std::uint32_t index = 0, count = static_cast<std::uint32_t>(now.words()); index < count; ++index) {
+      if (record_.is_placed(now.start + 8 * index, 8)) {  // A private array has nothing in its bytes.
+        if (added.private_arrays.empty() || added.private_arrays.back().second != index)
+          added.private_arrays.emplace_back(index, index);
+        ++added.private_arrays.back().second;
+        continue;
+      }
       if (trusts_unset_ && now[index] == unset_word) continue;
-      if (record_.is_placed(now.start + 8 * index, 8)) continue;  // A private array has nothing in its bytes.
       const normal_word word = normalised(now[index]);
       added.words.push_back({index, word.bits, {state_of(word.bits), state_of(word.bits >> 32)}, word.is_name});
     }

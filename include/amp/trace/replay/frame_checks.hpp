@@ -3,6 +3,9 @@
 // Two calls of a helper with equal captures leave equal frames, so the plan follows only one of them through the
 // helper. If the captures later differ, that one path no longer stands for both, and these checks notice. They require
 // only that equal values stay equal: the values themselves may change freely from launch to launch.
+//
+// A capture may also bring a counter to life in bytes that held no variable, as when a `std::optional` cap is first
+// given a value. So those spare bytes must be the same after the turns of a loop as they were before.
 #pragma once
 
 #include <algorithm>
@@ -37,6 +40,7 @@ struct frame_checks {
     site_id site = 0;
     std::uint32_t first = 0;  // The range of `varying` that is its own.
     std::uint32_t end = 0;
+    std::uint32_t first_spare = 0;  // Within that range, where the bytes that held no variable start.
   };
 
   std::vector<of_site> sites;
@@ -55,13 +59,17 @@ class frame_check_writer {
 
   void start_path() { made_.paths.emplace_back(); }
 
-  // At this step of the path the frames are as they were at the visit `like`.
-  void add_step(std::size_t step, visit_id like) {
+  // At this step of the path the frames are as they were at the visit `like`. Two steps that have the same `loop`,
+  // other than zero, must also agree in their spare bytes.
+  void add_step(std::size_t step, visit_id like, std::uint32_t loop) {
     const visit& at = seen_.visits[like];
-    const auto first = static_cast<std::uint32_t>(made_.varying.size());
+    const auto position = [this] { return static_cast<std::uint32_t>(made_.varying.size()); };
+    frame_checks::of_visit added{.step = static_cast<std::uint32_t>(step), .site = at.site, .first = position()};
     add_columns(at);
-    made_.paths.back().push_back(
-        {static_cast<std::uint32_t>(step), at.site, first, static_cast<std::uint32_t>(made_.varying.size())});
+    added.first_spare = position();
+    if (loop != 0) add_spare_bytes(at.site, loop);
+    added.end = position();
+    made_.paths.back().push_back(added);
   }
 
   frame_checks finish() && { return std::move(made_); }
@@ -98,10 +106,26 @@ class frame_check_writer {
     }
   }
 
+  void add_spare_bytes(site_id id, std::uint32_t loop) {
+    const site& at = seen_.sites[id];
+    std::vector<std::uint64_t> spare(at.frame_words, ~std::uint64_t{0});
+    for (const auto& [first, end] : at.private_arrays) std::fill(spare.begin() + first, spare.begin() + end, 0);
+    for (const frame_checks::bytes& each : made_.sites[id].steady) spare[each.word] &= ~each.mask;
+    for (const column& each : at.columns)
+      if (each.mask != 0) spare[each.cell / 2] &= ~(std::uint64_t{~0U} << 32 * (each.cell % 2));
+    std::uint32_t& groups = groups_[mix(hash_seed, loop)];
+    const bool is_first_step = groups == 0;
+    if (is_first_step) groups = made_.groups + 1;
+    std::uint32_t group = groups - 1;
+    for (std::uint32_t word = 0; word < spare.size(); ++word)
+      if (spare[word] != 0) made_.varying.push_back({spare[word], word, group++});
+    if (is_first_step) made_.groups = group;
+  }
+
   const observations& seen_;
   const coverage& cover_;
   frame_checks made_;
-  hash_table groups_;  // One more than the group for each value that a column has in a state.
+  hash_table groups_;  // One more than the group for each value of a column in a state, or of a loop's first word.
 };
 
 // Holds the value of each group during one launch.
@@ -133,8 +157,14 @@ class frame_checker {
     frame_checks::of_site& own = checks.sites[at.site];
     if (!is_at(own, now)) return;
     for (frame_checks::bytes& each : own.steady) each.mask &= ~differing_bytes(compare(each, now), 0);
-    for (std::uint32_t each = at.first; each < at.end; ++each)
+    for (std::uint32_t each = at.first; each < at.first_spare; ++each)
       checks.varying[each].mask &= ~differing_bytes(compare(checks.varying[each], now), 0);
+    // Litter that changes in one byte may carry into the next on another launch, so its whole cell is taken out.
+    for (std::uint32_t each = at.first_spare; each < at.end; ++each) {
+      const std::uint64_t changed = compare(checks.varying[each], now);
+      for (const std::uint64_t cell : {std::uint64_t{~0U}, std::uint64_t{~0U} << 32})
+        if ((changed & cell) != 0) checks.varying[each].mask &= ~cell;
+    }
   }
 
  private:

@@ -81,16 +81,51 @@ class value_cover {
     return false;
   }
 
-  [[nodiscard]] replay_plan plan() const {
+  // Finds where a tour goes round a loop. The first and last steps at the loop's head get a new number, and all other
+  // steps get zero. Only the first few times that each site is such a head are marked.
+  std::vector<std::uint32_t> mark_loops(const route& tour) {
+    constexpr std::uint32_t most_for_a_site = 4;
+    std::vector<std::uint32_t> loop_at(tour.size());
+    struct open_state {
+      std::uint64_t state = 0;
+      std::size_t first_step = 0;
+      std::size_t last_step = 0;
+    };
+    std::vector<open_state> open;  // The tour so far, with its cycles cut out.
+    hash_table positions;          // Where each state last stood in `open`.
+    const auto close_down_to = [&](std::size_t size) {
+      for (; open.size() > size; open.pop_back()) {
+        const auto [state, first, last] = open.back();
+        if (first != last && loops_of_site_[seen_.visits[arrivals_[tour[first]]].site]++ < most_for_a_site)
+          loop_at[first] = loop_at[last] = ++loops_;
+      }
+    };
+    for (std::size_t step = 0; step < tour.size() && rows_.edges[tour[step]].target != finished; ++step) {
+      const std::uint64_t state = seen_.visits[arrivals_[tour[step]]].state;
+      std::uint32_t& position = positions[state];
+      if (position < open.size() && open[position].state == state) {
+        close_down_to(position + std::size_t{1});
+        open.back().last_step = step;
+      } else {
+        position = static_cast<std::uint32_t>(open.size());
+        open.push_back({state, step, step});
+      }
+    }
+    close_down_to(0);
+    return loop_at;
+  }
+
+  replay_plan plan() {
     replay_plan made;
     frame_check_writer checks(seen_, cover_);
     std::vector<bool> is_checked(arrivals_.size());
     for (const route& tour : tours_) {
       checks.start_path();
+      const std::vector<std::uint32_t> loop_at = mark_loops(tour);
       for (std::size_t step = 0; step < tour.size(); ++step) {
-        if (is_checked[tour[step]] || rows_.edges[tour[step]].target == finished) continue;
+        if ((is_checked[tour[step]] && loop_at[step] == 0) || rows_.edges[tour[step]].target == finished) continue;
         is_checked[tour[step]] = true;
-        checks.add_step(step, arrivals_[tour[step]]);
+        checks.add_step(step, arrivals_[tour[step]], loop_at[step]);
       }
       route way{entry_edge};
       for (std::size_t step = 1; step < tour.size(); ++step)
@@ -108,6 +143,8 @@ class value_cover {
   graph rows_;                      // An edge that no run took leads to the end, and is never wanted.
   std::vector<visit_id> arrivals_;  // For each of its edges, the visit that it first led to.
   std::vector<route> tours_;
+  std::vector<std::uint32_t> loops_of_site_ = std::vector<std::uint32_t>(seen_.sites.size());
+  std::uint32_t loops_ = 0;
 };
 
 }  // namespace amp::detail::trace
