@@ -3,6 +3,7 @@
 #include <climits>
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -123,6 +124,89 @@ TEST_CASE("a counter holds though it starts out unset, or looks so") {
     for (short turns = 0x6000 + amp::detail::trace::unset_byte; turns > 0 && left > 0; --turns) --left;
     return left;
   });
+}
+
+TEST_CASE("a cap holds that the first launch did not have") {
+  if (!sees_frames()) return;
+  for (const int cap : {0, 20, 0, 7}) {
+    check_against_host({3, 100}, [cap](auto left) {
+      for (int turns = 0; left > 0; --left)
+        if (cap != 0 && ++turns == cap) break;
+      return left;
+    });
+  }
+  for (const int cap : {0, 100}) {
+    check_against_host({3, 1'000}, [cap](auto left) {
+      std::optional<int> allowed;
+      if (cap != 0) allowed = cap;
+      for (; left > 0; --left)
+        if (allowed && --*allowed == 0) break;
+      return left;
+    });
+  }
+}
+
+TEST_CASE("a counter with no end is not refused if the turns are of few kinds") {
+  check_against_host({0, 1, 100}, [](auto left) {
+    decltype(left) halves[2] = {1, 2};
+    for (unsigned turn = 0; left > 0; ++turn, --left) halves[turn % 2] = halves[1 - turn % 2] + left;
+    return halves[0] + halves[1];
+  });
+}
+
+TEST_CASE("a cap holds on a counter that a plain flag moves") {
+  if (!sees_frames()) return;
+  check_against_host({10, 900, 1'100}, [](auto left) {
+    bool was_even = false;
+    for (int rises = 0; left > 0; --left) {
+      const bool is_even = static_cast<bool>(left % 2 == 0);
+      if (is_even && !was_even && ++rises == 500) break;
+      was_even = is_even;
+    }
+    return left;
+  });
+}
+
+TEST_CASE("a tally on the heap holds in a plain loop") {
+#ifdef __linux__
+  if (!sees_frames()) return;
+  check_against_host({0, 37, 38}, [](auto x) {
+    std::vector<int> below(1);
+    for (int k = 0; k < 40; ++k)
+      if (k < x) ++below[0];
+    return below[0] == 37 ? 1 : 0;
+  });
+  check_against_host({0, 37, 38}, [](auto x) {
+    std::vector<int> hits;
+    for (int k = 0; k < 40; ++k)
+      if (k < x) hits.push_back(k);
+    return hits.size() == 37 ? 1 : 0;
+  });
+#endif
+}
+
+TEST_CASE("a plain loop over vals on the heap stays on the device", "[lowering]") {
+  const std::string printed = check_against_host({0, 9, 40}, [](auto x) {
+    std::vector<decltype(x)> parts(16, x);
+    for (int k = 0; k < 16; ++k)
+      if (x > k) parts[static_cast<std::size_t>(k)] += k;
+    return parts[3] + parts[15];
+  });
+  CHECK_THAT(printed, !mentions("runs on the host"));
+}
+
+TEST_CASE("a plain loop that points into a captured table stays on the device", "[lowering]") {
+  std::vector<int> table(40);
+  std::iota(table.begin(), table.end(), 1);
+  const std::string printed = check_against_host({0, 9, 40}, [&table](auto x) {
+    for (std::size_t k = 0; k < table.size(); ++k) {
+      if (x % 3 == 0) continue;
+      const int* const weight = &table[k];
+      x += *weight;
+    }
+    return x;
+  });
+  CHECK_THAT(printed, !mentions("runs on the host"));
 }
 
 TEST_CASE("two small tallies that matter only together") {

@@ -16,6 +16,7 @@
 #include "amp/trace/learn/blind_learner.hpp"
 #include "amp/trace/learn/explorer.hpp"
 #include "amp/trace/learn/hidden_counters.hpp"
+#include "amp/trace/learn/hidden_tallies.hpp"
 #include "amp/trace/learn/pair_cover.hpp"
 #include "amp/trace/learn/test_suite.hpp"
 #include "amp/trace/replay/replay_plan.hpp"
@@ -35,13 +36,14 @@ struct learned_kernel {
   std::optional<frame_findings> findings{};
   std::string doubt{};  // Unless empty, a warning that the kernel is less well tested than others.
 
-  // The plan for comparing later launches with `served`, which is `flow` or a more general graph of the same shape.
+  // The plan for comparing later launches with `served`. That may be `flow`, a more general graph, or the graph of an
+  // earlier launch that no longer fits. The plan pairs each edge of `served` with each that was learned for the same
+  // decisions, so following it finds any difference between the two.
   [[nodiscard]] std::optional<replay_plan> plan_for(const graph& served, bool is_fixed) const {
     if (auto plan = plan_by_paths(served, is_fixed)) return plan;
-    if (!findings) return replay_plan{pair_cover(routes(served)).paths()};
-    const std::optional<graph> both = product_of(routes(findings->states), routes(served));
+    const std::optional<graph> both = product_of(routes(findings ? findings->states : flow), routes(served));
     if (!both) return std::nullopt;
-    replay_plan plan = findings->plan;
+    replay_plan plan = findings ? findings->plan : replay_plan{pair_cover(routes(served)).paths()};
     cover_edges(*both, plan.paths);
     return plan;
   }
@@ -69,6 +71,8 @@ class frame_learner {
   }
 
  private:
+  static constexpr std::size_t search_budget = 400'000;  // In events, for each search for hidden plain state.
+
   // Explores, builds a graph and tests it. If a test fails, this adds the failing path to the observations and gives
   // nothing.
   std::optional<learned_kernel> attempt() {
@@ -85,6 +89,7 @@ class frame_learner {
       if (plan_by_paths(learned.flow, false)) return learned;
       if (learned.outcome == verdict::tested) {
         look_for_hidden_counters(learned.flow);
+        look_for_hidden_tallies(learned.flow);
         if (explorer_.untried_combination) learned.doubt = untried_combinations(*explorer_.untried_combination);
       }
       frame_findings& found = learned.findings.emplace(frame_findings{without_events(states), {}});
@@ -97,15 +102,27 @@ class frame_learner {
   }
 
   void look_for_hidden_counters(const graph& flow) {
-    constexpr std::size_t budget = 400'000;
     if (runs_.is_fixed() || flow.states() > most_states_for_cycles) return;
     const routes map(flow);
-    const std::size_t end = runs_.events_run + budget / budget_divisor_;
+    const std::size_t end = runs_.events_run + search_budget / budget_divisor_;
     runs_.watch(watching::for_learning);
     for (const route& cycle : map.cycles()) {
       const hidden_counter found = hidden_counter_search(runs_, explorer_.seen.sites, map).look_in(cycle);
       if (found == hidden_counter::behind_pointer) throw too_many_plain_values(flow.branches[source_of(cycle.front())]);
       if (found == hidden_counter::in_litter && trusts_unset_) throw litter_is_in_use{};
+      if (runs_.events_run > end) break;
+    }
+    runs_.watch(watching::nothing);
+  }
+
+  void look_for_hidden_tallies(const graph& flow) {
+    if (runs_.is_fixed()) return;
+    const routes map(flow);
+    hidden_tally_search search(runs_, explorer_.seen.sites, flow, map);
+    const std::size_t end = runs_.events_run + search_budget / budget_divisor_;
+    runs_.watch(watching::for_learning);
+    for (const state_id last : last_copies(flow)) {
+      if (search.finds_one_at(last)) throw too_many_plain_values(flow.branches[last]);
       if (runs_.events_run > end) break;
     }
     runs_.watch(watching::nothing);

@@ -23,6 +23,15 @@ namespace amp::detail::trace {
 
 enum class hidden_counter { none, in_litter, behind_pointer };
 
+inline constexpr std::size_t cells_behind_pointer = 64;
+using pointee_cells = std::array<std::uint32_t, cells_behind_pointer>;
+
+// Whether a word of the frames could be a pointer to something off the stack.
+inline bool may_point_off_stack(std::uintptr_t word, const frames& now) {
+  constexpr address_range user_space{std::uintptr_t{1} << 16, UINTPTR_MAX >> (sizeof(std::uintptr_t) > 4 ? 17 : 0)};
+  return word % alignof(int) == 0 && user_space.holds(word) && !stack_of_thread().holds(word) && !now.holds(word);
+}
+
 class hidden_counter_search {
  public:
   hidden_counter_search(runner& runs, site_table& sites, const routes& map) : runs_(runs), sites_(sites), map_(map) {}
@@ -47,14 +56,12 @@ class hidden_counter_search {
 
  private:
   static constexpr std::size_t turns = 6;
-  static constexpr std::size_t cells_behind_pointer = 64;
 
   using history = std::array<std::uint32_t, turns>;  // The values of one cell.
-  using block = std::array<std::uint32_t, cells_behind_pointer>;
 
   struct target {
     std::uintptr_t address = 0;
-    std::array<block, turns> contents{};
+    std::array<pointee_cells, turns> contents{};
   };
 
   using sightings = std::set<std::pair<history, hidden_counter>>;
@@ -102,16 +109,12 @@ class hidden_counter_search {
            (turn == 0 || of.contents[turn] != of.contents[turn - 1]);
   }
 
-  // Every word of the frames that could be a pointer to something off the stack.
   [[nodiscard]] std::vector<target> pointed_to() const {
-    constexpr address_range user_space{std::uintptr_t{1} << 16, UINTPTR_MAX >> (sizeof(std::uintptr_t) > 4 ? 17 : 0)};
-    const address_range stack = stack_of_thread();
     const frames now = runs_.record.waiting;
     std::set<std::uintptr_t> addresses;
     for (std::size_t word = 0; word < now.words(); ++word) {
       const auto address = static_cast<std::uintptr_t>(now[word]);
-      if (address % alignof(int) == 0 && user_space.holds(address) && !stack.holds(address) && !now.holds(address))
-        addresses.insert(address);
+      if (may_point_off_stack(address, now)) addresses.insert(address);
     }
     std::vector<target> found;
     found.reserve(addresses.size());

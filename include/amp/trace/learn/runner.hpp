@@ -65,6 +65,7 @@ class runner final : guide {
   // Whether the latest run got to its end, and was not unwound.
   [[nodiscard]] bool has_returned() const { return has_returned_; }
 
+  [[nodiscard]] const kernel_call& call() const { return call_; }
   [[nodiscard]] source_position launch_position() const { return call_.where; }
   [[nodiscard]] bool is_fixed() const { return call_.is_fixed; }
 
