@@ -72,7 +72,7 @@ class known_kernel {
       if (versions_made_ == into.versions_seen || !find(call, into)) learn_or_give_up(items, call, into);
     }
     if (into.specialised->inputs) into.replay.supply(*into.specialised->inputs, into.runs.record.memories);
-    report(into.outside.finish(), call);
+    report_outside_write(call, into);
   }
 
   bool bind_or_warn(const domain& items, const trace::kernel_call& call, binding& into) {
@@ -107,7 +107,10 @@ class known_kernel {
   static constexpr std::size_t most_versions = 64;
   static constexpr std::size_t suspicious_relearnings = 16;
 
-  void report(outside_watch::finding found, const trace::kernel_call& call) {
+  void report_outside_write(const trace::kernel_call& call, binding& into) {
+    const outside_watch::finding found = into.outside.finish(call, [&](const trace::kernel_call& again) {
+      trace::learn(into.runs, again, hooks().budget_divisor, hooks().reads_frames);
+    });
     if (found == outside_watch::finding::nothing) return;
     const bool is_written = found == outside_watch::finding::written;
     if (is_written && call.checked) throw outside_write(call.where);
@@ -149,7 +152,7 @@ class known_kernel {
     } catch (const trace::too_many_states& cause) {
       ++times_given_up_;
       cause_of_giving_up_ = cause.what();
-      report(into.outside.finish(), call);
+      report_outside_write(call, into);
       throw;
     }
   }
