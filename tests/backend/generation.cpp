@@ -119,7 +119,8 @@ TEST_CASE("a kernel prints as one statement a line") {
     build.exit_if(build.with(operation::less, index, 3), ir::kernel_label);
     return index;
   });
-  CHECK(ir::to_string(kernel) == R"(kernel example
+  CHECK(ir::to_string(kernel) == R"(kernel example rank 1
+memory 0 global
   %0: i32 = global_index[0]
   %1: i32 = constant[3]
   %2: bool = less %0 %1

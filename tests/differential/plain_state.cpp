@@ -71,17 +71,30 @@ node generator::counting_loop(const scope& in, const node& size, int turns) {
   node next = binary(operation::add, count.plain(), one_of({1, 1, 1, 2}));
   if (chance(15)) next = binary(operation::modulo, next, binary(operation::add, size, 1));
   node counting = plain_assign(count, next);
-  if (chance(60)) counting = branch(compare(operation::not_equal, load(progress.variable()), between(-3, 2)), counting);
+  const node matches = compare(operation::not_equal, load(progress.variable()), between(-3, 2));
+  const name has_matched = declare(kind::host_loop, scalar::int32, false);
+  const bool counts_edges = chance(10);  // if (matches && !has_matched) ++count;
+  if (counts_edges) {
+    const node is_edge = host(compare(operation::equal, has_matched.plain(), 0), scalar::boolean);
+    const node is_odd = compare(operation::not_equal, binary(operation::bit_and, load(progress.variable()), 1), 0);
+    counting = branch(is_odd, block({branch(is_edge, counting), plain_assign(has_matched, constant(1))}),
+                      plain_assign(has_matched, constant(0)));
+  } else if (chance(60)) {
+    counting = branch(matches, counting);
+  }
   const node test = plain_test(count.plain(), size);
   const int use = between(0, 9);
   const node within = use < 2   ? branch(test, make(kind::break_loop, {}))
                       : use < 4 ? branch(test, observe(constant(9)))
                                 : block();
   const node after = use < 4 || use == 9 ? block() : use < 8 ? observe(test) : observe(host(count.plain()));
-  const node more = compare(operation::less, load(progress.variable()), near_turns(turns));
-  const node loop =
-      make(kind::for_loop, {more, add_one(progress), block({turn_work(in.with(progress)), counting, within})});
-  return let_plain(count, make(kind::let, scalar::int32, progress.slot, {constant(0), block({loop, after})}));
+  const node more = compare(operation::less, load(progress.variable()), near_turns(counts_edges ? 2 * turns : turns));
+  // A size of zero may turn the counter off: if (size != 0 && ++count == size) ...
+  node counted = block({counting, within});
+  if (chance(50)) counted = branch(host(compare(operation::not_equal, size, 0), scalar::boolean), counted);
+  const node loop = make(kind::for_loop, {more, add_one(progress), block({turn_work(in.with(progress)), counted})});
+  const node whole = make(kind::let, scalar::int32, progress.slot, {constant(0), block({loop, after})});
+  return let_plain(count, counts_edges ? let_plain(has_matched, whole) : whole);
 }
 
 // Branches in sequence build a mask or a count, of which one value matters.
@@ -114,7 +127,7 @@ node generator::plain_state(const scope& in) {
     made_.launches.resize(2, made_.launches.back());
     const bool is_first = chance(50);
     made_.launches[is_first ? 0 : 1].captured[size.number] = first_size;
-    made_.launches[is_first ? 1 : 0].captured[size.number] = between(1, std::min(2 * turns, 60));
+    made_.launches[is_first ? 1 : 0].captured[size.number] = chance(40) ? 0 : between(1, std::min(2 * turns, 60));
   } else {
     made_.launches.resize(1);
   }

@@ -253,7 +253,8 @@ TEST_CASE("patterns: multiples are strided, and the rest scattered") {
 
 // The step of the loop that ends the kernel, if it is counted.
 std::optional<std::int64_t> step_of_loop(const std::string& statements) {
-  const ir::kernel kernel = testing::kernel_of(start + statements);
+  const ir::kernel kernel = ir::parse(start + statements);
+  ir::verify(kernel);  // The analysis checks for itself how a variable is used, so some cases break those rules.
   const passes::linear_analysis linear(kernel);
   const ir::region& around = kernel.body.back().op == ir::operation::block ? kernel.body.back().body : kernel.body;
   const auto found = passes::loop_counter(kernel, linear).count(around.back(), around);
