@@ -220,3 +220,19 @@ TEST_CASE("two small tallies that matter only together") {
     return ones == 18 && runs == 16 ? 1 : 0;
   });
 }
+
+TEST_CASE("a counter that a flag moves is right in a loop whose turns are long") {
+  if (!sees_frames()) return;
+  check_against_host({112, 114, 116}, [](auto turns) {
+    int edges = 0;
+    bool was_odd = false;
+    decltype(turns) sum = 0;
+    for (decltype(turns) turn = 0; turn < turns; ++turn) {
+      for (int tap = 0; tap < 200; ++tap) sum = (sum * 31 + tap) & 0xFFFF;
+      const bool is_odd = static_cast<bool>((turn & 1) != 0);
+      if (is_odd && !was_odd) ++edges;
+      was_odd = is_odd;
+    }
+    return 2 * sum + (edges == 57 ? 1 : 0);
+  });
+}

@@ -90,7 +90,6 @@ class frame_learner {
       if (learned.outcome == verdict::tested) {
         look_for_hidden_counters(learned.flow);
         look_for_hidden_tallies(learned.flow);
-        if (explorer_.untried_combination) learned.doubt = untried_combinations(*explorer_.untried_combination);
       }
       frame_findings& found = learned.findings.emplace(frame_findings{without_events(states), {}});
       found.plan = value_cover(explorer_.seen, routes(found.states)).run();

@@ -26,7 +26,6 @@ namespace amp::detail::trace {
 class explorer {
  public:
   observations seen;
-  std::optional<source_position> untried_combination;  // A branch at which there were too many to try.
 
   explorer(runner& runs, bool trusts_unset) : seen(runs.record, trusts_unset), runs_(runs) {}
 
@@ -100,7 +99,9 @@ class explorer {
     const std::size_t known = seen.visits.size();
     std::size_t unlimited = SIZE_MAX;
     try_each_open(thoroughness::each_value, unlimited);
-    untried_combination = try_each_open(thoroughness::each_combination, combination_budget_);
+    // A counter may move only in some of these combinations, so a graph that skipped any could lose its effect.
+    if (const auto branch = try_each_open(thoroughness::each_combination, combination_budget_))
+      throw too_many_plain_values(*branch);
     try_each_open(thoroughness::each_row, row_budget_);
     level_ = thoroughness::each_value;
     return seen.visits.size() > known;
@@ -294,7 +295,7 @@ class explorer {
   std::vector<site_history> histories_;  // One for each site.
   std::map<source_position, recursion_signs, position_order> recursion_signs_;
   std::size_t rounds_ = 0;
-  std::size_t combination_budget_ = 4'000'000;  // The events left for each level that is not pursued to its end.
+  std::size_t combination_budget_ = limits::exploring_events / 2;  // The events left for each of the two later levels.
   std::size_t row_budget_ = 200'000;
   std::size_t run_number_ = 0;
   std::size_t longest_run_ = 0;  // In decisions.

@@ -98,13 +98,7 @@ inline kernel_error unrepeatable(source_position where) {
           "was never set. Do that before the launch and capture the result."};
 }
 
-// Warnings, for a kernel that is lowered.
-
-inline std::string untried_combinations(source_position branch) {
-  return to_string(branch) +
-         ": this branch on device data is reached with more combinations of plain values than could be tried. If any "
-         "of those variables changes under a device condition, the result may be wrong: make it a val.";
-}
+// A warning, for a kernel that is lowered.
 
 inline std::string unaccounted_state(source_position launch) {
   return to_string(launch) +
