@@ -21,6 +21,7 @@
 
 #include "amp/trace/learn/hidden_counters.hpp"
 #include "amp/trace/learn/random_bits.hpp"
+#include "amp/trace/record/refusal.hpp"
 
 namespace amp::detail::trace {
 

@@ -31,22 +31,23 @@ class replayer {
   // Whether the lambda records the graph's events along every path of the plan. If so, `arguments` and `memories` are
   // set.
   bool follows(runner& runs, const kernel_call& call, const graph& known, const replay_plan& plan) {
-    const auto check = [&](const frame_checks::of_visit& at) {
-      return checker_.passes(plan.checks, at, runs.record.waiting);
-    };
     // The frames can differ by chance, as when the tracer allocates during a run and a heap address changes. That
     // seldom happens twice in a row, so such a failure gets a second try.
-    return follows(runs, call, known, plan, check) || (frames_differ && follows(runs, call, known, plan, check));
+    return follows_once(runs, call, known, plan, nullptr) ||
+           (frames_differ && follows_once(runs, call, known, plan, nullptr));
   }
 
-  // The same, for the launch that the plan was made from. It calibrates the plan's frame checks instead of applying
-  // them.
+  // The same, for the launch that the plan was made from. The captures are the same, so a frame check that fails has
+  // met litter, and is calibrated to ignore it. Calibrating leaves litter of its own, unlike a later launch's, so this
+  // goes on until a whole replay has needed none.
   bool first_follows(runner& runs, const kernel_call& call, const graph& known, replay_plan& plan) {
     plan.find_variable_events(known);
-    return follows(runs, call, known, plan, [&](const frame_checks::of_visit& at) {
-      checker_.calibrate(plan.checks, at, runs.record.waiting);
-      return true;
-    });
+    for (int round = 0; round < most_calibrations; ++round) {
+      has_calibrated_ = false;
+      if (!follows_once(runs, call, known, plan, &plan.checks)) return false;
+      if (!has_calibrated_) break;
+    }
+    return true;
   }
 
   // Turns the arguments and memories of a learned graph into those of the graph that was rolled from it.
@@ -65,8 +66,12 @@ class replayer {
   }
 
  private:
-  template <class Check>
-  bool follows(runner& runs, const kernel_call& call, const graph& known, const replay_plan& plan, Check check) {
+  static constexpr int most_calibrations = 6;
+
+  // Not inlined, so that the first launch and later ones run the same code, and leave the same litter.
+  // `calibrated` is the plan's checks if failing ones are to be calibrated, and otherwise null.
+  AMP_DETAIL_NOINLINE bool follows_once(runner& runs, const kernel_call& call, const graph& known,
+                                        const replay_plan& plan, frame_checks* calibrated) {
     runs.start(call, known.names);
     mismatch = {};
     frames_differ = false;
@@ -80,7 +85,7 @@ class replayer {
         std::span<const frame_checks::of_visit> visits;
         if (each < plan.checks.paths.size()) visits = plan.checks.paths[each];
         runs.watch(visits.empty() ? watching::nothing : watching::for_checking, 8 * plan.checks.deepest_words);
-        if (!follows(runs, known, plan, plan.paths[each], visits, check)) return false;
+        if (!follows(runs, known, plan, plan.paths[each], visits, calibrated)) return false;
       }
     } catch (const needs_naming&) {
       return false;
@@ -88,9 +93,17 @@ class replayer {
     return true;
   }
 
-  template <class Check>
+  bool passes(const frame_checks& checks, const frame_checks::of_visit& at, const frames& now,
+              frame_checks* calibrated) {
+    if (checker_.passes(checks, at, now)) return true;
+    if (calibrated == nullptr) return false;
+    checker_.calibrate(*calibrated, at, now);
+    has_calibrated_ = true;
+    return true;
+  }
+
   bool follows(runner& runs, const graph& known, const replay_plan& plan, const path& script,
-               std::span<const frame_checks::of_visit> visits, Check check) {
+               std::span<const frame_checks::of_visit> visits, frame_checks* calibrated) {
     edge_id at = entry_edge;
     bool completed = false;
     runs.run(script, [&](std::size_t step, std::span<const event> events, source_position where) {
@@ -106,7 +119,7 @@ class replayer {
         return false;
       }
       if (!visits.empty() && visits.front().step == step) {
-        frames_differ = !check(visits.front());
+        frames_differ = !passes(plan.checks, visits.front(), runs.record.waiting, calibrated);
         if (frames_differ) return false;
         visits = visits.subspan(1);
       }
@@ -160,6 +173,7 @@ class replayer {
   segment rolled_;
   std::vector<std::uint64_t> rolled_hashes_;  // For each rolled edge, of the events that last matched it.
   frame_checker checker_;
+  bool has_calibrated_ = false;
   std::vector<std::uint64_t> learned_arguments_;
   std::vector<std::byte> table_;
 };
