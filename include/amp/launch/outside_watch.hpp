@@ -4,8 +4,9 @@
 // known, so the bytes from there on are copied before the lambda runs and compared afterwards. Pointers among them are
 // followed too, since the target may be a helper lambda with captures of its own.
 //
-// Those bytes may belong to a neighbouring variable, which another thread is free to change. So before the lambda is
-// blamed, it has to make the change again in a copy of the process that has no other thread.
+// Those bytes may belong to a neighbouring variable, which another thread is free to change. So before a checked launch
+// is refused, the lambda has to make the change again in a copy of the process that has no other thread. A mere warning
+// does without: the copy would also repeat whatever else the lambda does with the change, such as sending a message.
 #pragma once
 
 #include <algorithm>
@@ -52,6 +53,7 @@ class outside_watch {
     std::erase_if(words_, [&](const word& each) { return is_unchanged(each) || !has_changed_outside_views(each); });
     if (words_.empty()) return finding::nothing;
     if (keep_changing(words_)) return finding::other_thread;
+    if (!call.checked) return finding::written;
     constexpr unsigned most_seconds = 2;
     const copy_ending ending = run_in_process_copy(most_seconds, [&] { stop_at_write(call, explore); });
     return ending == copy_ending::stopped || ending == copy_ending::not_started ? finding::written
