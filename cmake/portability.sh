@@ -49,7 +49,7 @@ opencl_functions() { grep -ohE '^cl[A-Z][A-Za-z0-9]+' /usr/include/CL/cl.h | sor
 # A loader that finds no platform. Debian's own would need the machine to take packages for a second architecture.
 prepare_aarch64_loader() {
   opencl_functions | sed 's/.*/extern "C" int &() { return -1001; }/' |
-    aarch64-linux-gnu-g++ -shared -fPIC -x c++ - -o "$build/sdk/libOpenCL.so"
+    aarch64-linux-gnu-g++ -shared -fPIC -Wl,-soname,libOpenCL.so -x c++ - -o "$build/sdk/libOpenCL.so"
 }
 
 prepare_windows_import_library() {

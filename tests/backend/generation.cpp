@@ -244,6 +244,8 @@ TEST_CASE("drivers are recognised by their version") {
   CHECK(!quirks_of("OpenCL 3.0 PoCL 7.1", true).needs_volatile_values);
   CHECK(quirks_of("OpenCL 1.2 (Oclgrind 21.10)", true).needs_one_thread);
   CHECK(!quirks_of("OpenCL 3.0 CUDA 12.4", false).needs_one_thread);
+  CHECK(quirks_of("OpenCL 3.0 LINUX", true).fmod_gives_divisor);
+  CHECK(!quirks_of("OpenCL 3.0 PoCL 3.1+debian  Linux", true).vectorises_maths_unevenly);
 }
 
 TEST_CASE("a driver that mangles regions gets no code to mangle, or else volatile memory") {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "amp/lower/driver/driver_maths.hpp"
+#include "amp/lower/driver/exact_fmod.hpp"
 #include "amp/lower/driver/hidden_constants.hpp"
 #include "amp/lower/driver/parameter_buffer.hpp"
 #include "amp/lower/driver/safe_division.hpp"
@@ -86,6 +87,21 @@ TEST_CASE("make_divisions_safe leaves only the divisions that cannot trap") {
   CHECK(is_guarded("%r: i32 = divide %one %d"));
   CHECK(is_guarded(by_vector_of("%d")));
   CHECK(is_guarded("block\n  %r: i32 = divide %n %d"));
+}
+
+const pass_tester correcting(passes::correct_fmod, shared);
+
+TEST_CASE("correct_fmod turns a result as large as the divisor into a zero of the same sign") {
+  const std::string divisor = "%y: f32 = load[0] %n\n";
+  correcting.turns(divisor + "%r: f32 = fmod %x %y", divisor + R"(
+    %given: f32 = fmod %x %y
+    %size: f32 = fabs %given
+    %divisor: f32 = fabs %y
+    %same: bool = equal %size %divisor
+    %signed: f32 = multiply %given %nought
+    %chosen: f32 = select %same %signed %given
+    %r: f32 = convert %chosen)");
+  correcting.keeps(divisor + "%r: f32 = remainder %x %y");
 }
 
 const pass_tester resizing(passes::call_maths_at_one_size, shared);

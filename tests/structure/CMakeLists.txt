@@ -28,6 +28,10 @@ if(UNIX AND AMP_THOROUGH_TESTS)
                                                        $<TARGET_FILE:ampcl_compiled>)
     endif()
   endforeach()
+  if(AMP_CLANG)
+    add_test(NAME structure.precompiled_header COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/precompiled_header.sh"
+                                                       "${AMP_CLANG}")
+  endif()
 
   foreach(way find_package fetch_content add_subdirectory pkg_config)
     add_test(NAME structure.${way} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/consume.sh" ${way} "${PROJECT_SOURCE_DIR}"

@@ -45,8 +45,9 @@ inline generated_kernel emit(const passes::lowered_kernel& lowered, const target
                           .streamed = plan.streaming.outputs,
                           .prefetched = plan.streaming.inputs};
   apply_workarounds(device.quirks, plan, options, helpers);
+  const std::string attributes = attributes_of(lowered) + workaround_attributes(device.quirks, plan, lowered.code);
   const std::string function =
-      emitter(lowered.code, launch_argument_names(plan), helpers, options).function(attributes_of(lowered));
+      emitter(lowered.code, launch_argument_names(plan), helpers, options).function(attributes);
   return {plan, helpers.text() + '\n' + function, lowered.code.name, helpers.enables("cl_khr_fp64"),
           helpers.enables("cl_khr_int64_base_atomics")};
 }

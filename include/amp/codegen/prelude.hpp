@@ -96,7 +96,7 @@ class prelude {
 #ifdef __AVX2__
   const float$lanes estimate = $estimate;
 #else
-  const float$lanes estimate = native_rsqrt(x);
+  const float$lanes estimate = $portable_estimate;
 #endif
   const float$lanes minus_two = $multiply_add(x * estimate, estimate, (float$lanes)(-3.0f));
   return -0.5f * estimate * (minus_two < -1.0f ? minus_two : -1.0f);
@@ -105,9 +105,15 @@ class prelude {
     const char* estimate = lanes == 16  ? "(float16)(__builtin_ia32_rsqrtps256(x.lo), __builtin_ia32_rsqrtps256(x.hi))"
                            : lanes == 8 ? "__builtin_ia32_rsqrtps256(x)"
                                         : "__builtin_ia32_rsqrtps(x)";
+    // A driver may use another instruction, with another estimate, for each size of vector. So it gets only one size.
+    const char* portable_estimate = lanes == 16  ? "(float16)(native_rsqrt(x.lo), native_rsqrt(x.hi))"
+                                    : lanes == 8 ? "native_rsqrt(x)"
+                                                 : "native_rsqrt((float8)(x, x)).lo";
     const std::string count = std::to_string(lanes);
-    return define("fast_rsqrt" + count,
-                  fill_in(text, {{"$lanes", count}, {"$estimate", estimate}, {"$multiply_add", multiply_add()}}));
+    return define("fast_rsqrt" + count, fill_in(text, {{"$lanes", count},
+                                                       {"$estimate", estimate},
+                                                       {"$portable_estimate", portable_estimate},
+                                                       {"$multiply_add", multiply_add()}}));
   }
 
   // A function from a mask to one bit a lane.

@@ -1,9 +1,13 @@
 // How the text of a kernel changes for a driver with a known fault. support/quirks.hpp describes the faults.
-// Workarounds that change the IR, and that every driver gets, are passes in lower/driver/.
+// Workarounds that change the IR are passes in lower/driver/.
 #pragma once
+
+#include <string>
 
 #include "amp/codegen/emitter.hpp"
 #include "amp/codegen/prelude.hpp"
+#include "amp/ir/walk.hpp"
+#include "amp/lower/driver/driver_maths.hpp"
 #include "amp/lower/plan.hpp"
 #include "amp/support/quirks.hpp"
 
@@ -18,6 +22,16 @@ inline void apply_workarounds(const driver_quirks& quirks, const passes::launch_
   options.volatile_memory = quirks.mangles_regions && uses_work_groups;
   options.volatile_values = quirks.needs_volatile_values && uses_work_groups;
   helpers.atomics_start_from_zero = quirks.reports_harmless_races;
+}
+
+// A kernel that hints at a vector type is taken to be vectorised already, and the driver leaves it as it is.
+inline std::string workaround_attributes(const driver_quirks& quirks, const passes::launch_plan& plan,
+                                         const ir::kernel& kernel) {
+  if (!quirks.vectorises_maths_unevenly || plan.lanes > 0) return "";
+  bool calls_maths = false;
+  ir::for_each_statement(kernel.body,
+                         [&](const ir::statement& each) { calls_maths |= passes::calls_maths_library(each); });
+  return calls_maths ? "__attribute__((vec_type_hint(float4)))\n" : "";
 }
 
 }  // namespace amp::detail::codegen

@@ -22,6 +22,7 @@
 #include "amp/lower/cpu/wide_indices.hpp"
 #include "amp/lower/cpu/width.hpp"
 #include "amp/lower/driver/driver_maths.hpp"
+#include "amp/lower/driver/exact_fmod.hpp"
 #include "amp/lower/driver/hidden_constants.hpp"
 #include "amp/lower/driver/parameter_buffer.hpp"
 #include "amp/lower/driver/safe_division.hpp"
@@ -107,6 +108,7 @@ class pipeline {
  private:
   // Both forms end with these.
   lowered_kernel fit_to_driver() {
+    if (device_.quirks.fmod_gives_divisor) run("correct_fmod", correct_fmod);
     plan_.takes_zero = run("hide_constants", hide_constants, plan_.launch_arguments());
     plan_.parameters_in_buffer = exceeds_argument_limit(kernel_, plan_.launch_arguments(), device_.max_argument_bytes);
     if (plan_.parameters_in_buffer) run("move_parameters_to_buffer", move_parameters_to_buffer);

@@ -11,9 +11,9 @@ namespace amp::detail {
 // The compiler makes a new closure type each time that it fills in the default argument. A constructor template that
 // defaults a parameter to `decltype(new_type<Dependent>())` thus gets another type at each place that calls it, and in
 // each instantiation of that place. A lambda written among the constructor's own defaults is not enough for clang 14
-// or g++ 12.
-template <class Dependent, class Closure = decltype([] {})>
-Closure new_type();
+// or g++ 12. The lambda is not put in a `decltype`, since clang 14 crashes on reading that from a precompiled header.
+template <class Dependent, auto Closure = [] {}>
+decltype(Closure) new_type();
 
 // One address for each type. It is private to a translation unit, because compilers may give the closures of two units
 // the same symbol. It is not const, so that a linker cannot merge two of them.

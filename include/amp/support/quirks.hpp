@@ -42,6 +42,13 @@ struct driver_quirks {
 
   // Intel's CPU runtime finishes every queue as the process exits, which in a forked child may never end.
   bool waits_when_unloaded = false;
+
+  // Intel's CPU runtime gives the divisor, and not zero, for `fmod` of a multiple of a subnormal number.
+  bool fmod_gives_divisor = false;
+
+  // Intel's CPU runtime vectorises a scalar kernel by itself. It then calls one maths routine for operands that differ
+  // among work-items, and another, with other last bits, for those that do not.
+  bool vectorises_maths_unevenly = false;
 };
 
 }  // namespace amp::detail

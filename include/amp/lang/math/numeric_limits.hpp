@@ -15,6 +15,13 @@ class std::numeric_limits<amp::val<T>> : public std::numeric_limits<T> {};
 template <class T>
 class std::numeric_limits<amp::tile_static<T>> : public std::numeric_limits<T> {};
 
+// For a const type, libc++ 14 would otherwise convert each limit to that type.
+template <class T>
+class std::numeric_limits<const amp::val<T>> : public std::numeric_limits<T> {};
+
+template <class T>
+class std::numeric_limits<const amp::tile_static<T>> : public std::numeric_limits<T> {};
+
 /// Those of IEEE 754's binary16. Whatever is not given here is as for `float`.
 template <>
 class std::numeric_limits<amp::half> : public std::numeric_limits<float> {

@@ -39,7 +39,9 @@ inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
           .may_abort_compiling = pocl == 6 && major_version_of("LLVM ") >= 18,
           .allocates_late = is_cpu && pocl > 0,
           .compiles_at_first_launch = is_cpu && pocl > 0,
-          .waits_when_unloaded = is_intel_cpu};
+          .waits_when_unloaded = is_intel_cpu,
+          .fmod_gives_divisor = is_intel_cpu,
+          .vectorises_maths_unevenly = is_intel_cpu};
 }
 
 }  // namespace amp::detail::runtime::opencl
