@@ -151,6 +151,7 @@ class site_table {
     constexpr std::uint32_t oldest = 3;
     if (event_writer::is_temporary(raw)) return {unset_word};
     if (is_near_frames(raw)) return {raw, points_to_nothing(raw)};
+    if (const auto unset = record_.waiting.as_unset_register(raw)) return {*unset};
     if (!record_.elements.may_hold(raw)) return {raw};
     const element* const found = record_.elements.find(raw);
     if (found == nullptr) return {raw};

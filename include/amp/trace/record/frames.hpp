@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <vector>
 
 #include "amp/support/config.hpp"
@@ -35,6 +36,9 @@ inline constexpr unsigned char unset_byte = 0xA7;
 inline constexpr std::uint32_t unset_cell = 0x01010101U * unset_byte;
 inline constexpr std::uint64_t unset_word = 0x0101010101010101U * unset_byte;
 
+// A function that saves every register pushes five of them under its frame pointer.
+inline constexpr std::size_t saved_register_bytes = 5 * sizeof(std::uint64_t);
+
 // The frames of a kernel that is waiting at a branch, innermost first. The first words are its saved registers.
 struct frames : address_range {
   [[nodiscard]] std::size_t words() const { return (end - start) / sizeof(std::uint64_t); }
@@ -42,14 +46,24 @@ struct frames : address_range {
   [[nodiscard]] AMP_DETAIL_UNSANITIZED std::uint64_t operator[](std::size_t word) const {
     return reinterpret_cast<const volatile std::uint64_t*>(start)[word];
   }
+
+  // The frame pointer is the one saved register that cannot be filled with the pattern, and an optimised kernel may
+  // keep a flag in its lowest byte. If `word` is that register, this gives what it would hold had it been filled. Two
+  // values of the byte trade places, so that different words stay different.
+  [[nodiscard]] std::optional<std::uint64_t> as_unset_register(std::uint64_t word) const {
+    const std::uint64_t frame_pointer = end + saved_register_bytes;
+    if (word >> 8 != frame_pointer >> 8) return std::nullopt;
+    if (word == frame_pointer) return unset_word;
+    const std::uint64_t lowest_byte = ((word & 0xFF) == unset_byte ? frame_pointer : word) & 0xFF;
+    return unset_word << 8 | lowest_byte;
+  }
 };
 
 #ifdef AMP_DETAIL_READS_FRAMES
 
 inline constexpr bool can_read_frames = true;
 
-// A function that saves every register pushes five of them under its frame pointer. Its return address is just above.
-inline constexpr std::size_t saved_register_bytes = 5 * sizeof(std::uint64_t);
+// Above the saved registers are the frame pointer and then the return address.
 inline constexpr std::size_t first_return_word = 6;
 
 // Makes the function that it stands in save the caller's registers, and gives the address of the lowest.
