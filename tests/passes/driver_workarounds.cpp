@@ -92,8 +92,7 @@ TEST_CASE("make_divisions_safe leaves only the divisions that cannot trap") {
 const pass_tester correcting(passes::correct_fmod, shared);
 
 TEST_CASE("correct_fmod turns a result as large as the divisor into a zero of the same sign") {
-  const std::string divisor = "%y: f32 = load[0] %n\n";
-  correcting.turns(divisor + "%r: f32 = fmod %x %y", divisor + R"(
+  correcting.turns("%r: f32 = fmod %x %y", R"(
     %given: f32 = fmod %x %y
     %size: f32 = fabs %given
     %divisor: f32 = fabs %y
@@ -101,7 +100,7 @@ TEST_CASE("correct_fmod turns a result as large as the divisor into a zero of th
     %signed: f32 = multiply %given %nought
     %chosen: f32 = select %same %signed %given
     %r: f32 = convert %chosen)");
-  correcting.keeps(divisor + "%r: f32 = remainder %x %y");
+  correcting.keeps("%r: f32 = remainder %x %y");
 }
 
 const pass_tester resizing(passes::call_maths_at_one_size, shared);

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <functional>
 #include <map>
 #include <sstream>
@@ -15,6 +14,7 @@
 
 #include "amp/support/source_position.hpp"
 #include "support/catch.hpp"
+#include "support/ir_outline.hpp"
 #include "support/ir_text.hpp"
 
 namespace testing {
@@ -81,13 +81,9 @@ class pass_tester {
   [[nodiscard]] ir::kernel complete(const std::string& fragment) const {
     std::string declarations, statements;
     for (const std::string& text : {shared_, fragment}) {
-      std::istringstream lines(text);
-      std::size_t indent = std::string::npos;
-      for (std::string line; std::getline(lines, line);) {
-        indent = std::min(indent, line.find_first_not_of(' '));
-        line.erase(0, indent);
+      std::istringstream lines(unindented(text));
+      for (std::string line; std::getline(lines, line);)
         (is_declaration(line) ? declarations : statements) += line + '\n';
-      }
     }
     return kernel_of(declarations + statements);
   }
