@@ -77,7 +77,7 @@ class stream final : public runtime::stream {
  public:
   using runtime::stream::stream;
 
-  runtime::command_pointer launch(const runtime::kernel_call& call, const runtime::wait_list& earlier) override {
+  runtime::command_pointer launch(const runtime::launch_request& call, const runtime::wait_list& earlier) override {
     const auto& built = static_cast<const program&>(call.built);
     arguments given(built.parameter_count);
     call.for_each_argument([&](std::size_t parameter, const auto& value) { given[parameter] = argument_from(value); });

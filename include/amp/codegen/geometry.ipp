@@ -84,7 +84,7 @@ AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, s
   launch_geometry geometry;
   const std::size_t rank = extent.size();
   geometry.dimensions = static_cast<unsigned>(std::min<std::size_t>(rank, 3));
-  if (!kernel.tile.empty()) {
+  if (kernel.is_tiled()) {
     for (std::size_t axis = 0; axis < rank; ++axis) {
       geometry.global[axis] = static_cast<std::size_t>(extent[rank - 1 - axis]);
       geometry.local[axis] = static_cast<std::size_t>(kernel.tile[rank - 1 - axis]);
@@ -93,7 +93,7 @@ AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, s
     if (kernel.takes_zero) geometry.argument_values[geometry.argument_count++] = 0;
     return geometry;
   }
-  const auto layout = passes::axes::along(kernel.column_dimension, static_cast<int>(rank));
+  const passes::axes layout = kernel.layout();
   for (int dimension = 0; const int length : extent) {
     geometry.argument_values[geometry.argument_count++] = length;
     geometry.global[axis_of(dimension, layout)] *= static_cast<std::size_t>(length);

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
+#include "amp/support/config.hpp"
+#include "amp/support/function_ref.hpp"
 
 namespace amp::detail::passes {
 
@@ -23,19 +25,20 @@ class builder {
   [[nodiscard]] ir::kernel& kernel() const { return kernel_; }
   [[nodiscard]] ir::type type_of(value of) const { return kernel_.values[of]; }
 
-  void append(statement added) { into_->push_back(std::move(added)); }
+  AMP_DETAIL_NOINLINE void append(statement added) { into_->push_back(std::move(added)); }
 
   void append(region added) {
     for (statement& each : added) append(std::move(each));
   }
 
-  value emit(operation op, ir::type of, std::vector<value> operands = {}, std::uint64_t immediate = 0) {
+  AMP_DETAIL_NOINLINE value emit(operation op, ir::type of, std::vector<value> operands = {},
+                                 std::uint64_t immediate = 0) {
     const value result = kernel_.add_value(of);
     append({.op = op, .result = result, .operands = std::move(operands), .immediate = immediate});
     return result;
   }
 
-  void effect(operation op, std::vector<value> operands, std::uint64_t immediate) {
+  AMP_DETAIL_NOINLINE void effect(operation op, std::vector<value> operands, std::uint64_t immediate) {
     append({.op = op, .operands = std::move(operands), .immediate = immediate});
   }
 
@@ -49,9 +52,9 @@ class builder {
   value int32(std::int64_t number) { return constant({scalar::int32}, number); }
   value int64(std::int64_t number) { return constant({scalar::int64}, number); }
 
-  value unary(operation op, value operand) { return emit(op, type_of(operand), {operand}); }
+  AMP_DETAIL_NOINLINE value unary(operation op, value operand) { return emit(op, type_of(operand), {operand}); }
 
-  value binary(operation op, value left, value right) {
+  AMP_DETAIL_NOINLINE value binary(operation op, value left, value right) {
     ir::type result = type_of(left);
     if (ir::family_of(op) == ir::family::comparison) result.element = scalar::boolean;
     return emit(op, result, {left, right});
@@ -67,29 +70,40 @@ class builder {
   value both(value left, value right) { return binary(operation::bit_and, left, right); }
   value either(value left, value right) { return binary(operation::bit_or, left, right); }
   value invert(value condition) { return unary(operation::logical_not, condition); }
-  value convert(scalar to, value from) { return emit(operation::convert, {to, type_of(from).lanes}, {from}); }
-  value reinterpret(scalar as, value from) { return emit(operation::reinterpret, {as, type_of(from).lanes}, {from}); }
+  AMP_DETAIL_NOINLINE value convert(scalar to, value from) {
+    return emit(operation::convert, {to, type_of(from).lanes}, {from});
+  }
+  AMP_DETAIL_NOINLINE value reinterpret(scalar as, value from) {
+    return emit(operation::reinterpret, {as, type_of(from).lanes}, {from});
+  }
   value as_unsigned(value from) { return reinterpret(ir::integer_of(ir::size_of(type_of(from).element), false), from); }
 
-  value select(value condition, value if_true, value if_false) {
+  AMP_DETAIL_NOINLINE value select(value condition, value if_true, value if_false) {
     return emit(operation::select, type_of(if_true), {condition, if_true, if_false});
   }
 
-  value load(std::uint64_t memory, ir::type of, value index) { return emit(operation::load, of, {index}, memory); }
-  void store(std::uint64_t memory, value index, value stored) { effect(operation::store, {index, stored}, memory); }
+  AMP_DETAIL_NOINLINE value load(std::uint64_t memory, ir::type of, value index) {
+    return emit(operation::load, of, {index}, memory);
+  }
+  AMP_DETAIL_NOINLINE void store(std::uint64_t memory, value index, value stored) {
+    effect(operation::store, {index, stored}, memory);
+  }
 
   std::uint64_t add_memory(ir::memory added) {
     kernel_.memories.push_back(added);
     return kernel_.memories.size() - 1;
   }
 
-  value read(std::uint64_t variable) { return emit(operation::read, kernel_.variables[variable].of, {}, variable); }
-  void assign(std::uint64_t variable, value assigned) { effect(operation::assign, {assigned}, variable); }
-  void exit(std::uint64_t label) { effect(operation::exit, {}, label); }
+  AMP_DETAIL_NOINLINE value read(std::uint64_t variable) {
+    return emit(operation::read, kernel_.variables[variable].of, {}, variable);
+  }
+  AMP_DETAIL_NOINLINE void assign(std::uint64_t variable, value assigned) {
+    effect(operation::assign, {assigned}, variable);
+  }
+  AMP_DETAIL_NOINLINE void exit(std::uint64_t label) { effect(operation::exit, {}, label); }
 
   // The statements that `fill` builds, as a region of their own.
-  template <class Fill>
-  region collect(Fill&& fill) {
+  AMP_DETAIL_NOINLINE region collect(function_ref<void()> fill) {
     region collected;
     region* outer = std::exchange(into_, &collected);
     fill();
@@ -97,14 +111,12 @@ class builder {
     return collected;
   }
 
-  template <class Fill>
-  void construct(operation op, std::uint64_t label, Fill&& fill) {
+  AMP_DETAIL_NOINLINE void construct(operation op, std::uint64_t label, function_ref<void()> fill) {
     append({.op = op, .immediate = label, .body = collect(fill)});
   }
 
-  template <class Then, class Otherwise = void (*)()>
-  void branch(
-      value condition, Then&& then, Otherwise&& otherwise = [] {}) {
+  AMP_DETAIL_NOINLINE void branch(value condition, function_ref<void()> then,
+                                  function_ref<void()> otherwise = nothing) {
     append({.op = operation::branch,
             .operands = {condition},
             .immediate = kernel_.add_label(),
@@ -117,8 +129,7 @@ class builder {
   }
 
   // The value that `then` or `otherwise` returns; only one of them runs.
-  template <class Then, class Otherwise>
-  value choose(value condition, ir::type of, Then&& then, Otherwise&& otherwise) {
+  value choose(value condition, ir::type of, function_ref<value()> then, function_ref<value()> otherwise) {
     const std::uint32_t chosen = kernel_.add_variable({of});
     branch(
         condition, [&] { assign(chosen, then()); }, [&] { assign(chosen, otherwise()); });
@@ -126,8 +137,7 @@ class builder {
   }
 
   // for (counter = from; counter < to; counter += step) fill(counter);
-  template <class Fill>
-  void count(value from, value to, int step, Fill&& fill) {
+  void count(value from, value to, int step, function_ref<void(value)> fill) {
     const ir::label loop = kernel_.add_label();
     const std::uint32_t counter = kernel_.add_variable({type_of(from), ir::variable_kind::carried});
     assign(counter, from);
@@ -140,14 +150,15 @@ class builder {
   }
 
  private:
+  static void nothing() {}
+
   ir::kernel& kernel_;
   region* into_;
 };
 
 // Rebuilds a region. `replace(build, statement)` appends what stands for a statement and returns true, or keeps the
 // statement by returning false. Contents are rebuilt before their construct.
-template <class Replace>
-void rewrite(ir::kernel& kernel, region& statements, Replace&& replace) {
+inline void rewrite(ir::kernel& kernel, region& statements, function_ref<bool(builder&, statement&)> replace) {
   region original = std::exchange(statements, {});
   builder build(kernel, statements);
   for (statement& each : original) {

@@ -5,21 +5,30 @@
 #include <cstddef>
 
 #include "amp/ir/kernel.hpp"
+#include "amp/support/config.hpp"
+#include "amp/support/function_ref.hpp"
 
 namespace amp::detail::ir {
 
 // Calls `action` on every statement in program order, on a construct before its contents.
-template <class Region, class Action>
-void for_each_statement(Region& statements, Action&& action) {
-  for (auto& each : statements) {
+AMP_DETAIL_NOINLINE inline void for_each_statement(const region& statements,
+                                                   function_ref<void(const statement&)> action) {
+  for (const statement& each : statements) {
     action(each);
-    for_each_statement(each.body, action);
-    for_each_statement(each.otherwise, action);
+    if (!each.body.empty()) for_each_statement(each.body, action);
+    if (!each.otherwise.empty()) for_each_statement(each.otherwise, action);
   }
 }
 
-template <class Predicate>
-bool contains(const region& statements, Predicate&& test) {
+AMP_DETAIL_NOINLINE inline void for_each_statement(region& statements, function_ref<void(statement&)> action) {
+  for (statement& each : statements) {
+    action(each);
+    if (!each.body.empty()) for_each_statement(each.body, action);
+    if (!each.otherwise.empty()) for_each_statement(each.otherwise, action);
+  }
+}
+
+AMP_DETAIL_NOINLINE inline bool contains(const region& statements, function_ref<bool(const statement&)> test) {
   return std::any_of(statements.begin(), statements.end(), [&](const statement& each) {
     return test(each) || contains(each.body, test) || contains(each.otherwise, test);
   });

@@ -47,7 +47,8 @@ struct driver_quirks {
   bool fmod_gives_divisor = false;
 
   // Intel's CPU runtime vectorises a scalar kernel by itself. It then calls one maths routine for operands that differ
-  // among work-items, and another, with other last bits, for those that do not.
+  // among work-items, and another, with other last bits, for those that do not. It also joins a scalar `sin` and `cos`
+  // of one operand into a third routine.
   bool vectorises_maths_unevenly = false;
 };
 

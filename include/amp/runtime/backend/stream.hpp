@@ -56,7 +56,7 @@ using command_pointer = std::shared_ptr<const command>;
 using wait_list = std::vector<command_pointer>;
 
 // A kernel with its arguments. It refers to the caller's memory, so a back end must copy whatever it needs later.
-struct kernel_call {
+struct launch_request {
   // Calls `visit(parameter's number, value)` for each argument. The value is a `buffer`, a `scalar_argument`, or a span
   // of bytes that the kernel reads through a pointer. An empty span stands for a null pointer.
   template <class Visitor>
@@ -95,7 +95,7 @@ class stream : public std::enable_shared_from_this<stream> {
 
   // Each of these queues one command, by way of `submit`. The data that it uses is locked meanwhile, so long work
   // belongs on another thread or in `command::await`.
-  virtual command_pointer launch(const kernel_call& call, const wait_list& earlier) = 0;
+  virtual command_pointer launch(const launch_request& call, const wait_list& earlier) = 0;
   virtual command_pointer copy(const buffer& from, const buffer& to, const block& what, const wait_list& earlier) = 0;
   virtual command_pointer mark(const wait_list& earlier) = 0;  // A command that does nothing.
 

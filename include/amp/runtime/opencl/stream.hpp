@@ -21,7 +21,7 @@ class stream final : public runtime::stream {
   stream(std::shared_ptr<runtime::context> owner, queue_handle native, bool starts_at_once)
       : runtime::stream(std::move(owner), starts_at_once, is_profiled(native.get())), native(std::move(native)) {}
 
-  command_pointer launch(const kernel_call& call, const wait_list& earlier) override {
+  command_pointer launch(const launch_request& call, const wait_list& earlier) override {
     auto& built = static_cast<program&>(call.built);
     const ndrange& range = call.range;
     const std::lock_guard arguments_lock(built.mutex);
