@@ -23,13 +23,15 @@ namespace amp::opencl {
 /// The objects behind a view, which stay its own: retain one to keep it longer. The host accelerator has none, and
 /// throws.
 [[nodiscard]] inline cl_device_id get_device(const accelerator_view& view) {
-  return detail::runtime::opencl::share(detail::queue_of(view)).device;
+  return detail::runtime::opencl::share(detail::shared_queue_of(view)).device;
 }
 [[nodiscard]] inline cl_context get_context(const accelerator_view& view) {
-  return detail::runtime::opencl::share(detail::queue_of(view)).context;
+  return detail::runtime::opencl::share(detail::shared_queue_of(view)).context;
 }
+
+/// From this call on, a view of the direct accelerator runs its kernels through the driver, in line with yours.
 [[nodiscard]] inline cl_command_queue get_queue(const accelerator_view& view) {
-  return detail::runtime::opencl::share(detail::queue_of(view)).queue;
+  return detail::runtime::opencl::share_in_order(detail::shared_queue_of(view));
 }
 
 /// A view whose source is an application's buffer, which it retains. As with host memory, `synchronize` and the last
@@ -98,7 +100,8 @@ class kernel {
       const accelerator_view& view, const Extent& items, Arguments&&... arguments) const {
     detail::refuse_in_kernel("launching an OpenCL C kernel");
     const detail::launch::domain domain = detail::domain_traits<Extent>::erased(items);
-    detail::kernel_arguments given(view, source_, name_, domain.extent, domain.tile);
+    detail::kernel_arguments given(detail::runtime::opencl::driver_queue_of(detail::shared_queue_of(view)), source_,
+                                   name_, domain.extent, domain.tile);
     (given.add(arguments), ...);
     given.launch();
   }

@@ -19,7 +19,7 @@ set(hidden_from_library ir analysis simplify lower codegen trace runtime host la
 # The parts of a layer, in order: its sub-folders, and the files at its top that they include. Its other files come last.
 set(parts_of_lower plan.hpp pass_observer.hpp scalar simd cpu driver)
 set(parts_of_trace record graph learn replay structure)
-set(parts_of_runtime types.hpp process backend memory opencl)
+set(parts_of_runtime types.hpp process backend memory opencl direct)
 set(parts_of_lang values memory math debug)
 set(parts_of_library algorithm blas clblast linalg fft mpi program)
 

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "amp/codegen/direct_entry.hpp"
 #include "amp/codegen/expressions.hpp"
 #include "amp/codegen/inlining.hpp"
 #include "amp/codegen/memories.hpp"
@@ -23,6 +24,7 @@ namespace amp::detail::codegen {
 struct emitter_options {
   bool source_lines = false;
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
+  bool direct_entry = false;           // With `body_apart`: see direct_entry.hpp.
   bool volatile_memory = false;        // Declares written memory and all variables volatile.
   bool volatile_values = false;        // Declares named values volatile too.
   bool pairs_words = false;            // See launch_plan.
@@ -58,8 +60,11 @@ class emitter {
     std::string call = "  work(";
     for (const std::string& argument : arguments) call += argument.substr(argument.rfind(' ') + 1) + ", ";
     call += "get_global_id(0), get_global_id(1), get_global_id(2));\n";
+    std::string entry = head + call + "}\n";
+    if (options_.direct_entry)
+      entry = "#ifdef AMP_DIRECT\n" + direct_entry(kernel_, arguments) + "#else\n" + entry + "#endif\n";
     arguments.insert(arguments.end(), {"size_t id0", "size_t id1", "size_t id2"});
-    return signature("__attribute__((noinline))\nstatic void work", arguments) + body + '\n' + head + call + "}\n";
+    return signature("__attribute__((noinline))\nstatic void work", arguments) + body + '\n' + entry;
   }
 
  private:

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "amp/array_view.hpp"
@@ -21,9 +22,9 @@ concept kernel_argument = any_container<Plain> ||(scalar_type<Plain> && !std::sa
 
 class kernel_arguments {
  public:
-  kernel_arguments(const accelerator_view& view, const std::string& source, const std::string& name,
+  kernel_arguments(std::shared_ptr<runtime::queue> queue, const std::string& source, const std::string& name,
                    std::span<const int> extents, std::span<const int> tile)
-      : queue_(shared_queue_of(view)),
+      : queue_(std::move(queue)),
         range_(range_of(name, extents, tile)),
         program_(runtime::build_program(*queue_, source, name)) {
     std::size_t tile_size = 1;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <span>
 #include <string>
 
@@ -19,6 +20,8 @@ inline std::string sides_of(std::span<const int> shape) {
   for (const int side : shape) text += (text.empty() ? "" : " x ") + std::to_string(side);
   return text;
 }
+
+inline void warn(const std::string& message) { std::fputs(("ampcl: " + message + '\n').c_str(), stderr); }
 
 [[noreturn]] inline void throw_out_of_memory(source_position where) {
   throw out_of_memory(to_string(where) + ": the host ran out of memory for this launch.");

@@ -32,7 +32,7 @@ struct build_key {
 struct built_kernel {
   build_key key;
   codegen::generated_kernel generated;
-  std::shared_ptr<runtime::program> program;
+  std::shared_ptr<runtime::program> program;  // Null if a direct device cannot run it.
   std::size_t max_group_size = 0;
 };
 

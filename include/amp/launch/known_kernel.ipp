@@ -6,13 +6,13 @@
 #include <atomic>
 #include <bit>
 #include <cstddef>
-#include <cstdio>
 #include <map>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
+#include "amp/launch/checks.hpp"
 #include "amp/launch/known_kernel.hpp"
 #include "amp/launch/test_hooks.hpp"
 #include "amp/support/process/process.hpp"
@@ -41,8 +41,6 @@ inline void refuse_tile_memory(const trace::memory_table& used) {
                          "a tile_static variable is declared in a kernel that has no tiles. Launch it on "
                          "extent.tile<...>(), or make the variable a val.");
 }
-
-inline void warn(const std::string& message) { std::fputs(("ampcl: " + message + '\n').c_str(), stderr); }
 
 inline void warn_of_rebuilds(source_position launch, bool same_shape, source_position changed_near) {
   warn(to_string(launch) + ": this kernel keeps being rebuilt, because " +

@@ -15,8 +15,11 @@ AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace:
 AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
 AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call);
 
+// The queue that takes a launch on `asked`: itself or, for what a direct device does not do, its twin.
+AMP_DETAIL_API runtime::queue& queue_for(runtime::queue* asked);
+
 // Builds the specialisation that `work` is bound to, and gathers its arguments there. `report` serves a checked
-// specialisation.
+// specialisation. The job has no program if the kernel has to go to the queue's twin.
 struct workspace;
 AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
                                     const runtime::buffer_argument* report = nullptr);

@@ -1,6 +1,7 @@
 // Builds a kernel's specialisation for a device, binds its arguments and enqueues it.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <new>
@@ -38,6 +39,7 @@ inline codegen::target target_for(const runtime::device_info& device) {
   target.has_double = device.has_double;
   target.quirks = device.quirks;
   target.is_cpu = device.is_cpu;
+  target.is_direct = device.is_direct;
   target.cache_bytes = device.cache_bytes;
   target.always_streams = hooks().always_streams;
   return target;
@@ -57,6 +59,26 @@ inline codegen::generated_kernel generate_code(const specialisation& specialised
   return codegen::generate(specialised.code, target, variant, dumps_ir() ? &printer : nullptr);
 }
 
+struct direct_failures {
+  std::atomic<bool> has_warned{false};
+};
+
+// Null if the device is direct, and the kernel has to go to its twin.
+inline std::shared_ptr<runtime::program> program_for(const codegen::generated_kernel& generated, runtime::queue& queue,
+                                                     source_position where) {
+  if (runtime::info_of(queue).is_direct && generated.lanes == 0) return nullptr;
+  try {
+    return runtime::build_program(queue, generated.source, generated.name, to_string(where));
+  } catch (const runtime::cannot_build& cause) {
+    if (immortal<direct_failures>().has_warned.exchange(true)) return nullptr;
+    const bool has_driver = !runtime::info_of(runtime::without_direct(queue)).is_host;
+    warn(to_string(where) + ": this kernel cannot be built to run directly, so it runs " +
+         (has_driver ? "through the OpenCL driver" : "on the host, slowly") +
+         ", as will any other that fails. Mend the cause, or set AMP_BACKEND=opencl. The cause: " + cause.what());
+    return nullptr;
+  }
+}
+
 inline const built_kernel& build(specialisation& specialised, runtime::queue& queue, const domain& items,
                                  const codegen::target& target, source_position where) {
   const build_key key{runtime::context_id(queue), target.vectorize, target.source_lines,
@@ -68,9 +90,11 @@ inline const built_kernel& build(specialisation& specialised, runtime::queue& qu
   built->key = key;
   built->generated = generate_code(specialised, target, key.variant, where);
   check_features(built->generated, runtime::info_of(queue), where);
-  built->program = runtime::build_program(queue, built->generated.source, built->generated.name, to_string(where));
-  built->max_group_size = runtime::max_group_size(*built->program);
-  if (built->generated.lanes == 0) check_tile_size(items, built->max_group_size, runtime::info_of(queue), where);
+  built->program = program_for(built->generated, queue, where);
+  if (built->program != nullptr) {
+    built->max_group_size = runtime::max_group_size(*built->program);
+    if (built->generated.lanes == 0) check_tile_size(items, built->max_group_size, runtime::info_of(queue), where);
+  }
   return *specialised.builds.emplace_back(std::move(built));
 }
 
@@ -80,11 +104,17 @@ inline void refuse_nested_launch(source_position where) {
   if (host::is_running()) throw kernel_error(where, message);
 }
 
+AMP_DETAIL_API runtime::queue& queue_for(runtime::queue* asked) {
+  runtime::queue& serving = runtime::serving(asked != nullptr ? *asked : runtime::default_queue());
+  const bool wants_scalar_form = runtime::info_of(serving).is_direct && (!get_vectorize() || get_source_lines());
+  return wants_scalar_form ? runtime::without_direct(serving) : serving;
+}
+
 // What every use of a kernel begins with.
 inline runtime::queue& begin(runtime::queue* queue, const domain& items, source_position where) {
   refuse_nested_launch(where);
   check_domain(items, where);
-  runtime::queue& chosen = queue != nullptr ? *queue : runtime::default_queue();
+  runtime::queue& chosen = queue_for(queue);
   const runtime::device_info& device = runtime::info_of(chosen);
   check_tile_size(items, device.max_group_size, device, where);
   return chosen;
@@ -101,6 +131,7 @@ AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, 
   const runtime::device_info& device = runtime::info_of(queue);
   const codegen::target target = target_for(device);
   const built_kernel& built = build(*work.bound.specialised, queue, items, target, where);
+  if (built.program == nullptr) return {};
   const codegen::launch_geometry geometry =
       codegen::geometry_for(built.generated, items.extent, target, built.max_group_size, device.max_item_sizes);
   gather_buffers(work);
@@ -110,15 +141,17 @@ AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, 
   return {&queue, built.program.get(), work.buffers, work.scalars, range};
 }
 
-// A checked launch waits for its report.
-inline void run_on_device(runtime::queue& queue, const domain& items, source_position where, workspace& work) {
+// A checked launch waits for its report. False, and nothing has run, if the kernel has to go to the queue's twin.
+inline bool run_on_device(runtime::queue& queue, const domain& items, source_position where, workspace& work) {
   const specialisation& specialised = *work.bound.specialised;
   std::optional<fault_report> report;
   runtime::buffer_argument for_report;
   if (!specialised.checks.empty()) for_report = report.emplace(items.extent.size()).argument();
   const runtime::job ready = prepare(queue, items, where, work, report ? &for_report : nullptr);
+  if (ready.built == nullptr) return false;
   runtime::enqueue(queue, *ready.built, ready.buffers, ready.scalars, ready.range);
   if (report) report->throw_fault(specialised.checks);
+  return true;
 }
 
 AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call) try {
@@ -130,7 +163,10 @@ AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace:
     const borrowed_workspace work;
     const codegen::target target = target_for(device);
     const bool is_lowered = bind_or_warn(items, fitted(call, device, target), (*work).bound);
-    if (is_lowered && !device.is_host) return run_on_device(chosen, items, call.where, *work);
+    if (is_lowered && !device.is_host) {
+      if (!run_on_device(chosen, items, call.where, *work)) run(&runtime::without_direct(chosen), items, call);
+      return;
+    }
   }
   run_on_host(items, call);
 } catch (const std::bad_alloc&) {
@@ -184,7 +220,8 @@ AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, c
     throw;
   }
   written.write(before);
-  run_on_device(chosen, items, call.where, work);
+  if (!run_on_device(chosen, items, call.where, work))
+    return compare(&runtime::without_direct(chosen), items, call, tolerance);
   return written.first_difference(written.read(), on_host, tolerance);
 } catch (const std::bad_alloc&) {
   throw_out_of_memory(call.where);

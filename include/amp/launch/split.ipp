@@ -23,19 +23,28 @@ inline std::list<split_part> divide(std::span<runtime::queue* const> queues, con
   std::list<split_part> parts;
   for (std::int64_t each = 0; each < count; ++each) {
     const auto first = static_cast<int>(steps * each / count), end = static_cast<int>(steps * (each + 1) / count);
-    parts.emplace_back(*queues[static_cast<std::size_t>(each)], items, first, end - first);
+    parts.emplace_back(queue_for(queues[static_cast<std::size_t>(each)]), items, first, end - first);
   }
   return parts;
 }
 
-inline void start_on_devices(std::list<split_part>& parts, source_position where) {
+// False, and nothing has started, if the kernel has to go to the twin of some queue.
+inline bool start_on_devices(std::list<split_part>& parts, source_position where) {
   std::vector<runtime::job> jobs;
   for (split_part& each : parts) {
     if (runtime::info_of(each.queue).is_host) continue;
     jobs.push_back(prepare(each.queue, each.items(), where, each.work()));
+    if (jobs.back().built == nullptr) return false;
     each.narrow_buffers();
   }
   runtime::enqueue_together(jobs);
+  return true;
+}
+
+inline std::vector<runtime::queue*> without_direct(std::span<runtime::queue* const> queues) {
+  std::vector<runtime::queue*> others;
+  for (runtime::queue* each : queues) others.push_back(&runtime::without_direct(*each));
+  return others;
 }
 
 AMP_DETAIL_API void run_split(std::span<runtime::queue* const> queues, const domain& items,
@@ -63,7 +72,8 @@ AMP_DETAIL_API void run_split(std::span<runtime::queue* const> queues, const dom
         if (&writer != &other) require_apart(writer, other, call.where);
       }
     }
-    if (is_lowered && !call.checked) start_on_devices(parts, call.where);
+    if (is_lowered && !call.checked && !start_on_devices(parts, call.where))
+      return run_split(without_direct(queues), items, call, first_step);
   }
   // Checks see the launch whole, so that they name its work-items and find every race.
   first_step = 0;

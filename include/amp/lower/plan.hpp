@@ -27,6 +27,7 @@ struct target {
   std::uint64_t cache_bytes = 0;
   bool is_cpu = false;
   bool always_streams = false;  // Whether to write past the cache wherever that is safe, even at a loss.
+  bool is_direct = false;       // Whether the direct back end will run it.
 };
 
 // Which dimensions of a launch go to which of OpenCL's. Any others are flattened into OpenCL's third.

@@ -54,10 +54,13 @@ AMP_DETAIL_API void flush(queue& target) { target.flush(); }
 AMP_DETAIL_API void wait(queue& target) { target.wait(); }
 
 AMP_DETAIL_API std::shared_future<void> mark(queue& target) {
-  return start_in_background([marker = target.mark()](caller& waiting) {
-    waiting.release();
-    if (marker) marker->wait();
-  });
+  queue* const twin = target.existing_twin();
+  return start_in_background(
+      [marker = target.mark(), of_twin = twin != nullptr ? twin->mark() : nullptr](caller& waiting) {
+        waiting.release();
+        if (marker) marker->wait();
+        if (of_twin) of_twin->wait();
+      });
 }
 
 AMP_DETAIL_API void run_in_background(std::function<void()> task) {

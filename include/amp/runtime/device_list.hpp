@@ -52,9 +52,10 @@ class device_list {
   }
 
  private:
-  // A GPU is best, above all one with memory of its own. Then comes a CPU, and compute units break ties.
-  static std::tuple<bool, bool, bool, unsigned> merit(const device_info& info) {
-    return {info.is_gpu, info.is_gpu && !info.has_unified_memory, info.is_cpu, info.compute_units};
+  // A GPU is best, above all one with memory of its own. Then comes a CPU, above all the direct one. Compute units
+  // break ties.
+  static std::tuple<bool, bool, bool, bool, unsigned> merit(const device_info& info) {
+    return {info.is_gpu, info.is_gpu && !info.has_unified_memory, info.is_cpu, info.is_direct, info.compute_units};
   }
 
   static bool matches(const device_info& info, const std::string& key) {
@@ -94,7 +95,10 @@ class default_choice {
     if (!wanted.empty()) return find_named_device(wanted, "AMP_DEVICE");
     device& best = *immortal<device_list>().ranked().front();
     if (best.info.is_host) {
-      std::fputs("ampcl: no OpenCL device was found, so kernels run on the host accelerator, slowly.\n", stderr);
+      std::fputs(
+          "ampcl: no OpenCL device was found, so kernels run on the host accelerator, slowly. Install clang or an "
+          "OpenCL driver.\n",
+          stderr);
     }
     return best;
   }

@@ -20,6 +20,13 @@ AMP_DETAIL_API queue& default_queue();
 
 AMP_DETAIL_API const device_info& info_of(const queue& target);
 
+// The queue on which new work for `target` should go: itself, unless it has given way to its twin.
+AMP_DETAIL_API queue& serving(queue& target);
+
+// The queue for work that needs an OpenCL driver. That is `target`, unless its device is direct. Then it is its twin
+// or, if there is no driver, the host's queue.
+AMP_DETAIL_API queue& without_direct(queue& target);
+
 // Queues with equal numbers can run each other's programs. A number is never used again.
 AMP_DETAIL_API std::uint64_t context_id(queue& target);
 
@@ -41,7 +48,8 @@ class stable_homes {
 };
 
 // Runs a program whose parameters are `buffers` and then `scalars`. Brings stale bytes to the device, orders the kernel
-// after conflicting work on other queues, and counts the launch. Waits only if the kernel uses the caller's own memory.
+// after conflicting work on other queues, and counts the launch. Waits if the kernel uses the caller's own memory,
+// or if the back end asks for that.
 // For another order, `parameters` has the number of each buffer's parameter and then of each scalar's.
 AMP_DETAIL_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
                             std::span<const scalar_argument> scalars, const ndrange& range,

@@ -85,6 +85,14 @@ AMP_DETAIL_API queue& default_queue() { return default_device().default_queue; }
 
 AMP_DETAIL_API const device_info& info_of(const queue& target) { return target.owner.info; }
 
+AMP_DETAIL_API queue& serving(queue& target) { return target.serving(); }
+
+AMP_DETAIL_API queue& without_direct(queue& target) {
+  if (!target.owner.info.is_direct) return target;
+  queue* const twin = target.twin();
+  return twin != nullptr ? *twin : the_host().default_queue;
+}
+
 AMP_DETAIL_API std::uint64_t context_id(queue& target) {
   return target.owner.info.is_host ? 0 : target.connection()->owner->id;
 }
@@ -110,10 +118,14 @@ inline wait_list make_current(std::span<const buffer_argument> buffers, const st
   return earlier;
 }
 
-// Queues the kernel. Gives its command if the caller must wait for it, and otherwise null.
-inline command_pointer start(queue& target, program& built, std::span<const buffer_argument> buffers,
-                             std::span<const scalar_argument> scalars, const ndrange& range,
-                             std::span<const std::size_t> parameters) {
+struct started_launch {
+  command_pointer launched;
+  bool must_be_awaited = false;
+};
+
+inline started_launch start(queue& target, program& built, std::span<const buffer_argument> buffers,
+                            std::span<const scalar_argument> scalars, const ndrange& range,
+                            std::span<const std::size_t> parameters) {
   stream& on = *target.connection();
   on.owner->throw_if_lost();
   if (built.context_id != on.owner->id) throw runtime_exception(built.label + " was built for another context.");
@@ -142,13 +154,14 @@ inline command_pointer start(queue& target, program& built, std::span<const buff
 
   if (built.claim_first_launch()) built.after_first_launch(*launched);
   if (timed) add_to_timeline(launched, built.label, enqueued);
-  return uses_callers_memory || exiting() ? launched : nullptr;
+  return {std::move(launched), uses_callers_memory || exiting()};
 }
 
 AMP_DETAIL_API void enqueue(queue& target, program& built, std::span<const buffer_argument> buffers,
                             std::span<const scalar_argument> scalars, const ndrange& range,
                             std::span<const std::size_t> parameters) {
-  if (const command_pointer awaited = start(target, built, buffers, scalars, range, parameters)) awaited->wait();
+  const auto [launched, must_be_awaited] = start(target, built, buffers, scalars, range, parameters);
+  if (must_be_awaited || !launched->leave_running()) launched->wait();
 }
 
 AMP_DETAIL_API void enqueue_together(std::span<const job> jobs) {
@@ -164,9 +177,8 @@ AMP_DETAIL_API void enqueue_together(std::span<const job> jobs) {
   std::exception_ptr failure;
   try {
     for (const job& each : jobs) {
-      if (auto command = start(*each.target, *each.built, each.buffers, each.scalars, each.range, {})) {
-        awaited.push_back(std::move(command));
-      }
+      started_launch part = start(*each.target, *each.built, each.buffers, each.scalars, each.range, {});
+      if (part.must_be_awaited) awaited.push_back(std::move(part.launched));
       each.target->flush();
     }
   } catch (...) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "amp/support/error.hpp"
 #include "amp/support/quirks.hpp"
 
 namespace amp::detail::runtime {
@@ -23,14 +24,22 @@ inline constexpr int device_not_available = -2;
 inline constexpr int invalid_buffer_size = -61;
 }  // namespace error_code
 
+// A direct device cannot build a program, through no fault of the program's. The message gives the cause.
+class AMP_DETAIL_EXPORTED cannot_build : public runtime_exception {
+ public:
+  using runtime_exception::runtime_exception;
+};
+
 struct device_info {
   std::string backend;  // The name of its back end, such as "opencl". Empty for the host.
   std::string name;
-  std::string path;      // Unique in the process: "opencl:0:1" (platform and device), or "host".
-  unsigned version = 0;  // Of OpenCL: the major number in the high 16 bits, the minor in the low.
-  bool is_host = false;  // No back end: the lambda itself runs, and nothing can be built or enqueued.
-  bool is_cpu = false;   // The CPU bit of the device's type, so true of a simulator that claims every type.
-  bool is_gpu = false;   // The GPU bit alone.
+  std::string path;        // Unique in the process: "direct", "opencl:0:1" (platform and device), or "host".
+  unsigned version = 0;    // Of OpenCL: the major number in the high 16 bits, the minor in the low.
+  bool is_host = false;    // No back end: the lambda itself runs, and nothing can be built or enqueued.
+  bool is_direct = false;  // Of the direct back end, which runs only the CPU form. Its queues have twins for the rest.
+  bool is_simulator = false;  // It claims to be of every type, as Oclgrind does.
+  bool is_cpu = false;        // The CPU bit of the device's type, so true of a simulator too.
+  bool is_gpu = false;        // The GPU bit alone.
   bool has_double = false;
   bool has_int64_atomics = false;
   bool has_sub_groups = false;  // A kernel can demand sub-groups of 32, and shuffle within them.

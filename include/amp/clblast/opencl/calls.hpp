@@ -44,6 +44,11 @@ class lent {
   opencl::loan<N> loan_;
 };
 
+// CLBlast touches only lent data, so a view of the direct accelerator need not give way to its twin as in `get_queue`.
+inline cl_command_queue native_queue_of(const accelerator_view& device_view) {
+  return runtime::opencl::share(shared_queue_of(device_view)).queue;
+}
+
 inline void check(CLBlastStatusCode status, const char* routine) {
   if (status == CLBlastSuccess) return;
   const std::string message = std::string("CLBlast's ") + routine + " failed with status " + std::to_string(status);
@@ -58,9 +63,8 @@ template <class T>
 void clear(const accelerator_view& device_view, const char* routine, const lent<1>& vector, int count) {
   const auto [buffer, offset, step] = vector.arguments();
   const T zero = 0;
-  const cl_int status =
-      clEnqueueFillBuffer(opencl::get_queue(device_view), buffer, &zero, sizeof(T), offset * sizeof(T),
-                          static_cast<std::size_t>(count) * sizeof(T), 0, nullptr, nullptr);
+  const cl_int status = clEnqueueFillBuffer(native_queue_of(device_view), buffer, &zero, sizeof(T), offset * sizeof(T),
+                                            static_cast<std::size_t>(count) * sizeof(T), 0, nullptr, nullptr);
   check(static_cast<CLBlastStatusCode>(status), routine);
 }
 
@@ -68,7 +72,7 @@ void clear(const accelerator_view& device_view, const char* routine, const lent<
 template <real T>
 void call_for(const accelerator_view& device_view, const char* name, auto* for_float, auto* for_double,
               const auto&... arguments) {
-  cl_command_queue queue = opencl::get_queue(device_view);
+  cl_command_queue queue = native_queue_of(device_view);
   const auto routine = std::get < std::same_as<T, float> ? 0 : 1 > (std::tuple(for_float, for_double));
   const kept_signal_handlers if_it_builds(runtime::opencl::handlers_of_drivers);
   const default_floating_point arithmetic;

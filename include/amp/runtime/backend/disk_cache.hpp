@@ -41,6 +41,13 @@ inline bool write_file(const std::filesystem::path& path, std::string_view conte
   return !file.fail();
 }
 
+// For a key. A generated kernel's name holds its line, and a kernel that has only moved should be found again.
+inline std::string without_kernel_name(std::string source, const std::string& name) {
+  const std::string_view opening = "kernel void ";
+  const std::size_t at = source.find(std::string(opening) + name + '(');
+  return at == std::string::npos ? name + '\n' + source : source.erase(at + opening.size(), name.size());
+}
+
 class disk_cache {
  public:
   static constexpr std::uintmax_t default_max_bytes = std::uintmax_t{256} << 20U;

@@ -49,13 +49,31 @@ class queue {
   // A command that ends after all the work so far, an application's own included. Null if there has been none.
   command_pointer mark(const wait_list& also = {}) { return connected_ ? stream_->mark(also) : nullptr; }
 
+  // For a queue of a direct device: one on the device's twin, made on first use, whose work counts as this queue's.
+  // Null if the device has no twin.
+  inline queue* twin();
+
+  // The twin, if it has been made.
+  [[nodiscard]] queue* existing_twin() const { return existing_twin_.load(std::memory_order_acquire); }
+
+  // From now on the twin runs all the work, so that the application's own commands on it keep their place in line.
+  void give_way_to_twin() {
+    if (connected_ && !has_given_way_) finish(stream_->last());
+    has_given_way_ = twin() != nullptr;
+  }
+
+  // The queue on which new work should go.
+  [[nodiscard]] queue& serving() { return has_given_way_ ? *existing_twin() : *this; }
+
   void flush() {
+    if (queue* const other = existing_twin()) other->flush();
     if (!connected_) return;
     stream_->owner->throw_if_lost();
     stream_->flush();
   }
 
   void wait() {
+    if (queue* const other = existing_twin()) other->wait();
     if (!connected_) return;
     if (const command_pointer newest = is_shared ? mark() : stream_->last()) newest->wait();
     stream_->owner->throw_if_lost();
@@ -107,6 +125,9 @@ class queue {
   fork_aware_mutex mutex_;
   std::shared_ptr<stream> stream_;
   std::atomic<bool> connected_;
+  std::unique_ptr<queue> twin_;
+  std::atomic<queue*> existing_twin_{nullptr};
+  std::atomic<bool> has_given_way_{false};
 };
 
 // Never destroyed, since accelerators and contexts refer to it.
@@ -116,6 +137,9 @@ class device {
   virtual ~device() = default;
   device(const device&) = delete;
   device& operator=(const device&) = delete;
+
+  // For a direct device, the same processor as an OpenCL driver offers it. Null if none does.
+  [[nodiscard]] virtual device* twin() { return nullptr; }
 
   [[nodiscard]] virtual bool can_be_divided() const { return false; }
 
@@ -145,6 +169,17 @@ class device {
   fork_aware_mutex mutex_;
   std::shared_ptr<context> context_;
 };
+
+inline queue* queue::twin() {
+  if (queue* const known = existing_twin()) return known;
+  device* const other = owner.twin();
+  if (other == nullptr) return nullptr;
+  auto made = std::make_unique<queue>(*other, starts_at_once_);
+  const std::lock_guard lock(mutex_);
+  if (!twin_) twin_ = std::move(made);
+  existing_twin_.store(twin_.get(), std::memory_order_release);
+  return twin_.get();
+}
 
 inline void queue::connect() {
   if (owner.info.is_host) {

@@ -32,6 +32,9 @@ class command {
   // stream that has timestamps.
   [[nodiscard]] virtual std::optional<timeline::interval> timestamps() const = 0;
 
+  // Called for a launch that need not be waited for. False asks the caller to wait all the same, and so to do the work.
+  [[nodiscard]] virtual bool leave_running() const { return true; }
+
   // Does not ask the back end, so it may say no of a command that has finished.
   [[nodiscard]] inline bool is_known_done() const;
 

@@ -66,6 +66,8 @@ class copy_lock {
   std::array<std::unique_lock<fork_aware_mutex>, 2> locks_;
 };
 
+inline queue* serving_or_null(const std::shared_ptr<queue>& given) { return given ? &given->serving() : nullptr; }
+
 inline void copy_for(caller& waiting, const copy_end& from, const copy_end& to) {
   if (from.part.bytes() == 0) return;
   command_pointer queued;
@@ -78,7 +80,8 @@ inline void copy_for(caller& waiting, const copy_end& from, const copy_end& to) 
       target_part.in.revoke_host_access();
     }
     waiting.release();
-    queued = allocating_for("a copy", [&] { return copy_between(source_part, target_part, own_queue.get()); });
+    queued =
+        allocating_for("a copy", [&] { return copy_between(source_part, target_part, serving_or_null(own_queue)); });
   }
   if (queued && waiting.is_other_thread()) queued->wait();
 }
@@ -91,7 +94,7 @@ inline void synchronize_for(caller& waiting, managed_source& of, const region& o
   const region part = of.in_home(own_part);
   if (waiting.is_other_thread()) current->revoke_host_access();
   waiting.release();
-  const replica* copy = device_destination(*current, target.get());
+  const replica* copy = device_destination(*current, serving_or_null(target));
   if (copy != nullptr) {
     current->deliver(part.span(), *copy);
   } else {

@@ -65,6 +65,7 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   info.version = opencl_version(id);
   const auto type = device_property<cl_device_type>(id, CL_DEVICE_TYPE);
   info.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+  info.is_simulator = (type & CL_DEVICE_TYPE_GPU) != 0 && info.is_cpu;
   info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !info.is_cpu;
   const std::string extensions = ' ' + device_text(id, CL_DEVICE_EXTENSIONS) + ' ';
   const auto has = [&](const std::string& name) { return extensions.find(' ' + name + ' ') != std::string::npos; };

@@ -11,6 +11,9 @@
 
 namespace amp::detail::runtime::opencl {
 
+// The queue itself or, if its device is direct, its twin. Throws if that is not an OpenCL driver's.
+AMP_DETAIL_API std::shared_ptr<queue> driver_queue_of(const std::shared_ptr<queue>& target);
+
 AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native);
 
 // The whole of a buffer, which must have at least `bytes` and allow `wanted`.
@@ -24,12 +27,16 @@ struct native_queue {
 };
 
 // The OpenCL objects behind a queue, to which the application may add commands from now on.
-AMP_DETAIL_API native_queue share(queue& target);
+AMP_DETAIL_API native_queue share(const std::shared_ptr<queue>& target);
+
+// The same, for commands that must keep their order with all of the queue's work, and not only with that on lent data.
+AMP_DETAIL_API cl_command_queue share_in_order(const std::shared_ptr<queue>& target);
 
 // Part of a source, in a buffer that the application's commands on one queue may use until this is destroyed.
 class lent_range {
  public:
-  AMP_DETAIL_API lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range, intent wanted);
+  AMP_DETAIL_API lent_range(const std::shared_ptr<queue>& on, std::shared_ptr<source> of, byte_range range,
+                            intent wanted);
   AMP_DETAIL_API ~lent_range();
   lent_range(const lent_range&) = delete;
   lent_range& operator=(const lent_range&) = delete;

@@ -14,15 +14,17 @@
 
 namespace amp::detail::runtime::opencl {
 
-// The OpenCL queue on which an application's commands for this queue go. Whatever takes a queue here asks this first.
-inline const stream& native_stream_of(queue& target) {
-  const runtime::stream& on = *target.connection();
-  if (target.owner.info.backend != backend_name) {
-    throw runtime_exception('"' + target.owner.info.name +
-                            "\" has no OpenCL behind it: use a view of an OpenCL accelerator.");
-  }
-  return static_cast<const stream&>(on);
+AMP_DETAIL_API std::shared_ptr<queue> driver_queue_of(const std::shared_ptr<queue>& target) {
+  refuse_inherited_drivers();
+  queue* const found = target->owner.info.is_direct ? target->twin() : target.get();
+  if (found != nullptr && found->owner.info.backend == backend_name) return {target, found};
+  throw runtime_exception('"' + target->owner.info.name + "\" has no OpenCL behind it: " +
+                          (found == nullptr ? "install an OpenCL driver for the CPU, such as PoCL."
+                                            : "use a view of an OpenCL accelerator."));
 }
+
+// `target` comes from `driver_queue_of`.
+inline const stream& native_stream_of(queue& target) { return static_cast<const stream&>(*target.connection()); }
 
 inline buffer_handle retained(cl_mem buffer) {
   check(clRetainMemObject(buffer), "retain a buffer");
@@ -80,7 +82,7 @@ AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>
   if (property(cl_mem_object_type{}, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
     throw runtime_exception("only an OpenCL buffer can be adopted, and this is an image.");
   }
-  if (property(cl_context{}, CL_MEM_CONTEXT) != share(*on).context) {
+  if (property(cl_context{}, CL_MEM_CONTEXT) != share(on).context) {
     throw runtime_exception(
         "the OpenCL buffer is in another context than the accelerator_view: adopt a queue of its own.");
   }
@@ -94,20 +96,27 @@ AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>
     throw runtime_exception("the OpenCL buffer is read-only: adopt it with const elements.");
   }
   if ((flags & CL_MEM_WRITE_ONLY) != 0) throw runtime_exception("a write-only OpenCL buffer cannot be adopted.");
-  return immortal<adopted_buffers>().source_for(on, buffer, size);
+  on->give_way_to_twin();
+  return immortal<adopted_buffers>().source_for(driver_queue_of(on), buffer, size);
 }
 
-AMP_DETAIL_API native_queue share(queue& target) {
-  refuse_inherited_drivers();
-  const stream& on = native_stream_of(target);
-  target.is_shared = true;
+AMP_DETAIL_API native_queue share(const std::shared_ptr<queue>& target) {
+  const std::shared_ptr<queue> shared = driver_queue_of(target);
+  const stream& on = native_stream_of(*shared);
+  shared->is_shared = true;
   return {context_of(on).device_id, context_of(on).native.get(), on.native.get()};
 }
 
-AMP_DETAIL_API lent_range::lent_range(std::shared_ptr<queue> on, std::shared_ptr<source> of, byte_range range,
+AMP_DETAIL_API cl_command_queue share_in_order(const std::shared_ptr<queue>& target) {
+  cl_command_queue native = share(target).queue;
+  target->give_way_to_twin();
+  return native;
+}
+
+AMP_DETAIL_API lent_range::lent_range(const std::shared_ptr<queue>& on, std::shared_ptr<source> of, byte_range range,
                                       intent wanted)
-    : on_(std::move(on)), of_(std::move(of)), writes_(wanted == intent::write) {
-  share(*on_);
+    : on_(driver_queue_of(on)), of_(std::move(of)), writes_(wanted == intent::write) {
+  share(on_);
   if (range.empty()) return;
   const stream& lent_to = native_stream_of(*on_);
   lent_to.owner->throw_if_lost();
