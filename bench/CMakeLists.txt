@@ -46,6 +46,9 @@ add_test(NAME bench.results_agree COMMAND bench --small)
 set_tests_properties(bench.results_agree PROPERTIES ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 
 add_subdirectory(algorithms)
+if(OpenMP_CXX_FOUND)
+  add_subdirectory(programs)
+endif()
 
 # Run by startup/measure.sh.
 add_executable(first_launch EXCLUDE_FROM_ALL startup/first_launch.cpp)

@@ -13,6 +13,8 @@
 #include "amp/codegen/geometry.ipp"
 #include "amp/host/host.ipp"
 #include "amp/lang/debug/printf.ipp"
+#include "amp/launch/compiled.ipp"
+#include "amp/launch/explain.ipp"
 #include "amp/launch/known_kernel.ipp"
 #include "amp/launch/launch.ipp"
 #include "amp/launch/split.ipp"

@@ -103,9 +103,10 @@ inline void rows(Pixel pixel) {
 void demosaic_omp(const u8* raw, rgb* a) {
   rows<1>([=](int y, long x, auto place) __attribute__((always_inline)) {
     auto at = [&](int dy, int dx) { return int(raw[place(dy, dx)]); };
-    u8 c = at(0, 0), h = (at(0, -1) + at(0, 1) + 1) >> 1, v = (at(-1, 0) + at(1, 0) + 1) >> 1;
-    u8 plus = (at(0, -1) + at(0, 1) + at(-1, 0) + at(1, 0) + 2) >> 2,
-       cross = (at(-1, -1) + at(-1, 1) + at(1, -1) + at(1, 1) + 2) >> 2;
+    const auto mean = [](int sum, int shift) { return u8((sum + shift) >> shift); };
+    u8 c = u8(at(0, 0)), h = mean(at(0, -1) + at(0, 1), 1), v = mean(at(-1, 0) + at(1, 0), 1);
+    u8 plus = mean(at(0, -1) + at(0, 1) + at(-1, 0) + at(1, 0), 2);
+    u8 cross = mean(at(-1, -1) + at(-1, 1) + at(1, -1) + at(1, 1), 2);
     u8 xo = x & 1, yo = y & 1, r0 = xo ? h : c, r1 = xo ? cross : v, b0 = xo ? v : cross, b1 = xo ? c : h;
     rgb& o = a[y * W + x];
     o.r = yo ? r1 : r0, o.g = xo == yo ? plus : c, o.b = yo ? b1 : b0;

@@ -72,7 +72,7 @@ class diffusion : public program, protected diffusion_matrix {
  protected:
   template <class T>
   static amp::array<T> on_device(const std::vector<T>& data) {
-    return {static_cast<int>(data.size()), data.begin(), data.end()};
+    return amp::array<T>(static_cast<int>(data.size()), data.begin(), data.end());
   }
 
   // Named as in the textbooks.

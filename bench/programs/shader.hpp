@@ -327,17 +327,18 @@ struct scene {
     for (int k = 0; k < 14; ++k)
       materials.push_back({k % 9,
                            (k + 1) % 7,
-                           {.8f, .3f + k % 3 * .2f, .2f + k % 4 * .2f},
+                           {.8f, .3f + float(k % 3) * .2f, .2f + float(k % 4) * .2f},
                            {.2f, .25f, .3f},
-                           .15f + k % 3 * .15f,
+                           .15f + float(k % 3) * .15f,
                            1.45f,
                            k ? 2.f : 1.f});
     shapes.push_back({PLANE, 0, {0, 0, 0}, {0, 1, 0}, 0});
     for (int k = 0; k < 15; ++k) {
+      const int row = k / 5;
       const int kind = std::array{SPHERE, BOX, CYLINDER, TORUS, SPHERE, DISC}[k % 6];
       shape s{kind,
               k % 13 + 1,
-              {k % 5 * 1.4f - 2.8f, .55f, k / 5 * 1.7f - 1},
+              {float(k % 5) * 1.4f - 2.8f, .55f, float(row) * 1.7f - 1},
               {kind == TORUS ? .17f : .45f, .5f, .45f},
               kind == TORUS ? .4f : .5f};
       if (kind == DISC) s.q[0] = 0, s.q[1] = .6f, s.q[2] = -.8f;

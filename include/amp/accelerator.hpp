@@ -37,6 +37,7 @@ struct accelerator_record;
 
 AMP_DETAIL_API accelerator_view view_of(std::shared_ptr<runtime::queue> queue, queuing_mode mode);
 AMP_DETAIL_API const accelerator_view& host_view();
+AMP_DETAIL_API const accelerator_view& default_view();  // A quicker `accelerator().default_view`.
 
 // What an array that asks for `wanted` gets. Asking for the accelerator's default fixes that default.
 AMP_DETAIL_API access_type cpu_access_on(const accelerator_view& view, access_type wanted);

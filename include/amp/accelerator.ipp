@@ -2,6 +2,7 @@
 // classes.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <unordered_map>
@@ -66,6 +67,18 @@ struct view_of_host {
 };
 
 AMP_DETAIL_API const accelerator_view& host_view() { return immortal<view_of_host>().view; }
+
+struct latest_default {
+  std::atomic<const accelerator_record*> record{nullptr};
+};
+
+AMP_DETAIL_API const accelerator_view& default_view() {
+  runtime::device& device = runtime::default_device();
+  std::atomic<const accelerator_record*>& latest = immortal<latest_default>().record;
+  const accelerator_record* record = latest.load(std::memory_order_acquire);
+  if (record == nullptr || &record->device != &device) latest = record = &accelerator_record::of(device);
+  return record->lasting.default_view;
+}
 
 AMP_DETAIL_API access_type cpu_access_on(const accelerator_view& view, access_type wanted) {
   if (wanted != access_type_auto) return wanted;

@@ -8,6 +8,7 @@
 #include "amp/algorithm/histogram.hpp"
 #include "amp/algorithm/iota.hpp"
 #include "amp/algorithm/min_max_element.hpp"
+#include "amp/algorithm/parallel_reduce.hpp"
 #include "amp/algorithm/reduce.hpp"
 #include "amp/algorithm/reduce_axis.hpp"
 #include "amp/algorithm/scan.hpp"

@@ -23,9 +23,6 @@ struct array_place {
 
   accelerator_view view, associated;
   access_type access;
-
- private:
-  static accelerator_view default_view() { return accelerator().default_view; }
 };
 
 template <class... Arguments>

@@ -100,7 +100,7 @@ class kernel {
       const accelerator_view& view, const Extent& items, Arguments&&... arguments) const {
     detail::refuse_in_kernel("launching an OpenCL C kernel");
     const detail::launch::domain domain = detail::domain_traits<Extent>::erased(items);
-    detail::kernel_arguments given(detail::runtime::opencl::driver_queue_of(detail::shared_queue_of(view)), source_,
+    detail::kernel_arguments given(detail::runtime::opencl::queue_for_source(detail::shared_queue_of(view)), source_,
                                    name_, domain.extent, domain.tile);
     (given.add(arguments), ...);
     given.launch();

@@ -57,20 +57,6 @@ namespace detail {
 template <class Kernel, class Extent>
 concept no_kernel_for = !kernel_for<Kernel, Extent>;
 
-// Has a launch run the lambda along one path, and not dozens. This rests on a promise that nothing checks: after its
-// first device branch the kernel uses no captured value, in an expression or in a plain `if`, and no plain variable of
-// it changes under a device condition. So it reads scalars into vals and views into pointers first, and calls no code
-// of a user's. With checks on it is like any other kernel.
-template <class Kernel>
-struct fixed_kernel : Kernel {
-  explicit fixed_kernel(const Kernel& kernel) : Kernel(kernel) {}
-};
-
-template <class Kernel>
-inline constexpr bool is_fixed_kernel = false;
-template <class Kernel>
-inline constexpr bool is_fixed_kernel<fixed_kernel<Kernel>> = true;
-
 // One lambda that runs code chosen at run time, as that of an expression does, is many kernels. A launch of this looks
 // only among those that were learned with the same `family`. That saves time; any number gives right results.
 template <class Kernel>
@@ -98,9 +84,9 @@ trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
       .kernel = std::addressof(kernel),
       .where = where,
       .checked = get_check(),
-      .is_fixed = is_fixed_kernel<Kernel> && !get_check(),
       .kernel_bytes = sizeof(Kernel),
       .family = detail::family_of(kernel),
+      .type_name = name_of_type<Kernel>(),
       .is_language_file = is_language_file<Kernel>};
 }
 

@@ -83,7 +83,8 @@ class tiled_index : public detail::tile_properties<D0, D1, D2> {
       : global(make(detail::ir::operation::global_index, on_host)),
         local(make(detail::ir::operation::local_index, on_host)),
         tile(make(detail::ir::operation::tile_index, on_host)),
-        tile_origin(detail::generated{}, [this](int d) { return tile[d] * tiled_index::tile_extent[d]; }) {}
+        tile_origin(detail::generated{},
+                    [this](int d) { return tile[d] * unnoted_components(tiled_index::tile_extent)[d]; }) {}
 
   // The same work-item of the tile that is `tiles` further along the first dimension.
   tiled_index(detail::generated /*tag*/, const tiled_index& from, const val<int>& tiles)
@@ -96,7 +97,7 @@ class tiled_index : public detail::tile_properties<D0, D1, D2> {
 
  private:
   static index<rank> make(detail::ir::operation op, const int* on_host) {
-    return detail::work_item_index<rank>(op, on_host, &tiled_index::tile_extent[0]);
+    return detail::work_item_index<rank>(op, on_host, unnoted_components(tiled_index::tile_extent));
   }
 };
 

@@ -29,6 +29,9 @@ set(users_of_opencl amp/runtime/backends.hpp amp/interop.hpp amp/clblast/routine
 # This one has OpenCL's types in the signatures that it offers to users.
 set(user_of_opencl_types amp/interop.hpp)
 
+# This one is OpenCL C in raw strings, and has no code.
+set(all_opencl_c amp/runtime/direct/builtin_text.hpp)
+
 set(most_files 22)
 
 function(layer_of header result)
@@ -103,6 +106,9 @@ endfunction()
 function(check_for_opencl header)
   file(READ "${include}/${header}" code)
   # Comments may speak of OpenCL, and strings hold the OpenCL C that is generated.
+  if(header STREQUAL all_opencl_c)
+    return()
+  endif()
   string(REGEX REPLACE "//[^\n]*|'(\\\\.|[^\\\\'\n])'|\"(\\\\.|[^\\\\\"\n])*\"" "" code "${code}")
   set(names "cl[A-Z]|CL_")
   if(NOT header STREQUAL user_of_opencl_types)

@@ -98,7 +98,7 @@ void require_equal(const char* algorithm, const extent<N>& a, const extent<N>& b
 inline accelerator_view place_among(std::initializer_list<accelerator_view> sources) {
   for (const accelerator_view& each : sources)
     if (!each.accelerator.is_emulated) return each;
-  return accelerator().default_view;
+  return default_view();
 }
 
 template <class... Views>
@@ -109,10 +109,7 @@ accelerator_view device_view_for(const Views&... views) {
 // Storage whose first contents do not matter.
 template <class T, int N>
 array_view<T, N> scratch(const accelerator_view& device_view, const extent<N>& shape) {
-  array<T, N> storage(shape, device_view);
-  const array_view<T, N> view(storage);
-  view.discard_data();
-  return view;
+  return {scratch_window<T>(shape, shared_queue_of(device_view)), device_view};
 }
 
 // What an algorithm can bear when its input and output share memory.

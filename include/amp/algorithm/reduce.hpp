@@ -1,7 +1,9 @@
 // `reduce` and `transform_reduce`: all the elements as one value.
 #pragma once
 
+#include <concepts>
 #include <functional>
+#include <type_traits>
 
 #include "amp/algorithm/arguments.hpp"
 #include "amp/algorithm/fold.hpp"
@@ -11,8 +13,13 @@ namespace detail::algorithms {
 
 template <class In, int N, class T, class Op, class Function>
 T transform_reduce(const array_view<const In, N>& in, const T& init, const Op& op, const Function& function) {
-  return fold_from(device_view_for(in), in.extent, init, op,
-                   [&](const index<N>& point) { return call<T>(function, in[point]); });
+  constexpr bool is_plain_sum = stands_for<Op, std::plus, T> && std::same_as<Function, std::identity>;
+  if constexpr (N == 1 && std::is_arithmetic_v<In> && std::is_arithmetic_v<T> && is_plain_sum) {
+    return fold_numbers<std::plus<>, std::identity>(in.extent, init, in);
+  } else {
+    return fold_from(device_view_for(in), in.extent, init, op,
+                     [&](const index<N>& point) { return call<T>(function, in[point]); });
+  }
 }
 
 }  // namespace detail::algorithms

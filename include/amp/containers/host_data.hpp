@@ -89,4 +89,12 @@ window<N> allocated_window(const extent<N>& shape, const std::shared_ptr<runtime
   return window<N>::dense(runtime::allocate(bytes, alignof(T), resident), sizeof(T), shape);
 }
 
+// The same, for an algorithm's own use. Its first contents mean nothing.
+template <class T, int N>
+window<N> scratch_window(const extent<N>& shape, const std::shared_ptr<runtime::queue>& resident) {
+  refuse_in_kernel("calling an algorithm");
+  const std::size_t bytes = dense_bytes(components(shape), sizeof(T));
+  return window<N>::dense(runtime::scratch(bytes, alignof(T), resident), sizeof(T), shape);
+}
+
 }  // namespace amp::detail

@@ -14,6 +14,7 @@
 #include "amp/containers/shape.hpp"
 #include "amp/containers/shift.hpp"
 #include "amp/extent.hpp"
+#include "amp/launch/view_argument.hpp"
 #include "amp/runtime/memory/memory.hpp"
 
 namespace amp::detail {
@@ -47,9 +48,10 @@ struct window {
   // From the first element to the end of the last.
   [[nodiscard]] std::size_t span_bytes() const {
     std::int64_t elements = 1;
+    const int* const sides = unnoted_components(shape);
     for (int d = 0; d < N; ++d) {
-      if (shape[d] == 0) return 0;
-      elements += (shape[d] - 1) * stride(d);
+      if (sides[d] == 0) return 0;
+      elements += (sides[d] - 1) * stride(d);
     }
     return static_cast<std::size_t>(moved ? elements + moved->reach() : elements) * element_bytes;
   }
@@ -91,18 +93,13 @@ struct window {
     return host::checked_element(first, inside ? position(at) : 0, inside, element, at[0].where);
   }
 
+  // Where the elements lie in the source, whose home is left out.
+  [[nodiscard]] trace::view_layout layout(bool writable) const {
+    return {nullptr, 0, offset(), span_bytes(), {unnoted_components(shape), rank}, strides, writable, first};
+  }
+
   [[nodiscard]] void* traced_element(const subscripts& at, trace::footprint element, bool writable) const {
-    trace::view_layout layout{source->current_home,
-                              source->home_bytes,
-                              source->home_offset + offset(),
-                              span_bytes(),
-                              components(shape),
-                              strides,
-                              writable,
-                              first};
-    if ((layout.first_byte & (element.alignment - 1)) != 0) {
-      reject("these elements need more alignment than the view that they were reinterpreted from was made with.");
-    }
+    trace::view_layout layout = launch::layout_in_home({source.get(), element, this->layout(writable)});
     if (!moved) return trace::view_element(layout, at, element);
     std::array<int, rank + 1> all_extents{moved->limit};
     std::array<std::int64_t, rank + 1> all_strides{moved->stride};

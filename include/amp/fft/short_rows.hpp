@@ -71,20 +71,29 @@ struct row_team {
     const int length = rows.extent[1];
     const auto tables =
         immortal<recent_values<int, row_plan<T>>>().get(length, [&] { return row_plan<T>::of(length); });
-    const auto kernel = [&](const tiled_index<lanes>& item) {
-      const device_stages<T> stages(tables->each_lane);
-      const val<const T*> turns = &tables->turns[val(0)];
-      const val<std::complex<T>*> row = &rows(item.tile[0], 0);
-      const val<T> sign = sign_of<T>(way);
-      const val<T> scale = as_argument(scale_of<T>(way, length));
-      transform_row<IsRagged>(item, stages, turns, row, sign, scale);
-    };
-    // Running the lambda along all its paths would take as long as a thousand rows of a thousand points.
-    parallel_for_each(device_view, extent<1>(rows.extent[0] * lanes).tile<lanes>(), fixed_kernel(kernel));
+    const short_plan<T>& plan = tables->each_lane;
+    immortal<row_kernel<IsRagged>>().run(device_view, extent<1>(rows.extent[0] * lanes), rows, plan.length,
+                                         plan.stages.extent[0], plan.stages, plan.places, plan.roots, tables->turns,
+                                         way == direction::forward ? T{1} : T{-1}, scale_of<T>(way, length));
   }
 
-  // All the kernel's branches are here, where no captured value can be reached, as `fixed_kernel` demands. So every
-  // parameter must be made of vals.
+  template <bool IsRagged>
+  struct row_transform {
+    void operator()(const tiled_index<lanes>& item, const array_view<std::complex<T>, 2>& rows, const val<int>& span,
+                    const val<int>& stage_count, const array_view<const stage>& stages,
+                    const array_view<const int>& places, const array_view<const std::complex<T>>& roots,
+                    const array_view<const T>& turns, const val<T>& sign, const val<T>& scale) const {
+      transform_row<IsRagged>(item, {span, stage_count, stages, places, roots}, &turns[val(0)], &rows(item.tile[0], 0),
+                              sign, scale);
+    }
+  };
+
+  // Running the lambda at each launch would take as long as a thousand rows of a thousand points.
+  template <bool IsRagged>
+  struct row_kernel {
+    const compiled_kernel<row_transform<IsRagged>> run{row_transform<IsRagged>()};
+  };
+
   template <bool IsRagged>
   static void transform_row(const tiled_index<lanes>& item, const device_stages<T>& stages, const val<const T*>& turns,
                             const val<std::complex<T>*>& row, const val<T>& sign, const val<T>& scale) {

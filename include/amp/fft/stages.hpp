@@ -13,18 +13,23 @@
 
 namespace amp::detail::fourier {
 
-// A `short_plan` as a kernel sees it. It must hold vals alone, since a `fixed_kernel` uses it after branching.
+// A `short_plan` as a kernel sees it.
 template <class T>
 class device_stages {
  public:
   const val<int> length;
 
   explicit device_stages(const short_plan<T>& from)
-      : length(as_argument(from.length)),
-        stage_count_(as_argument(from.stages.extent[0])),
-        stages_(&from.stages[val(0)]),
-        places_(&from.places[val(0)]),
-        roots_(&from.roots[val(0)]) {}
+      : device_stages(as_argument(from.length), as_argument(from.stages.extent[0]), from.stages, from.places,
+                      from.roots) {}
+
+  device_stages(const val<int>& points, const val<int>& stage_count, const array_view<const stage>& stages,
+                const array_view<const int>& places, const array_view<const std::complex<T>>& roots)
+      : length(points),
+        stage_count_(stage_count),
+        stages_(&stages[val(0)]),
+        places_(&places[val(0)]),
+        roots_(&roots[val(0)]) {}
 
   // Where a point must be before `run`. Afterwards the results are in order.
   [[nodiscard]] val<int> place_of(const val<int>& point) const { return places_[point]; }

@@ -54,6 +54,7 @@ struct binding {
   trace::runner runs;
   trace::replayer replay;
   std::shared_ptr<specialisation> specialised;
+  std::shared_ptr<const trace::replay_plan> plan;  // The one that the lambda followed.
   outside_watch outside;
   std::size_t versions_seen = 0;  // How many the kernel had been given when the search began.
   bool proved = false;            // The lambda was compared with the specialisation along every path.
@@ -70,6 +71,10 @@ AMP_DETAIL_API void bind(const domain& items, const trace::kernel_call& call, bi
 
 // The same, but for such a kernel it warns, once, and gives false.
 AMP_DETAIL_API bool bind_or_warn(const domain& items, const trace::kernel_call& call, binding& into);
+
+// Lowers a graph. Throws kernel_error.
+AMP_DETAIL_API std::shared_ptr<specialisation> specialise(trace::graph learned, const domain& items,
+                                                          source_position where);
 
 // Makes every kernel be learned afresh, so that a test does not depend on those before it.
 AMP_DETAIL_API void forget_specialisations();

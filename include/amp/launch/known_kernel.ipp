@@ -14,10 +14,12 @@
 
 #include "amp/launch/checks.hpp"
 #include "amp/launch/known_kernel.hpp"
+#include "amp/launch/remembered_values.hpp"
 #include "amp/launch/test_hooks.hpp"
 #include "amp/support/process/process.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/slow_notice.hpp"
+#include "amp/trace/graph/changed_values.hpp"
 #include "amp/trace/learn.hpp"
 #include "amp/trace/lower.hpp"
 
@@ -57,17 +59,35 @@ inline kernel_error outside_write(source_position launch) {
           "array_view instead."};
 }
 
+AMP_DETAIL_API std::shared_ptr<specialisation> specialise(trace::graph learned, const domain& items,
+                                                          source_position where) {
+  ir::kernel blank;
+  blank.name = kernel_name(where);
+  blank.rank = static_cast<int>(items.extent.size());
+  blank.tile.assign(items.tile.begin(), items.tile.end());
+  auto [code, memories, inputs] = trace::lower(learned, blank, where);
+  auto made = std::make_shared<specialisation>();
+  made->learned = std::move(learned);
+  made->code = std::move(code);
+  made->memories = std::move(memories);
+  made->inputs = std::move(inputs);
+  if (ir::contains_operation(made->code.body, ir::operation::check)) made->checks = passes::expand_checks(made->code);
+  return made;
+}
+
 class known_kernel {
  public:
   // Not inlined, so that the launching code's variables are all above its frame.
   AMP_DETAIL_NOINLINE void bind(const domain& items, const trace::kernel_call& call, binding& into) {
+    const profile_scope timed("replay", call.where);
     const bool watches = call.checked || watches_outside_;
     const std::size_t target_bytes = call.checked || versions_made_ == 0 ? 512 : 64;
     into.outside.start(call, stack_position(), std::as_bytes(std::span(&into, 1)), watches ? target_bytes : 0);
     if (!find(call, into)) {
       const std::lock_guard only_learner(learning_);
       // Another thread may have been learning the same.
-      if (versions_made_ == into.versions_seen || !find(call, into)) learn_or_give_up(items, call, into);
+      if ((versions_made_ == into.versions_seen || !find(call, into)) && !adapt(items, call, into))
+        learn_or_give_up(items, call, into);
     }
     if (into.specialised->inputs) into.replay.supply(*into.specialised->inputs, into.runs.record.memories);
     report_outside_write(call, into);
@@ -129,6 +149,7 @@ class known_kernel {
         continue;
       }
       into.specialised = known->specialised;
+      into.plan = {known, &known->plan};
       into.proved = known->plan.complete;
       if (position > 0) {
         const std::lock_guard guard(listing_);
@@ -158,8 +179,8 @@ class known_kernel {
   // `into.specialised`, if any, is a specialisation that the lambda kept to for as long as its frames let that be
   // checked.
   void learn(const domain& items, const trace::kernel_call& call, binding& into) {
-    const source_position changed_near = into.replay.mismatch.file != nullptr ? into.replay.mismatch : call.where;
-    const profile_scope timed("trace", to_string(call.where));
+    const source_position changed_near = latest_mismatch(call, into);
+    const profile_scope timed("trace", call.where);
     const slow_notice notice(call.where, build_step::learning);
     const trace::learned_kernel learned = trace::learn(into.runs, call, hooks().budget_divisor, hooks().reads_frames);
     if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
@@ -167,38 +188,76 @@ class known_kernel {
     into.proved = learned.outcome == trace::verdict::proved;
     if (into.specialised != nullptr && add_version(learned, call, into, nullptr)) return;
 
-    into.specialised = std::make_shared<specialisation>();
-    const std::shared_ptr<specialisation> replaced = generalise(learned.flow, into.specialised->learned);
-    lower(*into.specialised, items, call.where);
+    trace::graph served;
+    const std::shared_ptr<specialisation> replaced = generalise(learned.flow, served);
+    into.specialised = specialise(with_remembered_values(std::move(served), call), items, call.where);
     if (!add_version(learned, call, into, replaced)) throw trace::unrepeatable(call.where);
-    if (++times_learned_ == suspicious_relearnings) warn_of_rebuilds(call.where, replaced != nullptr, changed_near);
+    count_rebuild(call, replaced != nullptr, changed_near);
   }
 
-  static void lower(specialisation& specialised, const domain& items, source_position where) {
-    ir::kernel blank;
-    blank.name = kernel_name(where);
-    blank.rank = static_cast<int>(items.extent.size());
-    blank.tile.assign(items.tile.begin(), items.tile.end());
-    auto [code, memories, inputs] = trace::lower(specialised.learned, blank, where);
-    specialised.code = std::move(code);
-    specialised.memories = std::move(memories);
-    specialised.inputs = std::move(inputs);
-    if (ir::contains_operation(specialised.code.body, ir::operation::check))
-      specialised.checks = passes::expand_checks(specialised.code);
+  // Tries whether the lambda still follows the latest version, but for values that are built into that. If so they
+  // become parameters, with no learning: the version's plan is what would have checked them, had they always been.
+  bool adapt(const domain& items, const trace::kernel_call& call, binding& into) {
+    const std::shared_ptr<const version> latest = version_at(0);
+    if (latest == nullptr || into.specialised != nullptr) return false;
+    if (!latest->plan.complete && latest->plan.checks.paths.empty()) return false;  // It was learned without frames.
+    const source_position changed_near = latest_mismatch(call, into);
+    const trace::graph& old = latest->specialised->learned;
+    trace::replay_plan plan = latest->plan;
+    trace::graph fresh = trace::with_all_values_free(old);
+    plan.find_variable_events(fresh);
+    if (!into.replay.follows(into.runs, call, fresh, plan)) return false;
+
+    const profile_scope timed("trace", call.where);
+    trace::for_each_host_value(fresh, [&](trace::event& each, std::int32_t& parameter) {
+      each.bits = into.replay.arguments[static_cast<std::size_t>(std::exchange(parameter, trace::literal))];
+    });
+    std::optional<trace::graph> both = trace::generaliser(old, fresh).run();
+    if (!both) return false;
+    trace::graph served = with_remembered_values(std::move(*both), call);
+    plan.find_variable_events(served);
+    if (!into.replay.follows(into.runs, call, served, plan)) return false;
+    try {
+      into.specialised = specialise(std::move(served), items, call.where);
+    } catch (const kernel_error&) {
+      return false;  // Learning will say why, and knows what to do then.
+    }
+    into.proved = plan.complete;
+    list(std::move(plan), into, latest->specialised);
+    count_rebuild(call, true, changed_near);
+    return true;
+  }
+
+  static source_position latest_mismatch(const trace::kernel_call& call, const binding& into) {
+    return into.replay.mismatch.file != nullptr ? into.replay.mismatch : call.where;
+  }
+
+  void count_rebuild(const trace::kernel_call& call, bool same_shape, source_position changed_near) {
+    if (++times_learned_ == suspicious_relearnings) warn_of_rebuilds(call.where, same_shape, changed_near);
+  }
+
+  static trace::graph with_remembered_values(trace::graph learned, const trace::kernel_call& call) {
+    if (call.type_name == nullptr || !hooks().remembers_values) return learned;
+    return remembered_values(call.type_name, call.where).merge(learned);
   }
 
   // Lists `into.specialised` with a plan from what was just learned, if the lambda follows that.
   bool add_version(const trace::learned_kernel& learned, const trace::kernel_call& call, binding& into,
                    const std::shared_ptr<specialisation>& replaced) {
-    std::optional<trace::replay_plan> plan = learned.plan_for(into.specialised->learned, call.is_fixed);
+    std::optional<trace::replay_plan> plan = learned.plan_for(into.specialised->learned);
     if (!plan || !into.replay.first_follows(into.runs, call, into.specialised->learned, *plan)) return false;
-    auto added = std::make_shared<const version>(version{into.specialised, std::move(*plan)});
+    list(std::move(*plan), into, replaced);
+    return true;
+  }
+
+  void list(trace::replay_plan plan, binding& into, const std::shared_ptr<specialisation>& replaced) {
+    auto added = std::make_shared<const version>(version{into.specialised, std::move(plan)});
+    into.plan = {added, &added->plan};
     const std::lock_guard guard(listing_);
     std::erase_if(versions_, [&](const auto& each) { return each->specialised == replaced; });
     versions_.insert(versions_.begin(), std::move(added));
     if (versions_.size() > most_versions) versions_.pop_back();
     ++versions_made_;
-    return true;
   }
 
   // Makes `result` serve a known specialisation's launches as well as this one, if one has the same shape, and gives

@@ -6,7 +6,12 @@
 #include "amp/launch/domain.hpp"
 #include "amp/runtime/types.hpp"
 #include "amp/support/config.hpp"
+#include "amp/support/function_ref.hpp"
 #include "amp/trace/record/types.hpp"
+
+namespace amp::detail::codegen {
+struct generated_kernel;
+}
 
 namespace amp::detail::launch {
 
@@ -23,6 +28,22 @@ AMP_DETAIL_API runtime::queue& queue_for(runtime::queue* asked);
 struct workspace;
 AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
                                     const runtime::buffer_argument* report = nullptr);
+
+// Launches whatever `bind` puts in a binding. If only the host can run it, this calls `before_host` and gives false.
+struct binding;
+AMP_DETAIL_API bool run_bound(runtime::queue* queue, const domain& items, source_position where,
+                              function_ref<void(binding&)> bind, function_ref<void(binding&)> before_host);
+
+// What a launch would run.
+struct inspection {
+  const runtime::device_info& device;
+  const trace::kernel_call& call;  // As it is traced for that device.
+  binding& bound;
+  const codegen::generated_kernel& generated;
+};
+
+AMP_DETAIL_API void inspect(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
+                            function_ref<void(const inspection&)> look);
 
 // Runs on the host and then on the queue, from the same data. Describes the first element that differs, if one does.
 AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, const trace::kernel_call& call,

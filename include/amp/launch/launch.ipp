@@ -55,6 +55,7 @@ inline trace::kernel_call fitted(trace::kernel_call call, const runtime::device_
 inline codegen::generated_kernel generate_code(const specialisation& specialised, const codegen::target& target,
                                                int variant, source_position where) {
   const slow_notice notice(where, build_step::generating);
+  const profile_scope timed("generate", where);
   passes::pass_printer printer;
   return codegen::generate(specialised.code, target, variant, dumps_ir() ? &printer : nullptr);
 }
@@ -121,7 +122,7 @@ inline runtime::queue& begin(runtime::queue* queue, const domain& items, source_
 }
 
 inline void run_on_host(const domain& items, const trace::kernel_call& call) {
-  const profile_scope timed("kernel", profiling() ? to_string(call.where) : "");
+  const profile_scope timed("kernel", call.where);
   counters().launches.add();
   host::run(items.extent, items.tile, call);
 }
@@ -155,6 +156,7 @@ inline bool run_on_device(runtime::queue& queue, const domain& items, source_pos
 }
 
 AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call) try {
+  const profile_scope timed("launch", call.where);
   const default_floating_point kernel_arithmetic;
   runtime::queue& chosen = begin(queue, items, call.where);
   const runtime::device_info& device = runtime::info_of(chosen);
@@ -173,17 +175,42 @@ AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace:
   throw_out_of_memory(call.where);
 }
 
-AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call) try {
+AMP_DETAIL_API bool run_bound(runtime::queue* queue, const domain& items, source_position where,
+                              function_ref<void(binding&)> bind, function_ref<void(binding&)> before_host) try {
+  const profile_scope timed("launch", where);
+  const default_floating_point kernel_arithmetic;
+  runtime::queue* chosen = &begin(queue, items, where);
+  const runtime::stable_homes stable;
+  const borrowed_workspace work;
+  bind((*work).bound);
+  for (; !runtime::info_of(*chosen).is_host; chosen = &runtime::without_direct(*chosen)) {
+    if (run_on_device(*chosen, items, where, *work)) return true;
+  }
+  before_host((*work).bound);
+  return false;
+} catch (const std::bad_alloc&) {
+  throw_out_of_memory(where);
+}
+
+AMP_DETAIL_API void inspect(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
+                            function_ref<void(const inspection&)> look) try {
   const default_floating_point kernel_arithmetic;
   const runtime::device_info& device = runtime::info_of(begin(queue, items, call.where));
   const codegen::target target = target_for(device);
+  const trace::kernel_call traced = fitted(call, device, target);
   const runtime::stable_homes stable;
   binding bound;
-  launch::bind(items, fitted(call, device, target), bound);
+  launch::bind(items, traced, bound);
   const int variant = codegen::variant_for(items.extent, !items.tile.empty(), target);
-  return generate_code(*bound.specialised, target, variant, call.where).source;
+  look({device, traced, bound, generate_code(*bound.specialised, target, variant, call.where)});
 } catch (const std::bad_alloc&) {
   throw_out_of_memory(call.where);
+}
+
+AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call) {
+  std::string source;
+  inspect(queue, items, call, [&](const inspection& found) { source = found.generated.source; });
+  return source;
 }
 
 AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call) try {

@@ -15,6 +15,9 @@ struct test_hooks {
   // Off, kernels are learned as on a processor whose frames the tracer cannot read.
   std::atomic<bool> reads_frames = true;
 
+  // Off, a kernel is not affected by the values that it had in other processes.
+  std::atomic<bool> remembers_values = true;
+
   // Makes a kernel that is built from now on write past the cache, which a small launch would not.
   std::atomic<bool> always_streams = false;
 

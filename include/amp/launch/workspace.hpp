@@ -42,6 +42,7 @@ class borrowed_workspace {
 
   ~borrowed_workspace() {
     held_->bound.specialised.reset();
+    held_->bound.plan.reset();
     const trace::recorder& record = held_->bound.runs.record;
     const bool keep = record.events.capacity() * sizeof(trace::event) + record.elements.reserved_bytes() < kept_bytes;
     const std::lock_guard guard(pool_.mutex);

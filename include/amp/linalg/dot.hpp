@@ -12,8 +12,12 @@ namespace detail::linalg {
 template <class T, int N>
 T dot(const array_view<const T, N>& x, const array_view<const T, N>& y) {
   require_equal("dot", x.extent, y.extent);
-  return fold_from(device_view_for(x, y), x.extent, T{}, std::plus<>{},
-                   [&](const index<N>& point) { return x[point] * y[point]; });
+  if constexpr (N == 1) {
+    return fold_numbers<std::plus<>, std::multiplies<>>(x.extent, T{}, x, y);
+  } else {
+    return fold_from(device_view_for(x, y), x.extent, T{}, std::plus<>{},
+                     [&](const index<N>& point) { return x[point] * y[point]; });
+  }
 }
 
 }  // namespace detail::linalg

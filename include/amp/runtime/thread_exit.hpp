@@ -10,13 +10,17 @@
 
 #include "amp/runtime/backend/queue.hpp"
 #include "amp/runtime/backend/stream.hpp"
+#include "amp/runtime/process/last_work.hpp"
 
 namespace amp::detail::runtime {
 
 // When the main thread ends, so does the process: it waits for the work of all threads.
 inline const bool drains_when_main_ends = [] {
   struct drain_on_destruction {
-    ~drain_on_destruction() { queue::drain_all(); }
+    ~drain_on_destruction() {
+      queue::drain_all();
+      immortal<last_work>().run();
+    }
   };
   static thread_local const drain_on_destruction guard;
   return true;

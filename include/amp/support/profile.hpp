@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "amp/support/config.hpp"
+#include "amp/support/source_position.hpp"
 
 namespace amp {
 
@@ -22,6 +23,7 @@ AMP_DETAIL_API bool profiling();
 class profile_scope {
  public:
   AMP_DETAIL_API profile_scope(const char* category, std::string_view name);
+  AMP_DETAIL_API profile_scope(const char* category, source_position name);
   AMP_DETAIL_API ~profile_scope();
   profile_scope(const profile_scope&) = delete;
   profile_scope& operator=(const profile_scope&) = delete;

@@ -21,6 +21,11 @@ AMP_DETAIL_API profile_scope::profile_scope(const char* category, std::string_vi
   start_ = timeline::now();
 }
 
+AMP_DETAIL_API profile_scope::profile_scope(const char* category, source_position name)
+    : profile_scope(category, std::string_view()) {
+  if (category_ != nullptr) name_ = to_string(name);
+}
+
 AMP_DETAIL_API profile_scope::~profile_scope() {
   if (category_ != nullptr) immortal<timeline>().add_on_this_thread(category_, name_, {start_, timeline::now()});
 }

@@ -39,8 +39,8 @@ struct learned_kernel {
   // The plan for comparing later launches with `served`. That may be `flow`, a more general graph, or the graph of an
   // earlier launch that no longer fits. The plan pairs each edge of `served` with each that was learned for the same
   // decisions, so following it finds any difference between the two.
-  [[nodiscard]] std::optional<replay_plan> plan_for(const graph& served, bool is_fixed) const {
-    if (auto plan = plan_by_paths(served, is_fixed)) return plan;
+  [[nodiscard]] std::optional<replay_plan> plan_for(const graph& served) const {
+    if (auto plan = plan_by_paths(served)) return plan;
     const std::optional<graph> both = product_of(routes(findings ? findings->states : flow), routes(served));
     if (!both) return std::nullopt;
     replay_plan plan = findings ? findings->plan : replay_plan{pair_cover(routes(served)).paths()};
@@ -86,7 +86,7 @@ class frame_learner {
     const auto passes = [this](const path& tried) { return agrees(tried); };
     learned.outcome = test_suite(learned.flow, runs_, budget_divisor_, passes).run_briefly();
     if (learned.outcome != verdict::refuted) {
-      if (plan_by_paths(learned.flow, false)) return learned;
+      if (plan_by_paths(learned.flow)) return learned;
       if (learned.outcome == verdict::tested) {
         look_for_hidden_counters(learned.flow);
         look_for_hidden_tallies(learned.flow);
@@ -101,7 +101,7 @@ class frame_learner {
   }
 
   void look_for_hidden_counters(const graph& flow) {
-    if (runs_.is_fixed() || flow.states() > most_states_for_cycles) return;
+    if (flow.states() > most_states_for_cycles) return;
     const routes map(flow);
     const std::size_t end = runs_.events_run + search_budget / budget_divisor_;
     runs_.watch(watching::for_learning);
@@ -115,7 +115,6 @@ class frame_learner {
   }
 
   void look_for_hidden_tallies(const graph& flow) {
-    if (runs_.is_fixed()) return;
     const routes map(flow);
     hidden_tally_search search(runs_, explorer_.seen.sites, flow, map);
     const std::size_t end = runs_.events_run + search_budget / budget_divisor_;
@@ -189,7 +188,7 @@ inline learned_kernel learn_with(runner& runs, const kernel_call& call, naming n
   }
   runs.start(call, names);
   auto [flow, outcome] = blind_learner(runs, budget_divisor).learn();
-  const bool is_doubtful = reads_frames && !plan_by_paths(flow, false);
+  const bool is_doubtful = reads_frames && !plan_by_paths(flow);
   return {std::move(flow), outcome, {}, is_doubtful ? unaccounted_state(call.where) : ""};
 }
 

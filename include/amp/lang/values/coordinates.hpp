@@ -60,8 +60,11 @@ class coordinates {
   template <class Make>
   constexpr coordinates(generated /*tag*/, Make make) : coordinates(make, std::make_integer_sequence<int, N>()) {}
 
-  constexpr Component& operator[](int dimension) { return components_[dimension]; }
-  constexpr const Component& operator[](int dimension) const { return components_[dimension]; }
+  constexpr Component& operator[](int dimension) { return note_read(), components_[dimension]; }
+  constexpr const Component& operator[](int dimension) const { return note_read(), components_[dimension]; }
+
+  // For the library's own reads, where the tracer is told of the numbers anyway.
+  friend constexpr const Component* unnoted_components(const coordinates& of) { return of.components_; }
 
 #define AMP_DETAIL_SCALAR_OPERATOR(symbol)                                                         \
   friend constexpr Derived& operator symbol##=(Derived& a, Component b) { return a = a symbol b; } \
@@ -94,6 +97,10 @@ class coordinates {
   friend constexpr Derived operator--(Derived& a, int) { return std::exchange(a, a - 1); }
 
  private:
+  static constexpr void note_read() {
+    if (std::same_as<Component, int> && !std::is_constant_evaluated()) trace::has_read_layout() = true;
+  }
+
   template <class Make, int... Dimension>
   constexpr coordinates(Make& make, std::integer_sequence<int, Dimension...> /*all*/)
       : components_{component(make, Dimension)...} {}

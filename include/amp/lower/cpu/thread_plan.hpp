@@ -26,6 +26,8 @@
 
 namespace amp::detail::passes {
 
+inline constexpr int fewest_tile_lanes = 4;
+
 // Each lane needs its own copy of the private arrays, so a kernel with large ones gets a single lane.
 inline int lanes_that_fit(const ir::kernel& kernel, int lanes) {
   const std::size_t bytes = bytes_used(kernel, ir::address_space::item);
@@ -56,15 +58,15 @@ inline void build_chunk_thread(ir::kernel& kernel, launch_plan& plan, const targ
 
 // Makes a tiled kernel into one that runs a whole tile, and records in `plan` how.
 inline void build_tile_thread(ir::kernel& kernel, launch_plan& plan, const target& cpu, pass_observer& observer) {
-  constexpr int fewest_lanes = 4;
   // The lanes follow the tile's last dimension or, if that is too short for a vector, its longest.
   const auto longest = std::max_element(kernel.tile.begin(), kernel.tile.end());
   const int columns =
-      kernel.tile.back() >= fewest_lanes ? kernel.rank - 1 : static_cast<int>(longest - kernel.tile.begin());
+      kernel.tile.back() >= fewest_tile_lanes ? kernel.rank - 1 : static_cast<int>(longest - kernel.tile.begin());
   const int width = kernel.tile[static_cast<std::size_t>(columns)];
 
   int lanes = lanes_that_fit(kernel, choose_lanes(kernel, cost_estimate(kernel, columns), cpu.native_float_lanes));
-  lanes = width < fewest_lanes ? 1 : std::min(lanes, static_cast<int>(std::bit_ceil(static_cast<unsigned>(width))));
+  lanes =
+      width < fewest_tile_lanes ? 1 : std::min(lanes, static_cast<int>(std::bit_ceil(static_cast<unsigned>(width))));
   // A width such as 24 divides into groups of 8, which need no mask.
   if (lanes == most_lanes && width % most_lanes == most_lanes / 2) lanes /= 2;
   plan.lanes = lanes;

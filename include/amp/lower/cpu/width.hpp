@@ -124,13 +124,16 @@ inline bool may_wait_for_others(const ir::kernel& kernel) {
   });
 }
 
+// PoCL 3.1 takes 0.15 s to build a check and its masked access in vectors, and under 0.01 s without them. The smallest
+// kernel takes it 0.5 s.
+inline bool has_many_checks(const ir::kernel& kernel) {
+  constexpr std::size_t most_vector_checks = 4;
+  return count_checks(kernel) > most_vector_checks;
+}
+
 // Aims at two of the device's own vectors, so that work on one hides the latency of the other.
 inline int choose_lanes(const ir::kernel& kernel, const cost_estimate& costs, int native_float_lanes) {
-  // PoCL 3.1 takes 0.15 s to build a check and its masked access in vectors, and under 0.01 s without them. The
-  // smallest kernel takes it 0.5 s.
-  constexpr std::size_t most_vector_checks = 4;
-  if (count_checks(kernel) > most_vector_checks) return 1;
-  if (may_wait_for_others(kernel) || !costs.favours_vectors()) return 1;
+  if (has_many_checks(kernel) || may_wait_for_others(kernel) || !costs.favours_vectors()) return 1;
   // Where each lane walks a row of its own, the rows' lines may all map to one set of the cache, which has eight ways.
   if (kernel.tile.empty() && costs.mostly_walks_rows()) return most_lanes / 2;
   const int native = costs.is_mostly_double() ? native_float_lanes / 2 : native_float_lanes;

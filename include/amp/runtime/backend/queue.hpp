@@ -56,14 +56,12 @@ class queue {
   // The twin, if it has been made.
   [[nodiscard]] queue* existing_twin() const { return existing_twin_.load(std::memory_order_acquire); }
 
-  // From now on the twin runs all the work, so that the application's own commands on it keep their place in line.
-  void give_way_to_twin() {
-    if (connected_ && !has_given_way_) finish(stream_->last());
-    has_given_way_ = twin() != nullptr;
-  }
+  // From now on the twin runs all the work of this queue's device, on any queue. An application's own commands then
+  // keep their place in line, and a launch that depends on one is queued behind it and does not block.
+  inline void give_way_to_twin();
 
   // The queue on which new work should go.
-  [[nodiscard]] queue& serving() { return has_given_way_ ? *existing_twin() : *this; }
+  [[nodiscard]] inline queue& serving();
 
   void flush() {
     if (queue* const other = existing_twin()) other->flush();
@@ -127,7 +125,6 @@ class queue {
   std::atomic<bool> connected_;
   std::unique_ptr<queue> twin_;
   std::atomic<queue*> existing_twin_{nullptr};
-  std::atomic<bool> has_given_way_{false};
 };
 
 // Never destroyed, since accelerators and contexts refer to it.
@@ -155,6 +152,7 @@ class device {
 
   const device_info info;
   queue default_queue{*this, false};
+  std::atomic<bool> has_given_way{false};  // See `queue::give_way_to_twin`.
 
  protected:
   // What `current_context` last gave, or null.
@@ -179,6 +177,18 @@ inline queue* queue::twin() {
   if (!twin_) twin_ = std::move(made);
   existing_twin_.store(twin_.get(), std::memory_order_release);
   return twin_.get();
+}
+
+inline void queue::give_way_to_twin() {
+  if (twin() == nullptr) return;
+  owner.has_given_way = true;
+  static_cast<void>(serving());
+}
+
+inline queue& queue::serving() {
+  if (!owner.has_given_way) return *this;
+  if (connected_) finish(stream_->last());
+  return *twin();
 }
 
 inline void queue::connect() {

@@ -16,6 +16,7 @@
 #include "amp/runtime/backend/context.hpp"
 #include "amp/support/process/floating_point.hpp"
 #include "amp/support/process/fork.hpp"
+#include "amp/support/profile.hpp"
 #include "amp/support/timeline.hpp"
 
 namespace amp::detail::runtime {
@@ -169,6 +170,7 @@ inline bool command::succeeds() const {
   if (is_known_done()) return true;
   if (drivers_are_inherited()) return false;
   const default_floating_point if_kernels_run_here;
+  const profile_scope timed("wait", "wait");
   await();
   if (on->owner->is_lost()) return false;  // A driver that has reset its device may report success for anything.
   on->note_finished(number);

@@ -42,6 +42,9 @@ inline constexpr std::string_view unary_maths =
     "tan tanh tgamma ";
 inline constexpr std::string_view binary_maths = " atan2 fdim fmod hypot nextafter pow remainder ";
 
+// These miss OpenCL's bounds in libmvec, or all but: 2.9 units in the last place for 2, and 3.9, 3.1 and 2.9 for 3.
+inline constexpr std::string_view too_rough_in_libmvec = " cbrtf logf exp expm1 ";
+
 struct definition {
   std::string_view name;  // Of a function or, after '#', of text that several functions share.
   std::string_view text;

@@ -101,7 +101,8 @@ class builtins {
     const std::string count = std::to_string(operands), each_a_vector(static_cast<std::size_t>(operands), 'v');
     const auto define_for = [&](const std::string& type, const std::string& lanes, const std::string& scalar) {
       const std::string vector = "_ZGVdN" + lanes + each_a_vector + '_' + scalar;  // The name of its AVX2 form.
-      const bool has_vector = native_float_lanes() >= 8 && link(immortal<vector_maths>().file_of(vector));
+      const bool has_vector = native_float_lanes() >= 8 && !is_listed(scalar, builtin_text::too_rough_in_libmvec) &&
+                              link(immortal<vector_maths>().file_of(vector));
       if (!has_vector) link(immortal<scalar_maths>().file_of(scalar));
       text_ += (has_vector ? "FROM_LIBMVEC" : "FROM_LIBM") + count + '(' + name + ", " + type + ", " + lanes + ", \"" +
                (has_vector ? vector : scalar) + "\")\n";

@@ -95,7 +95,7 @@ class home {
     if (owner->works_in_place() && get_zero_copy()) {
       return replicas_.emplace_back(replica{owner, owner->wrap(host, bytes), on_host});
     }
-    return add_copy(owner, owner->allocate(bytes, /*zeroed=*/!is_callers_memory()));
+    return add_copy(owner, owner->allocate(bytes, /*zeroed=*/starts_as_zeros_));
   }
 
   // Makes an application's buffer the one current copy. The application may have queued commands of its own on
@@ -183,6 +183,12 @@ class home {
   void set_holders(const region& part, locations holders) {
     if (holders != on_host) revoke_host_access();
     part.for_each_run([&](byte_range run) { validity_.assign(run, holders); });
+  }
+
+  // Declares that any copy of `part` will do, whatever it holds.
+  void discard(const region& part) {
+    set_holders(part, everywhere);
+    if (part.bytes() == bytes) starts_as_zeros_ = false;
   }
 
   // Declares the copies on devices stale wherever the host's is current.
@@ -299,6 +305,7 @@ class home {
   }
 
   zeroed_memory storage_;
+  bool starts_as_zeros_ = !is_callers_memory();  // Whether a new copy on a device has to be zeroed.
   validity_map validity_;
   std::list<replica> replicas_;
   use_list uses_;

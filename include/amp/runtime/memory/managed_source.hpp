@@ -37,7 +37,7 @@ class managed_source : public attached_source {
   }
 
   const origin from;
-  const std::shared_ptr<queue> own_queue;  // The queue of an array or an adopted buffer. Null for other sources.
+  std::shared_ptr<queue> own_queue;  // The queue of an array or an adopted buffer. Null for other sources.
 
  private:
   // Writes back, and leaves the home. Gives the home if no other source lies in it.

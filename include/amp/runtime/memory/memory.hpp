@@ -19,6 +19,10 @@ namespace amp::detail::runtime {
 AMP_DETAIL_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t alignment,
                                                 std::shared_ptr<queue> own_queue = {});
 
+// The same, for a short use and with any contents. It may have more than `bytes`.
+AMP_DETAIL_API std::shared_ptr<source> scratch(std::size_t bytes, std::size_t alignment,
+                                               std::shared_ptr<queue> own_queue);
+
 // The caller's memory. Writes back what other views have pending there, then takes the host's contents as current.
 AMP_DETAIL_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std::size_t alignment);
 

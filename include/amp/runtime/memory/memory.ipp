@@ -10,6 +10,7 @@
 #include "amp/runtime/memory/managed_source.hpp"
 #include "amp/runtime/memory/memory.hpp"
 #include "amp/runtime/memory/registry.hpp"
+#include "amp/runtime/memory/scratch_pool.hpp"
 #include "amp/runtime/process/background.hpp"
 #include "amp/support/allocation.hpp"
 #include "amp/support/process/fork.hpp"
@@ -110,8 +111,18 @@ AMP_DETAIL_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t a
                                                 std::shared_ptr<queue> own_queue) {
   if (own_queue) check_allocation(bytes, own_queue->owner.info);
   auto made = std::make_shared<managed_source>(origin::library, std::move(own_queue));
-  immortal<registry>().allocate(*made, bytes, alignment);
+  try {
+    immortal<registry>().allocate(*made, bytes, alignment);
+  } catch (const out_of_memory&) {
+    immortal<scratch_pool>().clear();
+    immortal<registry>().allocate(*made, bytes, alignment);
+  }
   return made;
+}
+
+AMP_DETAIL_API std::shared_ptr<source> scratch(std::size_t bytes, std::size_t alignment,
+                                               std::shared_ptr<queue> own_queue) {
+  return immortal<scratch_pool>().lend(bytes, alignment, std::move(own_queue));
 }
 
 AMP_DETAIL_API std::shared_ptr<source> borrow(const void* host, std::size_t bytes, std::size_t alignment) {
@@ -174,7 +185,7 @@ AMP_DETAIL_API void refresh(source& of, const region& part) {
 AMP_DETAIL_API void discard(source& of, const region& part) {
   managed_source& whole = managed_source::of(of);
   const locked_home current(whole);
-  current->set_holders(whole.in_home(part), everywhere);
+  current->discard(whole.in_home(part));
 }
 
 AMP_DETAIL_API void copy(const copy_end& from, const copy_end& to) {

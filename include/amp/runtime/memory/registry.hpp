@@ -18,6 +18,7 @@
 #include "amp/runtime/process/shutdown.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/process/process.hpp"
+#include "amp/support/profile.hpp"
 
 namespace amp::detail::runtime {
 
@@ -76,6 +77,7 @@ class registry {
 
   // Gives `first` a new home in zeroed memory of the library's own.
   void allocate(attached_source& first, std::size_t bytes, std::size_t alignment) {
+    const profile_scope timed("memory", "allocate");
     alignment = std::max(alignment, storage_alignment);
     // calloc leaves large blocks to the system's lazily zeroed pages, so data that stays on a device costs no RAM.
     std::size_t space = bytes + alignment;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "amp/runtime/launch.hpp"
 #include "amp/runtime/memory/region.hpp"
 #include "amp/runtime/memory/source.hpp"
 #include "amp/runtime/opencl/api.hpp"
@@ -13,6 +14,11 @@ namespace amp::detail::runtime::opencl {
 
 // The queue itself or, if its device is direct, its twin. Throws if that is not an OpenCL driver's.
 AMP_DETAIL_API std::shared_ptr<queue> driver_queue_of(const std::shared_ptr<queue>& target);
+
+// The queue that runs hand-written kernels for `target`, which a direct device leaves to its twin.
+inline std::shared_ptr<queue> queue_for_source(const std::shared_ptr<queue>& target) {
+  return info_of(*target).is_direct ? driver_queue_of(target) : target;
+}
 
 AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native);
 

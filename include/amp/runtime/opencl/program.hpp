@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -17,6 +18,7 @@
 #include "amp/runtime/opencl/driver_scope.hpp"
 #include "amp/runtime/opencl/first_launch.hpp"
 #include "amp/runtime/opencl/launch_guard.hpp"
+#include "amp/runtime/process/last_work.hpp"
 #include "amp/runtime/process/shutdown.hpp"
 #include "amp/support/process/process.hpp"
 #include "amp/support/profile.hpp"
@@ -30,13 +32,15 @@ class program final : public runtime::program {
  public:
   program(context& owner, const std::string& source, const std::string& name, const std::string& label)
       : runtime::program(label, owner.id),
+        name_(name),
         cache_folder_(owner.info.quirks.may_abort_compiling ? "" : get_cache_directory()) {
     const driver_build_scope building(label, build_step::building);
-    if (owner.info.quirks.confuses_kernel_copies) guard = &immortal<launch_guards>().of(source);
+    const std::string nameless = without_kernel_name(source, name);
+    if (owner.info.quirks.confuses_kernel_copies) guard = &immortal<launch_guards>().of(nameless);
     const std::string options =
         build_options(owner) + (owner.info.quirks.needs_optimiser_off ? " -cl-opt-disable" : "");
-    if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + '\n' + source;
-    is_from_disk_cache = !cache_folder_.empty() && load(owner, options, name);
+    if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + "\nname and binary of\n" + nameless;
+    is_from_disk_cache = !cache_folder_.empty() && load(owner, options);
     if (!is_from_disk_cache) compile(owner, source, options, name);
     shutdown::renew_exit_handler();
     max_group_size = query<std::size_t>(clGetKernelWorkGroupInfo, kernel_.get(), owner.device_id,
@@ -45,12 +49,16 @@ class program final : public runtime::program {
     arguments_.resize(parameter_count);
   }
 
-  // Some drivers finish compiling at the first launch, so the binary is saved only once that has run.
+  // A driver that compiles at the first launch compiles once more when it is asked for the binary, and launches would
+  // have to wait for that. Any other has the binary ready.
   void after_first_launch(const runtime::command& launched) override {
-    if (launched.on->owner->info.quirks.compiles_at_first_launch) {
-      first_launch::watch(command::of(launched).event.get(), label);
-    }
-    if (!is_from_disk_cache && !cache_folder_.empty()) launched.on->after(launched.number, [this] { save(); });
+    const bool compiles_late = launched.on->owner->info.quirks.compiles_at_first_launch;
+    if (compiles_late) first_launch::watch(command::of(launched).event.get(), label);
+    if (is_from_disk_cache || cache_folder_.empty()) return;
+    if (!compiles_late) return launched.on->after(launched.number, [this] { save(); });
+    immortal<last_work>().add([this, owner = std::weak_ptr(launched.on->owner)] {
+      if (const auto alive = owner.lock(); alive && !alive->is_lost()) save();
+    });
   }
 
   void unload() noexcept override {
@@ -140,9 +148,12 @@ class program final : public runtime::program {
     return status;
   }
 
-  bool load(const context& owner, const std::string& options, const std::string& name) {
-    const std::optional<std::string> saved = disk_cache(cache_folder_).load(cache_key_);
+  // An entry starts with a line that names its kernel, which may have stood on another line then.
+  bool load(const context& owner, const std::string& options) {
+    std::optional<std::string> saved = disk_cache(cache_folder_).load(cache_key_);
     if (!saved) return false;
+    const std::string name = saved->substr(0, saved->find('\n'));
+    saved->erase(0, name.size() + 1);
     const std::size_t bytes = saved->size();
     const auto* start = reinterpret_cast<const unsigned char*>(saved->data());
     cl_int status = CL_SUCCESS;
@@ -191,11 +202,11 @@ class program final : public runtime::program {
     if (exiting()) return;
     const profile_scope scope("build", "save " + label);
     const std::string built = binary_when_idle();
-    if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, built);
+    if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, name_ + '\n' + built);
     shutdown::renew_exit_handler();
   }
 
-  std::string cache_folder_, cache_key_;
+  std::string name_, cache_folder_, cache_key_;
   program_handle native_;
   kernel_handle kernel_;
   std::vector<argument> arguments_;

@@ -67,7 +67,6 @@ class runner final : guide {
 
   [[nodiscard]] const kernel_call& call() const { return call_; }
   [[nodiscard]] source_position launch_position() const { return call_.where; }
-  [[nodiscard]] bool is_fixed() const { return call_.is_fixed; }
 
   // Calls `observe(decisions so far, segment, position of its branch)` for each segment, until that returns false.
   template <class Observe>

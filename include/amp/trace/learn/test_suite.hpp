@@ -36,13 +36,13 @@ class test_suite {
     if (!all_of(pair_cover(map_).paths())) return verdict::refuted;
     if (const verdict by_paths = every_path(); by_paths != verdict::tested) return by_paths;
     const std::vector<route> cycles = map_.cycles();
-    const bool passes = short_repeats(cycles) && walks() && (runs_.is_fixed() || long_repeats(cycles));
+    const bool passes = short_repeats(cycles) && walks() && long_repeats(cycles);
     return passes ? verdict::tested : verdict::refuted;
   }
 
   // For a graph that was learned from the frames. Only plain state outside them, such as on the heap, is left to find.
   verdict run_briefly() {
-    if (const verdict by_paths = every_path(); by_paths != verdict::tested || runs_.is_fixed()) return by_paths;
+    if (const verdict by_paths = every_path(); by_paths != verdict::tested) return by_paths;
     is_brief_ = true;
     const std::vector<route> cycles = graph_.states() <= most_states_for_cycles ? map_.cycles() : std::vector<route>();
     return short_repeats(cycles) && walks() && brief_repeats(cycles) ? verdict::tested : verdict::refuted;
@@ -68,11 +68,7 @@ class test_suite {
     return next == every->end() ? verdict::proved : verdict::tested;
   }
 
-  // A fixed kernel promises to have no plain state to look for, so it gets no budget, and each stage runs only its
-  // minimum.
-  void start_stage(std::size_t budget) {
-    stage_end_ = runs_.events_run + (runs_.is_fixed() ? 0 : budget / budget_divisor_);
-  }
+  void start_stage(std::size_t budget) { stage_end_ = runs_.events_run + budget / budget_divisor_; }
   [[nodiscard]] bool has_budget() const { return runs_.events_run < stage_end_; }
 
   bool all_of(const std::vector<path>& paths) { return std::all_of(paths.begin(), paths.end(), agrees_); }

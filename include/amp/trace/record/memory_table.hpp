@@ -69,7 +69,7 @@ class memory_table {
     while (id < used_ && (memories_[id].home != view.home || memories_[id].shape.space != ir::address_space::global))
       ++id;
     if (id == used_) {
-      memory_use& added = add({.wide = view.home_bytes > INT32_MAX});
+      memory_use& added = add({.wide = needs_wide_offsets(view)});
       added.home = view.home;
       added.home_bytes = view.home_bytes;
       added.first_view = {view.on_host, view.first_byte, element_bytes, std::move(added.first_view.strides), where};

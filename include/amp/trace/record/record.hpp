@@ -29,6 +29,10 @@ class recorder;
 
 AMP_DETAIL_PER_THREAD(recorder*, active_recorder)
 
+// Set whenever this thread reads an extent, or compares pointers into two memories. What a kernel does may then depend
+// on where its views lie, in ways that its events do not show.
+AMP_DETAIL_PER_THREAD(bool, has_read_layout)
+
 inline bool is_tracing() noexcept { return active_recorder() != nullptr; }
 
 // Values. `where`, if known, is remembered as the line to name in a later error.

@@ -48,12 +48,6 @@ inline void check_private_bytes(recorder& run, std::size_t bytes) {
                 " bytes for each work-item. Keep the data in an array or array_view.");
 }
 
-// What a `layout` event says about its view.
-inline constexpr std::size_t first_offset = 0;
-inline constexpr std::size_t first_stride = 1;
-inline constexpr std::size_t first_extent = 256;
-inline constexpr std::size_t home_size = 512;
-
 inline temporary layout(recorder& run, memory_id memory, std::size_t what, std::size_t number, ir::scalar type) {
   event& made = run.record(event_kind::layout, type);
   made.immediate = memory;
@@ -67,17 +61,16 @@ AMP_DETAIL_TRACER void* view_element(const view_layout& view, std::span<const su
   recorder& run = *active_recorder();
   const memory_id memory = run.memories.of_view(view, element.size, subscripts.back().where);
   const ir::scalar type = run.offset_type(memory);
+  const auto of_view = [&](std::size_t what, ir::scalar as) {
+    return layout(run, memory, what, layout_number(view, element, what), as);
+  };
   bounds check(run);
   for (std::size_t d = 0; run.checked && d < subscripts.size(); ++d) {
-    const auto extent = static_cast<std::size_t>(view.extents[d]);
-    check.require(subscripts[d], layout(run, memory, first_extent + d, extent, ir::scalar::int64),
-                  static_cast<std::uint16_t>(d));
+    check.require(subscripts[d], of_view(first_extent + d, ir::scalar::int64), static_cast<std::uint16_t>(d));
   }
-  temporary offset = layout(run, memory, first_offset, view.first_byte / element.alignment, type);
-  for (std::size_t d = 0; d + 1 < subscripts.size(); ++d) {
-    const std::size_t stride = static_cast<std::size_t>(view.strides[d]) * (element.size / element.alignment);
-    offset = step(run, offset, subscripts[d], layout(run, memory, first_stride + d, stride, type));
-  }
+  temporary offset = of_view(first_offset, type);
+  for (std::size_t d = 0; d + 1 < subscripts.size(); ++d)
+    offset = step(run, offset, subscripts[d], of_view(first_stride + d, type));
   offset = step(run, offset, subscripts.back(), steps_in(run, element, type));
   void* const made = run.add_element(memory, check.applied_to(offset), element, subscripts.back().where);
   run.clear_litter();
@@ -196,6 +189,7 @@ AMP_DETAIL_TRACER temporary distance(temporary from, temporary to, footprint ele
 AMP_DETAIL_TRACER temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where) {
   recorder& run = *active_recorder();
   if (run[left].points_into == run[right].points_into) return compare(op, left, right, run[left].type, where);
+  if (run[left].points_into < first_local && run[right].points_into < first_local) has_read_layout() = true;
   if (op != ir::operation::equal && op != ir::operation::not_equal)
     run.fail(where, "this orders pointers into different arrays. Compare their indices instead.");
   run.destroy(run.slot_of(left));
@@ -217,6 +211,7 @@ inline temporary checked_pointer(recorder& run, temporary pointer, memory_id mem
   const auto size = [&](std::size_t bytes) {
     if (run[pointer].points_into == no_memory) return run.constant(ir::scalar::int64, 0);
     const memory_use& used = run.memories[memory];
+    has_read_layout() = true;  // The event does not say in what units it counts the home's size.
     return used.shape.space == ir::address_space::global
                ? layout(run, memory, home_size, used.home_bytes / bytes, ir::scalar::int64)
                : run.constant(ir::scalar::int64, used.shape.bytes / bytes);

@@ -1,6 +1,7 @@
 // The plain types that the kernel language and the tracer exchange.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -40,6 +41,22 @@ struct view_layout {
   std::byte* on_host = nullptr;  // The first element.
 };
 
+inline bool needs_wide_offsets(const view_layout& view) { return view.home_bytes > INT32_MAX; }
+
+// What a `layout` event says about its view. Strides and extents are numbered from their first.
+inline constexpr std::size_t first_offset = 0;
+inline constexpr std::size_t first_stride = 1;
+inline constexpr std::size_t first_extent = 256;
+inline constexpr std::size_t home_size = 512;
+
+// The number that such an event holds, unless it is `home_size`. Offsets count steps of the element's alignment.
+inline std::size_t layout_number(const view_layout& view, footprint element, std::size_t what) {
+  const int shift = std::countr_zero(element.alignment);
+  if (what == first_offset) return view.first_byte >> shift;
+  if (what >= first_extent) return static_cast<std::size_t>(view.extents[what - first_extent]);
+  return static_cast<std::size_t>(view.strides[what - first_stride]) * (element.size >> shift);
+}
+
 // A kernel with its type erased: `run` makes the work-item's index and calls the lambda. The global index is null
 // while tracing.
 struct kernel_call {
@@ -48,9 +65,10 @@ struct kernel_call {
   source_position where{};  // Of the launch.
   bool checked = false;
   bool sub_groups = false;  // The device can exchange values within a sub-group.
-  bool is_fixed = false;    // The kernel keeps the promises of `fixed_kernel`.
   std::size_t kernel_bytes = 0;
   std::size_t family = 0;  // See `family_member`.
+
+  const char* type_name = nullptr;  // Of the lambda, if it is known.
 
   // Whether a source file is part of the kernel language, whose lines no message should name.
   bool (*is_language_file)(const char* file) = [](const char*) { return false; };

@@ -65,6 +65,9 @@ class replayer {
     }
   }
 
+  // What `arguments` were before `supply`.
+  [[nodiscard]] const std::vector<std::uint64_t>& learned_arguments() const { return learned_arguments_; }
+
  private:
   static constexpr int most_calibrations = 6;
 

@@ -21,6 +21,7 @@ struct replay_plan {
   std::vector<std::vector<std::uint32_t>> variable_events{};  // For each edge, those that need not match byte for byte.
 
   void find_variable_events(const graph& of) {
+    variable_events.clear();
     for (const edge& each : of.edges) {
       std::vector<std::uint32_t>& found = variable_events.emplace_back();
       for (std::uint32_t at = 0; at < each.events.size(); ++at)
@@ -29,36 +30,10 @@ struct replay_plan {
   }
 };
 
-// Whether the events before the first branch give every parameter and name every memory but the tile's.
-inline bool entry_binds_all(const graph& of) {
-  std::vector<bool> is_named(of.memories.size());
-  for (const event& each : of.edges[entry_edge].events)
-    if (names_memory(each)) is_named[each.immediate] = true;
-  const auto is_bound = [&](const event& each) {
-    return !names_memory(each) || is_named[each.immediate] ||
-           of.memories[each.immediate].space == ir::address_space::tile;
-  };
-  for (edge_id later = entry_edge + 1; later < of.edges.size(); ++later) {
-    const edge& each = of.edges[later];
-    const auto is_literal = [](std::int32_t parameter) { return parameter == literal; };
-    if (!std::all_of(each.parameters.begin(), each.parameters.end(), is_literal)) return false;
-    if (!std::all_of(each.events.begin(), each.events.end(), is_bound)) return false;
-  }
-  return true;
-}
-
-// A plan that needs no look at the frames: every path if there are few, or one path of a fixed kernel.
-inline std::optional<replay_plan> plan_by_paths(const graph& of, bool is_fixed) {
+// A plan that needs no look at the frames: every path, if there are few.
+inline std::optional<replay_plan> plan_by_paths(const graph& of) {
   constexpr std::size_t most_paths = 64;
-  const routes map(of);
-  if (is_fixed && entry_binds_all(of)) {
-    route shortest{entry_edge};
-    map.finish(shortest);
-    replay_plan plan{{path{}}};
-    append_decisions(plan.paths[0], shortest);
-    return plan;
-  }
-  if (auto every = map.all_paths(most_paths)) return replay_plan{std::move(*every), true};
+  if (auto every = routes(of).all_paths(most_paths)) return replay_plan{std::move(*every), true};
   return std::nullopt;
 }
 
