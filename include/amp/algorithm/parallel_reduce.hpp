@@ -36,24 +36,27 @@ void reduce_in_tiles(const accelerator_view& device_view, const fold_plan<N>& pl
   const auto in_tile = [&](const tiled_index<Width>& item) {
     const val<int> local = item.local[0];
     const typename fold_plan<N>::rectangle share = plan.share_of(item.tile[0]);
+    const val<int> width = share.end - share.first;
     val<T> total;
-    val<int> row = share.first_row, column = share.first;
+    val<int> row = share.first_row, left = width;  // How many columns of the row are left.
     do {
-      if (local < share.end - column) {
-        const val<T> next = kernel(plan.locate(row, column + local));
-        if ((row == share.first_row) & (column == share.first)) {
+      // Otherwise a work-item that is not vectorised would go through the whole share before the next one began.
+      if constexpr (ForCpu) item.barrier.wait_with_tile_static_memory_fence();
+      if (local < left) {
+        const val<T> next = kernel(plan.locate(row, share.end - left + local));
+        if ((N == 1 ? val(true) : row == share.first_row) & (left == width)) {
           total = next;  // An operation need not have an identity.
         } else {
           total = call<T>(op, total, next);
         }
       }
-      // Otherwise a work-item that is not vectorised would go through the whole share before the next one began.
-      if constexpr (ForCpu) item.barrier.wait_with_tile_static_memory_fence();
-      const val<bool> ends_row = share.end - column <= Width;
-      column = amp::select(ends_row, share.first, column + amp::min(Width, share.end - column));
-      row += val<int>(ends_row);
-    } while (row < share.end_row);
-    leave_total<Width, T>(item, total, amp::min(Width, share.end - share.first), op, results);
+      left -= Width;
+      if constexpr (N > 1) {
+        row += val<int>(left <= 0);
+        left = amp::select(left <= 0, width, left);
+      }
+    } while (N == 1 ? left > 0 : row < share.end_row);
+    leave_total<Width, T>(item, total, amp::min(Width, width), op, results);
   };
   parallel_for_each(device_view, tiled_extent<Width>(results.extent * Width), in_tile, where);
 }

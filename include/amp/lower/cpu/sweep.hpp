@@ -8,8 +8,9 @@
 //                             else if (lane_index < end_column - column)
 //                               body(row, column + lane_index)
 //
-// The fast copy needs no mask, and is where interior.hpp, unroll.hpp and jam.hpp apply. A large body, or one for a
-// single lane, gets only the general copy.
+// The fast copy needs no mask, and is where interior.hpp, unroll.hpp and jam.hpp apply. A body for a single lane gets
+// only the general copy. So does a large one, unless it is a filter whose window is written out: that gets the fast
+// copy, and its general copy runs one column at a time, which is as quick as gathering and far quicker to build.
 //
 // Every work-item must run exactly once, so:
 // - The fast copy runs only for a full group and, if rows are jammed, only where all of those rows exist. Otherwise the
@@ -17,6 +18,7 @@
 // - The tests for a full group are left out only if the caller says that the columns divide into groups.
 // - A row ends early (see guards.hpp) only if rows are not jammed, since the other three may have more to do.
 // - A row with very few busy columns runs them one at a time, but only if `vectorize` will leave that copy scalar.
+//   The same holds for the border of a large filter.
 #pragma once
 
 #include <cstddef>
@@ -76,6 +78,7 @@ class sweeper {
  private:
   // Beyond this many statements, a second copy costs more in build time than it saves.
   static constexpr std::size_t largest_copied = 600;
+  static constexpr std::size_t largest_filter = 8000;
   static_assert(most_jammed_statements <= largest_copied, "only the fast copy runs jammed rows");
 
   // Up to this many busy columns run one at a time. In the last steps of a reduction, a vector load would overlap parts
@@ -83,7 +86,19 @@ class sweeper {
   static constexpr int most_single_columns = 4;
 
   [[nodiscard]] bool is_jammed() const { return area_.rows_at_once > 1; }
-  [[nodiscard]] bool has_interior() const { return lanes_ > 1 && ir::count_statements(body_.body) <= largest_copied; }
+  [[nodiscard]] bool is_small() const { return ir::count_statements(body_.body) <= largest_copied; }
+  [[nodiscard]] bool has_interior() const { return lanes_ > 1 && (is_small() || is_large_filter()); }
+
+  // Whether a large body has no loop, and tests, clamps or wraps the column in several places.
+  [[nodiscard]] bool is_large_filter() const {
+    if (is_small() || ir::count_statements(body_.body) > largest_filter || !can_run_singly()) return false;
+    if (ir::contains_operation(body_.body, operation::loop)) return false;
+    const std::vector<pattern> patterns = guess_patterns(body_, variation_along(body_, area_.layout.columns));
+    int tests = 0;
+    ir::for_each_statement(body_.body,
+                           [&](const statement& each) { tests += tests_consecutive(each, patterns) ? 1 : 0; });
+    return tests >= 3;
+  }
 
   // Whether a copy for one column would stay scalar. `vectorize` repeats an atomic operation or a print for each lane,
   // even if its operands are uniform.
@@ -111,14 +126,20 @@ class sweeper {
       build_.count(area_.first_column, end, lanes_, [&](value column) { run_group(row, column); });
     };
     if (end == area_.end_column || !has_interior() || !can_run_singly()) return in_groups();
-    const auto singly = [&] {
-      build_.count(area_.first_column, end, 1,
-                   [&](value column) { item_copier(body_, build_, index_at(row, narrow(column))).copy_kernel(); });
-    };
+    const auto singly = [&] { run_singly(row, area_.first_column, end); };
     build_.branch(build_.with(operation::less_equal, end, most_single_columns), singly, in_groups);
   }
 
+  void run_singly(value row, value first, value end) {
+    build_.count(first, end, 1,
+                 [&](value column) { item_copier(body_, build_, index_at(row, narrow(column))).copy_kernel(); });
+  }
+
   void run_general(value row, value column) {
+    if (lanes_ > 1 && is_large_filter()) {
+      const value next = build_.with(operation::add, column, lanes_);
+      return run_singly(row, column, build_.binary(operation::minimum, next, area_.end_column));
+    }
     const value first = narrow(column);
     const auto run = [&] { item_copier(body_, build_, index_at(row, build_.add(first, lane()))).copy_kernel(); };
     if (area_.has_whole_groups || lanes_ == 1) return run();

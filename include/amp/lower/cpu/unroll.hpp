@@ -32,6 +32,14 @@
 
 namespace amp::detail::passes {
 
+// Whether a statement compares, clamps or wraps an index that counts up from lane to lane.
+inline bool tests_consecutive(const statement& each, const std::vector<pattern>& patterns) {
+  const bool is_test = ir::family_of(each.op) == ir::family::comparison || each.op == operation::minimum ||
+                       each.op == operation::maximum || each.op == operation::modulo;
+  return is_test && std::any_of(each.operands.begin(), each.operands.end(),
+                                [&](value of) { return patterns[of] == pattern::consecutive; });
+}
+
 class window_unroller : public copier {
  public:
   window_unroller(const ir::kernel& from, builder& build, int column_dimension)
@@ -88,12 +96,11 @@ class window_unroller : public copier {
   [[nodiscard]] bool tests_index(const statement& loop, const counted_loop& counted) const {
     std::unordered_set<value> from_counter{counted.counter.current};
     return ir::contains(loop.body, [&](const statement& each) {
-      const auto any_operand = [&](auto test) { return std::any_of(each.operands.begin(), each.operands.end(), test); };
-      if (!ir::is_pure(each.op) || !any_operand([&](value of) { return from_counter.contains(of); })) return false;
+      const auto is_from_counter = [&](value of) { return from_counter.contains(of); };
+      if (!ir::is_pure(each.op) || std::none_of(each.operands.begin(), each.operands.end(), is_from_counter))
+        return false;
       from_counter.insert(each.result);
-      const bool is_test = ir::family_of(each.op) == ir::family::comparison || each.op == operation::minimum ||
-                           each.op == operation::maximum || each.op == operation::modulo;
-      return is_test && any_operand([&](value of) { return patterns_[of] == pattern::consecutive; });
+      return tests_consecutive(each, patterns_);
     });
   }
 

@@ -118,6 +118,8 @@ class compiler {
     // Without -fno-builtin, the optimiser would compute some calls of the maths library itself, with other last bits.
     command_.insert(command_.end(), {"-O2", "-march=native", "-cl-std=CL1.2", "-cl-no-stdinc", "-ffp-contract=off",
                                      "-fno-builtin", "-fno-stack-protector", "-w", "-fPIC", "-shared", "-nostdlib"});
+    // The loops that are left scalar are mostly short, as over a list of neighbours, and both of these slow those down.
+    command_.insert(command_.end(), {"-mllvm", "-unroll-runtime=false", "-fno-slp-vectorize"});
     command_.emplace_back(native_float_lanes() == 16 ? "-mprefer-vector-width=512" : "-mno-avx512f");
   }
 

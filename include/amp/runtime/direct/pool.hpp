@@ -34,16 +34,21 @@ class pool {
 
   [[nodiscard]] std::size_t threads() const { return seats_.size(); }
 
-  // Returns when all the pieces are done. The helpers serve one leader at a time. Another works alone meanwhile.
-  void run(const pieces& work) {
+  // Returns when all the pieces are done. The helpers serve one leader at a time. Another works alone meanwhile, and so
+  // does any leader for as long as `stays_alone()`, which it asks before each batch. Gives whether they were called on.
+  template <class Predicate>
+  bool run(const pieces& work, Predicate stays_alone) {
     const std::size_t batch = (work.count + most_batches * threads() - 1) / (most_batches * threads());
     for (std::size_t first = 0; first < work.count; first += batch) {
-      if (work.count - first > 1 && threads() > 1 && !is_led_.exchange(true, std::memory_order_acquire)) {
+      if (work.count - first > 1 && threads() > 1 && !stays_alone() &&
+          !is_led_.exchange(true, std::memory_order_acquire)) {
         lead({work, first, batch});
-        return is_led_.store(false, std::memory_order_release);
+        is_led_.store(false, std::memory_order_release);
+        return true;
       }
       work.run(work.data, first, std::min(first + batch, work.count));
     }
+    return false;
   }
 
   const processor_set processors;

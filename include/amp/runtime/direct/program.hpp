@@ -3,13 +3,11 @@
 
 #include <dlfcn.h>
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
-#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +17,7 @@
 #include "amp/runtime/direct/builtins.hpp"
 #include "amp/runtime/direct/compiler.hpp"
 #include "amp/runtime/direct/folders.hpp"
+#include "amp/runtime/direct/launch_history.hpp"
 #include "amp/runtime/direct/thread.hpp"
 #include "amp/support/settings.hpp"
 #include "amp/support/slow_notice.hpp"
@@ -60,9 +59,7 @@ class program final : public runtime::program {
 
   entry_point run = nullptr;
   std::size_t stack_bytes = 0;  // At least as many as `run` needs.
-
-  // How long its last launch took, from which the stream guesses at the next.
-  std::atomic<std::int64_t> last_nanoseconds{std::numeric_limits<std::int64_t>::max()};
+  launch_history history;
 
  private:
   // Calls `attempt(path for a library)` in one scratch folder after another, until it does not throw `cannot_build`.

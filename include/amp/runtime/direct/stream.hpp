@@ -106,8 +106,7 @@ class stream final : public runtime::stream {
   [[nodiscard]] bool is_quick(const task& work) const {
     constexpr std::int64_t on_all_cores = 4'000'000, on_some_cores = 100'000;  // Nanoseconds.
     const bool takes_all_cores = is_whole_ && work.work_items() >= threads_.threads();
-    return work.kernel()->last_nanoseconds.load(std::memory_order_relaxed) <
-           (takes_all_cores ? on_all_cores : on_some_cores);
+    return work.kernel()->history.last_nanoseconds() < (takes_all_cores ? on_all_cores : on_some_cores);
   }
 
   void await(std::uint64_t number) const {

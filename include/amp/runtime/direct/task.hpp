@@ -40,10 +40,12 @@ class task {
     if (kernel_ == nullptr) return {start, timeline::now()};
 
     const int error_before = errno;  // The maths library sets it, and this may be the application's thread.
-    threads.run({run_work_items, this, work_items()});
+    const std::int64_t allowance = kernel_->history.time_to_work_alone();
+    const auto stays_alone = [&] { return allowance > 0 && timeline::now() - start < allowance; };
+    const bool was_shared = threads.run({run_work_items, this, work_items()}, stays_alone);
     errno = error_before;
     const std::int64_t end = timeline::now();
-    kernel_->last_nanoseconds.store(end - start, std::memory_order_relaxed);
+    kernel_->history.add(end - start, allowance > 0, was_shared);
     return {start, end};
   }
 
