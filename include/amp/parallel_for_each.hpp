@@ -90,6 +90,13 @@ trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
       .is_language_file = is_language_file<Kernel>};
 }
 
+// Whether several work-items of this launch would run at once on a CPU's core.
+template <class Extent, class Kernel>
+bool is_vectorised(const accelerator_view& view, const Extent& items, const Kernel& kernel, source_position where) {
+  return launch::is_vectorised(&queue_of(view), domain_traits<Extent>::erased(items),
+                               erase_kernel<Extent>(kernel, where));
+}
+
 }  // namespace detail
 
 /// Runs `kernel` for each index of `items` on the default accelerator. It may return before the kernel has finished,

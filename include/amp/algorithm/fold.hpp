@@ -15,6 +15,9 @@
 
 namespace amp::detail::algorithms {
 
+template <class T>
+inline constexpr int cpu_tile = std::min(16, gpu_tile<T>);
+
 // An extent as a matrix, divided among tiles.
 template <int N>
 class fold_plan {
@@ -89,16 +92,6 @@ void combine_in_tree(const tiled_index<Width>& item, tile_static<T[Width]>& valu
   }
 }
 
-// Stores the combination of the totals of the first `live` work-items in the tile's element of `results`.
-template <int Width, class T, class Op>
-void leave_total(const tiled_index<Width>& item, const val<T>& total, const val<int>& live, const Op& op,
-                 const array_view<T>& results) {
-  tile_static<T[Width]> totals;
-  totals[item.local[0]] = total;
-  combine_in_tree<Width, T>(item, totals, live, op);
-  if (item.local[0] == 0) results[item.tile] = totals[0];
-}
-
 // The work of one tile. `load(row, column)` may be called twice for a point.
 template <int Width, int N, class T, class Op, class Load>
 void fold_share(const tiled_index<Width>& item, const typename fold_plan<N>::rectangle& share, const Op& op,
@@ -119,18 +112,21 @@ void fold_share(const tiled_index<Width>& item, const typename fold_plan<N>::rec
   } else {
     for (; row < share.end_row; ++row, column = share.first) finish_row();
   }
-  leave_total<Width, T>(item, total, live, op, results);
+
+  tile_static<T[Width]> totals;
+  totals[local] = total;
+  combine_in_tree<Width, T>(item, totals, live, op);
+  if (local == 0) results[item.tile] = totals[0];
 }
 
 // Calls `launch(tiles, plan, results)`, and gives the results: one for each tile of an extent that is not empty.
 template <class T, int N, class Launch>
 array_view<T> fold_to_tiles(const accelerator_view& device_view, const extent<N>& shape, const Launch& launch) {
-  constexpr int cpu_tile = std::min(16, gpu_tile<T>);
   const bool for_cpu = takes_cpu_form(device_view);
   const fold_plan<N> plan(shape, for_cpu);
   array_view<T> results = scratch<T>(device_view, extent<1>(plan.tiles()));
   if (for_cpu) {
-    launch(tiled_extent<cpu_tile>(results.extent * cpu_tile), plan, results);
+    launch(tiled_extent<cpu_tile<T>>(results.extent * cpu_tile<T>), plan, results);
   } else {
     launch(tiled_extent<gpu_tile<T>>(results.extent * gpu_tile<T>), plan, results);
   }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <type_traits>
@@ -30,35 +31,62 @@ concept reduces = reduction_of<T>::template is_combined_by<Op>;
 template <class Out, class T>
 concept result_view = writable<Out, 1> && element_type<T> && std::convertible_to<val<T>, val<value_in<Out>>>;
 
-template <int Width, bool ForCpu, class T, int N, class Op, class Kernel>
-void reduce_in_tiles(const accelerator_view& device_view, const fold_plan<N>& plan, const array_view<T>& results,
-                     const Op& op, const Kernel& kernel, source_position where) {
-  const auto in_tile = [&](const tiled_index<Width>& item) {
+// The kernel of the launch. Column k of a tile's share goes into total k % Width.
+//
+// Ordinarily each work-item keeps one total. But on a CPU, work-items that are not vectorised run one after another,
+// and each would stride through the whole share. So if `Serially`, one work-item goes through it in order and keeps all
+// the totals. Both ways give the same bits.
+template <int Width, bool Serially, class T, int N, class Op, class Kernel>
+auto tile_reduction(const fold_plan<N>& plan, const array_view<T>& results, const Op& op, const Kernel& kernel) {
+  return [&](const tiled_index<Width>& item) {
     const val<int> local = item.local[0];
     const typename fold_plan<N>::rectangle share = plan.share_of(item.tile[0]);
     const val<int> width = share.end - share.first;
-    val<T> total;
-    val<int> row = share.first_row, left = width;  // How many columns of the row are left.
-    do {
-      // Otherwise a work-item that is not vectorised would go through the whole share before the next one began.
-      if constexpr (ForCpu) item.barrier.wait_with_tile_static_memory_fence();
-      if (local < left) {
-        const val<T> next = kernel(plan.locate(row, share.end - left + local));
-        if ((N == 1 ? val(true) : row == share.first_row) & (left == width)) {
-          total = next;  // An operation need not have an identity.
-        } else {
-          total = call<T>(op, total, next);
+    const auto add = [&](val<T>& total, const val<int>& row, const val<int>& column) {
+      const val<T> next = kernel(plan.locate(row, share.first + column));
+      if ((row == share.first_row) & (column < Width)) {
+        total = next;  // An operation need not have an identity.
+      } else {
+        total = call<T>(op, total, next);
+      }
+    };
+    const auto for_each_row = [&](const auto& visit) {
+      if constexpr (N == 1) {
+        visit(share.first_row);
+      } else {
+        for (val<int> row = share.first_row; row < share.end_row; ++row) visit(row);
+      }
+    };
+
+    tile_static<T[Width]> totals;
+    if constexpr (Serially) {
+      if (local == 0) {
+        for_each_row([&](const val<int>& row) {
+          for (val<int> column = 0; column < width; ++column) add(totals[column & (Width - 1)], row, column);
+        });
+      }
+    } else {
+      val<T> total;
+      for_each_row([&](const val<int>& row) {
+        for (val<int> first = 0; first < width; first += Width) {
+          if (local < width - first) add(total, row, first + local);
         }
-      }
-      left -= Width;
-      if constexpr (N > 1) {
-        row += val<int>(left <= 0);
-        left = amp::select(left <= 0, width, left);
-      }
-    } while (N == 1 ? left > 0 : row < share.end_row);
-    leave_total<Width, T>(item, total, amp::min(Width, width), op, results);
+      });
+      totals[local] = total;
+    }
+    combine_in_tree<Width, T>(item, totals, amp::min(Width, width), op);
+    if (local == 0) results[item.tile] = totals[0];
   };
-  parallel_for_each(device_view, tiled_extent<Width>(results.extent * Width), in_tile, where);
+}
+
+// Whether the first launch of a kernel of this type was vectorised. Only speed depends on it.
+template <class Kernel, class Extent>
+bool was_vectorised(const accelerator_view& device_view, const Extent& items, const Kernel& kernel,
+                    source_position where) {
+  enum answer : unsigned char { unknown, no, yes };
+  static constinit std::atomic<answer> known{unknown};
+  if (known == unknown) known = is_vectorised(device_view, items, kernel, where) ? yes : no;
+  return known == yes;
 }
 
 // Launches the kernel on an extent that is not empty, and gives a view of one total for each tile.
@@ -67,13 +95,20 @@ array_view<T> reduce_to_tiles(const accelerator_view& device_view, const extent<
                               const Kernel& kernel, source_position where) {
   const bool for_cpu = takes_cpu_form(device_view);
   const auto size = static_cast<std::int64_t>(items.size());
-  const std::int64_t cpu_share = std::max(std::clamp<std::int64_t>(size / 32, 256, 16384), size / 256);
+  const std::int64_t cpu_share = std::max(std::clamp<std::int64_t>(size / 64, 256, 16384), size / 256);
   const fold_plan<N> plan(items, for_cpu, for_cpu ? cpu_share : size / 1024, blocks::granule);
-  const array_view<T> results = scratch<T>(device_view, extent<1>(plan.tiles()));
-  if (for_cpu) {
-    reduce_in_tiles<std::min(64, gpu_tile<T>), true>(device_view, plan, results, op, kernel, where);
+  array_view<T> results = scratch<T>(device_view, extent<1>(plan.tiles()));
+  if (!for_cpu) {
+    parallel_for_each(device_view, tiled_extent<gpu_tile<T>>(results.extent * gpu_tile<T>),
+                      tile_reduction<gpu_tile<T>, false>(plan, results, op, kernel), where);
+    return results;
+  }
+  const tiled_extent<cpu_tile<T>> tiles(results.extent * cpu_tile<T>);
+  const auto side_by_side = tile_reduction<cpu_tile<T>, false>(plan, results, op, kernel);
+  if (was_vectorised(device_view, tiles, side_by_side, where)) {
+    parallel_for_each(device_view, tiles, side_by_side, where);
   } else {
-    reduce_in_tiles<gpu_tile<T>, false>(device_view, plan, results, op, kernel, where);
+    parallel_for_each(device_view, tiles, tile_reduction<cpu_tile<T>, true>(plan, results, op, kernel), where);
   }
   return results;
 }

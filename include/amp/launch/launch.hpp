@@ -18,6 +18,7 @@ namespace amp::detail::launch {
 // A null queue means the default one.
 AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
 AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
+AMP_DETAIL_API bool is_vectorised(runtime::queue* queue, const domain& items, const trace::kernel_call& call);
 AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call);
 
 // The queue that takes a launch on `asked`: itself or, for what a direct device does not do, its twin.

@@ -213,6 +213,15 @@ AMP_DETAIL_API std::string source_of(runtime::queue* queue, const domain& items,
   return source;
 }
 
+AMP_DETAIL_API bool is_vectorised(runtime::queue* queue, const domain& items, const trace::kernel_call& call) try {
+  int lanes = 0;
+  if (runtime::info_of(queue_for(queue)).is_host) return false;
+  inspect(queue, items, call, [&](const inspection& found) { lanes = found.generated.lanes; });
+  return lanes > 1;
+} catch (const trace::too_many_states&) {
+  return false;
+}
+
 AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& call) try {
   const default_floating_point kernel_arithmetic;
   refuse_nested_launch(call.where);
