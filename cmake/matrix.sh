@@ -8,7 +8,7 @@ usage() {
   cat <<END
 Usage: cmake/matrix.sh [ROW...]     with no row, all of them
 
-  system    the default OpenCL device, on both outputs
+  system    the default device and its driver, on both outputs
   pocl      the newest PoCL, from conda-forge (needs micromamba)
   intel     Intel's CPU runtime, from conda-forge (needs micromamba)
   host      the host accelerator, less the tests of lowering and of OpenCL
@@ -50,7 +50,9 @@ run_cases() {
   local area failed=0
   for area in $(areas "$1" | grep -vxE "$2"); do
     echo "-- $area"
-    AMP_CACHE_DIR=$1/kernel-cache "${@:4}" "$1/tests/test_$area" "$3" "${no_tests_is_fine[@]}" || failed=1
+    # The runtime's tests watch and stand in for a driver.
+    AMP_BACKEND=$([[ $area != runtime ]] || echo opencl) AMP_CACHE_DIR=$1/kernel-cache \
+      "${@:4}" "$1/tests/test_$area" "$3" "${no_tests_is_fine[@]}" || failed=1
   done
   return $failed
 }
@@ -63,8 +65,9 @@ run_on_conda_runtime() {
     echo "Installing $1 from conda-forge into $prefix"
     micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1"
   fi
-  OCL_ICD_VENDORS=$prefix/etc/OpenCL/vendors LD_PRELOAD=$prefix/lib/libstdc++.so.6 \
-    ctest --test-dir "$suite" --output-on-failure --parallel "$processors" --exclude-regex '^(oclgrind|structure|sanitized)'
+  AMP_BACKEND=opencl OCL_ICD_VENDORS=$prefix/etc/OpenCL/vendors LD_PRELOAD=$prefix/lib/libstdc++.so.6 \
+    ctest --test-dir "$suite" --output-on-failure --parallel "$processors" \
+    --exclude-regex '^(oclgrind|structure|sanitized)|[.]opencl$|direct$'
 }
 
 run_row() {
@@ -75,7 +78,7 @@ run_row() {
     intel) build_suite && run_on_conda_runtime intel-opencl-rt ;;
     host) build_suite && AMP_DEVICE=host run_cases "$suite" "${on_host[@]}" ;;
     oclgrind)
-      build_suite && AMP_VECTORIZE=0 run_cases "$suite" 'algorithm|devices|differential|fft|linalg|peers|runtime' \
+      build_suite && AMP_VECTORIZE=0 run_cases "$suite" 'algorithm|devices|differential|direct|fft|linalg|peers|runtime' \
         '~[large]~[lowering]~[real driver]' bash "$root/tests/programs/oclgrind.sh"
       ;;
     address)

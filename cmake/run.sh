@@ -33,6 +33,7 @@ run_tests() { ctest --test-dir "$build" --output-on-failure --no-tests=error --p
 
 set_up_tests() {
   set_up catch2 libboost-dev libclblast-dev libfftw3-dev libopenblas-dev libopenmpi-dev "$@"
+  want_package clang "the tests of the direct back end"
   want_package oclgrind "the race checks of generated code"
 }
 
@@ -59,13 +60,17 @@ case $job in
     ;;
   bench)
     set_up libbenchmark-dev libboost-dev libclblast-dev libclfft-dev libfftw3-dev libopenblas-dev libopenmpi-dev
-    build "bench first_launch limits bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
+    build "bench bench_programs first_launch limits bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
+    if (($# == 1)); then "$build/bench/bench_programs"; fi
     # A filter may match in only one of the two programs. If it matches in neither, the first says so.
     has_match() { "$build/bench/$1" "${@:2}" --benchmark_list_tests &>/dev/null; }
     if has_match bench "${@:2}" || ! has_match bench_algorithms "${@:2}"; then "$build/bench/bench" "${@:2}"; fi
     if has_match bench_algorithms "${@:2}"; then "$build/bench/bench_algorithms" "${@:2}"; fi
     if (($# == 1)); then "$build/bench/limits" && "$root/bench/startup/measure.sh" "$build/bench/first_launch"; fi
-    if (($# == 1)) && [[ -e $root/.git ]]; then "$root/bench/startup/against_release.sh"; fi
+    if (($# == 1)) && [[ -e $root/.git ]]; then
+      "$root/bench/startup/against_release.sh"
+      "$root/bench/programs/starts.sh" "$build/bench/bench_programs" 559db9f
+    fi
     if (($# == 1)) && command -v mpirun >/dev/null; then
       cmake --build "$build" --target bench_ranks
       bash "$root/cmake/on_ranks.sh" 2 --bind-to core:overload-allowed "$build/bench/bench_ranks"

@@ -9,7 +9,7 @@ endif()
 
 add_library(test_main OBJECT support/main.cpp)
 target_include_directories(test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test_main PUBLIC Catch2::Catch2)
+target_link_libraries(test_main PUBLIC Catch2::Catch2 PRIVATE ampcl::compiled)
 
 # Tests take far longer to compile than to run, so only the library under them is optimised.
 set(unoptimised $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)

@@ -14,7 +14,7 @@ trap 'rm -rf "$work"' EXIT
 build_release() {
   git -C "$root" archive "$1" include | tar -x -C "$work"
   (cd "$work/include" && find amp -name '*.ipp' | sed 's/.*/#include "&"/') >"$work/library.cpp"
-  local compile=("${CXX:-c++}" -std=c++20 -DAMP_COMPILED -I"$work/include" -I"$root/bench" -c)
+  local compile=("${CXX:-c++}" -std=c++20 -w -DAMP_COMPILED -I"$work/include" -I"$root/bench" -c)
   (cd "$work" && "${compile[@]}" -O2 library.cpp) &
   (cd "$work" && find "$root/bench/programs" -name '*.cpp' ! -name 'fused_*' ! -name 'small_*' -print0 |
     xargs -0 "${compile[@]}" -O3 -march=native -fopenmp)

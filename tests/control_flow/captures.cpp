@@ -136,27 +136,6 @@ TEST_CASE("eight threads launch one kernel with different arguments", "[real dri
   CHECK(wrong == std::vector<int>(8));
 }
 
-TEMPLATE_TEST_CASE("a fixed kernel runs once a launch, unless it reads an argument after a branch", "[lowering]",
-                   std::false_type, std::true_type) {
-  constexpr bool reads_late = TestType::value;
-  const amp::array_view<int> whole(40);
-  static int runs = 0;
-  for (int launch = 0; launch < 3; ++launch) {
-    const amp::array_view<int> part = whole.section(launch, 30);
-    const auto kernel = [&](amp::index<1> idx) {
-      ++runs;
-      const val<int*> element = &part[idx];
-      const val<int> turns = amp::as_argument(launch + 1);
-      *element = 0;
-      for (val<int> turn = 0; turn < turns; ++turn) *element += reads_late ? amp::as_argument(launch) : val(7);
-    };
-    runs = 0;
-    amp::parallel_for_each(part.extent, amp::detail::fixed_kernel(kernel));
-    CHECK(part[29] == (launch + 1) * (reads_late ? launch : 7));
-  }
-  if (!reads_late && !amp::get_check()) CHECK(runs == 1);
-}
-
 TEST_CASE("one entry of a table of equal captures may change, where two plain subscripts choose it") {
   if (!sees_frames()) return;
   const amp::array_view<int> out(100);

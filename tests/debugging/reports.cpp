@@ -48,7 +48,7 @@ TEST_CASE("the notice comes while the work is going on, and counts the steps bef
     const slow_notice notice("waiting.cpp:1", build_step::building);
     while (lseek(fileno(stderr), 0, SEEK_CUR) == 0) std::this_thread::yield();
   });
-  CHECK_THAT(during, mentions("waiting.cpp:1: the driver's build"));
+  CHECK_THAT(during, mentions("waiting.cpp:1: the build"));
 
   const std::string in_all = output_to(stderr, [] {
     const std::chrono::milliseconds delay(20);

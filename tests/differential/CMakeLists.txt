@@ -7,7 +7,8 @@ add_test(NAME differential.interpreter COMMAND test_differential [interpreter])
 add_test_of_both_outputs(differential.driver test_differential [driver])
 # The tracer's own checks would take most of the time, and with fewer of them the test is harder to pass.
 set_property(TEST differential.recovery differential.blind differential.passes differential.driver.vectorised
-                  differential.driver.scalar APPEND PROPERTY ENVIRONMENT AMP_TEST_BUDGET_DIVISOR=32)
+                  differential.driver.scalar differential.driver.opencl
+             APPEND PROPERTY ENVIRONMENT AMP_TEST_BUDGET_DIVISOR=32)
 
 # Long runs spend their time in the interpreters, so this copy is optimised like the library.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

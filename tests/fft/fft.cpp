@@ -136,9 +136,7 @@ TEST_CASE("the exponent is negative, and quarter turns are exact") {
   CHECK(memory == points{{5, 5}, {1, 0}, {0, -1}, {-1, 0}, {0, 1}, {6, 6}});
 }
 
-// It is a `fixed_kernel`. A captured value that it used too late would go stale in the cases above, which run each
-// build on many lengths in both directions. Hidden plain state is what this case looks for.
-TEST_CASE("the kernel for short rows, with checks on and so with every path replayed") {
+TEST_CASE("the kernel for short rows stays within its bounds") {
   if (!amp::get_vectorize()) return;
   const checking on;
   for (const int length : {64, 2048, 4096}) check_matrix<float>(2, length, along::rows);

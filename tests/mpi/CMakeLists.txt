@@ -11,4 +11,4 @@ add_test(NAME mpi.arrays COMMAND ${on_ranks} 3 $<TARGET_FILE:test_mpi>)
 add_test(NAME mpi.failure COMMAND ${on_ranks} 3 $<TARGET_FILE:test_mpi> [failure])
 set_tests_properties(mpi.failure PROPERTIES PASS_REGULAR_EXPRESSION "rank 1 of 3: the disk is full")
 set_tests_properties(mpi.arrays mpi.failure PROPERTIES TIMEOUT 300 ENVIRONMENT
-                     "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_DEVICES=pthread pthread")
+                     "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_DEVICES=pthread pthread;AMP_BACKEND=opencl")

@@ -103,6 +103,22 @@ TEST_CASE("a sweep makes only the general copy of a large body") {
   CHECK(occurrences(result, "branch lane_index < i32(parameter[0] - %0)") == 1);
 }
 
+TEST_CASE("a large filter gets the fast copy, and its border runs a column at a time") {
+  std::string filter;
+  for (const char* each : {"7", "8", "9"}) {
+    const std::string name = std::string("%at") + each, limit = std::string("%limit") + each;
+    filter += limit + ": i32 = constant[" + each + "]\n" + name + ": i32 = minimum %column " + limit + "\nstore[0] " +
+              name + " %one\n";
+  }
+  filter += repeated("fence[1]\n", 600);
+  const std::string result = swept(marks_column(filter), {});
+  CHECK(occurrences(result, "fence") == 1200);
+  CHECK_THAT(result, mentions("minimum(%0 + 4, parameter[0])") && !mentions("branch lane_index <"));
+
+  // `vectorize` would repeat a print for each lane.
+  CHECK(occurrences(swept(marks_column(filter + "print[0]\n"), {}), "fence") == 600);
+}
+
 TEST_CASE("a sweep runs the general copy for a group that is not in the interior") {
   const std::string body = marks_column("%nine: i32 = constant[9]\n%at: i32 = minimum %column %nine\nstore[0] %at %at");
   CHECK(occurrences(swept(body, {.has_whole_groups = true}), "store") == 4);

@@ -39,7 +39,7 @@ TEST_CASE("CLBlast multiplies sections of host data", "[opencl]") {
 }
 
 TEST_CASE("CLBlast works between two kernels with no copy", "[opencl]") {
-  const memory_mode mode(false);
+  const memory_mode mode(opencl_device().device_path == "direct");  // That shares only host memory with its driver.
   const amp::accelerator_view view = opencl_device().create_view();
   amp::array<float, 2> all(6, 2, view);
   const auto count_up = [&] {

@@ -37,8 +37,8 @@ int main() {
     std::vector<std::thread> threads;
     threads.reserve(4);
     for (int id = 0; id < 4; ++id)
-      threads.emplace_back([&in, id] {
-        for (int round = 0; round < 3; ++round) sum_tiles(in, 10 * id + round);
+      threads.emplace_back([&in, id, checked] {
+        for (int round = 0; round < (checked ? 3 : 100); ++round) sum_tiles(in, 10 * id + round);
       });
     for (std::thread& each : threads) each.join();
   }

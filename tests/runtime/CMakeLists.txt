@@ -24,12 +24,16 @@ target_link_libraries(process_plugin PRIVATE ampcl::ampcl)
 add_catch_program(runtime)
 target_link_libraries(test_runtime PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(test_runtime process_direct process_shared process_plugin)
-set_property(SOURCE processes.cpp PROPERTY COMPILE_DEFINITIONS PROCESS_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+set_property(SOURCE direct.cpp processes.cpp PROPERTY COMPILE_DEFINITIONS PROCESS_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
-# Nothing here depends on the form of the generated code, so it runs once. PoCL is asked for two devices.
+# Nothing here depends on the form of the generated code, so it has one. PoCL is asked for two devices.
 add_test(NAME runtime COMMAND test_runtime)
 set_tests_properties(runtime PROPERTIES TIMEOUT 600 ENVIRONMENT
-                     "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_DEVICES=pthread pthread")
+                     "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_DEVICES=pthread pthread;AMP_BACKEND=opencl")
+
+# Again on the direct back end, where there is one, less the cases that watch or stand in for a driver.
+add_test(NAME runtime.direct COMMAND test_runtime "~[driver]")
+set_tests_properties(runtime.direct PROPERTIES TIMEOUT 600 ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 
 # The model again, over the devices of two platforms: PoCL's, and Oclgrind's, which has memory of its own.
 find_library(AMP_OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)

@@ -180,7 +180,7 @@ TEST_CASE("a launch has finished with the caller's memory when it returns", "[op
   CHECK(contents(out) == ints(size, 3));
 }
 
-TEST_CASE("work stays queued, and holds up only what depends on it", "[opencl][large]") {
+TEST_CASE("work stays queued, and holds up only what depends on it", "[opencl][driver][large]") {
   const memory_mode mode(GENERATE(true, false));
   const amp::accelerator_view held = opencl_device().create_view(amp::queuing_mode_immediate);
   const amp::accelerator_view free = opencl_device().create_view(), follower = opencl_device().create_view();

@@ -71,7 +71,7 @@ void for_each_failing_call(int status, bool lasting, Trial trial) {
   CHECK(calls > 15);
 }
 
-TEST_CASE("a refused call throws, leaks nothing, and can be tried again", "[opencl][large]") {
+TEST_CASE("a refused call throws, leaks nothing, and can be tried again", "[opencl][driver][large]") {
   const memory_mode mode(GENERATE(true, false));
   for_each_failing_call(CL_OUT_OF_HOST_MEMORY, false, [](pipeline& work) {
     for (const auto& step : work.steps) {
@@ -90,7 +90,7 @@ TEST_CASE("a refused call throws, leaks nothing, and can be tried again", "[open
   });
 }
 
-TEST_CASE("a lost device never gives stale data, and another takes over", "[opencl][large]") {
+TEST_CASE("a lost device never gives stale data, and another takes over", "[opencl][driver][large]") {
   const memory_mode mode(GENERATE(true, false));
   int lost_results = 0;
   for_each_failing_call(CL_DEVICE_NOT_AVAILABLE, true, [&](pipeline& work) {
@@ -136,7 +136,7 @@ amp::accelerator_view expendable_view() {
   return sub_device.create_view();
 }
 
-TEST_CASE("a new view starts afresh on a device that was lost", "[opencl]") {
+TEST_CASE("a new view starts afresh on a device that was lost", "[opencl][driver]") {
   const memory_mode mode(GENERATE(true, false));
   const amp::accelerator_view doomed = expendable_view();
   amp::array<int> data(4, doomed);

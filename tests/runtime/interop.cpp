@@ -34,7 +34,7 @@ void queue_fill(cl_command_queue queue, cl_mem buffer, std::size_t position, int
                               nullptr) == CL_SUCCESS);
 }
 
-TEST_CASE("an adopted buffer is the source of its views", "[opencl]") {
+TEST_CASE("an adopted buffer is the source of its views", "[opencl][driver]") {
   const memory_mode mode(GENERATE(true, false));
   const application owner;
   cl_command_queue queue = owner.queue.get();
@@ -63,7 +63,7 @@ TEST_CASE("an adopted buffer is the source of its views", "[opencl]") {
   CHECK(read(queue, buffer.get(), 4) == ints{1, 51, 14, 15});
 }
 
-TEST_CASE("adopted objects are retained while in use", "[opencl]") {
+TEST_CASE("adopted objects are retained while in use", "[opencl][driver]") {
   const application owner;
   const buffer_handle buffer = buffer_of(owner, {1});
   const auto counts = [&] {
@@ -80,7 +80,7 @@ TEST_CASE("adopted objects are retained while in use", "[opencl]") {
         before[1]);  // A driver's own events may hold the other two for a while; the fault tests count ours.
 }
 
-TEST_CASE("adopting and lending give back every reference that they take", "[opencl]") {
+TEST_CASE("adopting and lending give back every reference that they take", "[opencl][driver]") {
   const memory_mode mode(GENERATE(true, false));
   const application owner;
   const buffer_handle buffer = buffer_of(owner, {1, 2});
@@ -102,7 +102,7 @@ TEST_CASE("adopting and lending give back every reference that they take", "[ope
   CHECK(read(owner.queue.get(), buffer.get(), 2) == ints{1, 2});
 }
 
-TEST_CASE("what cannot be adopted is refused", "[opencl]") {
+TEST_CASE("what cannot be adopted is refused", "[opencl][driver]") {
   const application owner, stranger, unordered(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const amp::accelerator_view view = opencl::adopt_queue(owner.queue.get());
   const auto adopt = [&](int count, const buffer_handle& buffer) {
@@ -116,7 +116,7 @@ TEST_CASE("what cannot be adopted is refused", "[opencl]") {
   CHECK_THROWS_WITH(opencl::get_queue(amp::accelerator("host").default_view), mentions("no OpenCL"));
 }
 
-TEST_CASE("a loan shows current data, and what is written to it is kept", "[opencl]") {
+TEST_CASE("a loan shows current data, and what is written to it is kept", "[opencl][driver]") {
   const memory_mode mode(GENERATE(true, false));
   const amp::accelerator_view view = opencl_device().create_view();
   ints numbers = counting(13);
@@ -135,7 +135,7 @@ TEST_CASE("a loan shows current data, and what is written to it is kept", "[open
   CHECK(opencl::loan(view, array_view<int>(0)).buffer() == nullptr);
 }
 
-TEST_CASE("a hand-written kernel runs on arrays, views and sections", "[opencl]") {
+TEST_CASE("a hand-written kernel runs on arrays, views and sections", "[opencl][driver]") {
   const memory_mode mode(GENERATE(true, false));
   const amp::accelerator_view view = opencl_device().default_view;
   const amp::array<int, 2> in(2, 2, counting(4, 1).begin(), view);

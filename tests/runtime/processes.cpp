@@ -1,31 +1,22 @@
 // Environment variables, the disk cache, signals, forks and exit, each seen from outside a process.
-#include <cstdio>
 #include <future>
 
 #include "amp/runtime/backend/backend.hpp"
 #include "amp/runtime/backend/disk_cache.hpp"
-#include "runtime/fixtures.hpp"
+#include "runtime/scenario.hpp"
 
 namespace {
 
 namespace fs = std::filesystem;
 
-// What the scenario printed, followed by a mark if it failed or crashed.
-std::string run(const std::string& environment, const std::string& scenario, const std::string& program = "direct") {
-  const std::string command = "AMP_DEVICE=" + std::string(opencl_device().device_path) + ' ' + environment +
-                              " '" PROCESS_FOLDER "/process_" + program + "' " + scenario + " 2>&1";
-  std::FILE* const output = popen(command.c_str(), "r");
-  std::string text;
-  for (int each = std::fgetc(output); each != EOF; each = std::fgetc(output)) text += static_cast<char>(each);
-  return pclose(output) == 0 ? text : text + " [failed]";
-}
-
-std::string set(const std::string& variable, const fs::path& path) { return variable + "='" + path.string() + "' "; }
-
-const std::string built = "result 1 built 1 hits 0", cached = "result 1 built 0 hits 1";
-
 bool driver_gets_no_cache() {
   return amp::detail::runtime::info_of(amp::detail::queue_of(opencl_device().default_view)).quirks.may_abort_compiling;
+}
+
+std::vector<fs::path> binaries_in(const scratch_folder& cache) {
+  std::vector<fs::path> found = cache.files();
+  std::erase_if(found, [](const fs::path& each) { return fs::is_directory(each); });
+  return found;
 }
 
 TEST_CASE("a process exits cleanly with cold work queued, and its static views write back", "[opencl][large]") {
@@ -81,7 +72,7 @@ TEST_CASE("AMP_DEVICE and set_default choose the default", "[opencl][large]") {
 
 TEST_CASE("with no OpenCL device the host is the default, with a notice", "[opencl][large]") {
   const scratch_folder no_drivers;
-  CHECK_THAT(run(set("OCL_ICD_VENDORS", no_drivers.path) + "AMP_DEVICE=", "default"),
+  CHECK_THAT(run(set("OCL_ICD_VENDORS", no_drivers.path) + "AMP_DEVICE= AMP_BACKEND=opencl", "default"),
              mentions("no OpenCL device") && mentions("\nhost"));
 }
 
@@ -99,6 +90,8 @@ TEST_CASE("AMP_DUMP and AMP_PROFILE write the source and a timeline", "[opencl][
   const std::string timeline = text_of(profile.path / "p.json");
   CHECK_THAT(timeline, mentions(R"("cat":"build")") && mentions(R"("cat":"transfer")") &&
                            mentions(R"("cat":"kernel")") && mentions("scenarios.cpp:"));
+  for (const char* each : {"start", "launch", "replay", "trace", "generate", "memory", "wait"})
+    CHECK_THAT(timeline, mentions(std::string(R"("cat":")") + each + '"'));
   CHECK((timeline.starts_with("[\n{") && timeline.ends_with("}\n]\n")));
 }
 
@@ -114,17 +107,17 @@ TEST_CASE("a profile can start and stop while queues are in use", "[opencl]") {
   CHECK_THAT(text_of(folder.path / "p.json"), mentions(R"("cat":"kernel")") && mentions(R"("C:\\\"odd\".cpp")"));
 }
 
-TEST_CASE("processes share the disk cache, and a bad one only means a rebuild", "[opencl][large]") {
+TEST_CASE("processes share the disk cache, and a bad one only means a rebuild", "[opencl][driver][large]") {
   const scratch_folder cache;
   const std::string environment = set("AMP_CACHE_DIR", cache.path);
   std::vector<std::future<std::string>> starts(8);
   for (auto& each : starts) each = std::async(std::launch::async, [&] { return run(environment, "launch"); });
   for (auto& each : starts) CHECK_THAT(each.get(), Catch::Matchers::Equals(built) || Catch::Matchers::Equals(cached));
-  REQUIRE(cache.files().size() == (driver_gets_no_cache() ? 0 : 1));
+  REQUIRE(binaries_in(cache).size() == (driver_gets_no_cache() ? 0 : 1));
   if (driver_gets_no_cache()) return;
   CHECK(run(environment, "launch") == cached);
 
-  const fs::path entry = cache.files()[0];
+  const fs::path entry = binaries_in(cache)[0];
   fs::resize_file(entry, fs::file_size(entry) / 2);
   CHECK(run(environment, "launch") == built);
   CHECK(run(environment, "launch") == cached);
@@ -134,10 +127,24 @@ TEST_CASE("processes share the disk cache, and a bad one only means a rebuild", 
   CHECK(run("AMP_CACHE_DIR=", "launch") == built);
 }
 
-TEST_CASE("a kernel can be saved while a later launch of it is queued", "[opencl][large]") {
+TEST_CASE("a value that has varied in earlier processes, or a kernel that has moved, builds nothing",
+          "[opencl][large]") {
+  if (driver_gets_no_cache()) return;
+  const scratch_folder cache;
+  const auto with = [&](const std::string& settings) {
+    return run(set("AMP_CACHE_DIR", cache.path) + settings, "seeded");
+  };
+  CHECK(with("SEED=1") == "result 1 built 1 hits 0");
+  CHECK(with("SEED=1 LINE=50") == "result 1 built 0 hits 1");
+  CHECK(with("SEED=2") == "result 2 built 1 hits 0");
+  CHECK(with("SEED=3") == "result 3 built 0 hits 1");
+  CHECK(with("SEED=1 LINE=60") == "result 1 built 0 hits 1");
+}
+
+TEST_CASE("a kernel is saved though the process has queued it twice", "[opencl][driver][large]") {
   const scratch_folder cache;
   CHECK(run(set("AMP_CACHE_DIR", cache.path), "save-during-launch") == "3 4294967295");
-  CHECK(cache.files().size() == (driver_gets_no_cache() ? 0 : 1));
+  CHECK(binaries_in(cache).size() == (driver_gets_no_cache() ? 0 : 1));
 }
 
 TEST_CASE("the disk cache checks its entries and bounds its size", "[opencl]") {

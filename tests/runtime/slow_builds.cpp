@@ -8,7 +8,7 @@
 
 namespace {
 
-TEST_CASE("a first launch counts as a build only once the work before it has ended", "[opencl][large]") {
+TEST_CASE("a first launch counts as a build only once the work before it has ended", "[opencl][driver][large]") {
   namespace runtime = amp::detail::runtime;
   const amp::accelerator_view view = opencl_device().create_view();
   if (!runtime::info_of(amp::detail::queue_of(view)).quirks.compiles_at_first_launch) return;
@@ -30,7 +30,7 @@ TEST_CASE("a first launch counts as a build only once the work before it has end
     clReleaseEvent(submitted);
     clReleaseEvent(queued);
   });
-  CHECK_THAT(notices, mentions("submitted.cpp:2: the driver's build") && !mentions("queued.cpp"));
+  CHECK_THAT(notices, mentions("submitted.cpp:2: the build") && !mentions("queued.cpp"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "amp/runtime/memory/source.hpp"
+#include "amp/support/error.hpp"
 #include "amp/trace/record/record.hpp"
 
 namespace amp::detail::launch {
@@ -12,7 +13,7 @@ struct view_argument {
   trace::view_layout layout{};  // Within the source. Its home is left out, since that can change until a launch.
 };
 
-[[noreturn]] AMP_DETAIL_NOINLINE inline void refuse_misalignment() {
+[[noreturn]] inline void refuse_misalignment() {
   const char* const message =
       "these elements need more alignment than the view that they were reinterpreted from was made with.";
   if (trace::is_tracing()) trace::refuse({}, message);

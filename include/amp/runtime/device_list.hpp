@@ -14,6 +14,7 @@
 #include "amp/runtime/host_device.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/process/process.hpp"
+#include "amp/support/profile.hpp"
 
 namespace amp::detail::runtime {
 
@@ -64,7 +65,12 @@ class device_list {
     return key == info.path || (!key.empty() && !info.is_host && lower_case(info.name).find(key) != std::string::npos);
   }
 
-  const std::vector<backend*> backends_ = all_backends();
+  static std::vector<backend*> start_backends() {
+    const profile_scope timed("start", "load the drivers");
+    return all_backends();
+  }
+
+  const std::vector<backend*> backends_ = start_backends();
   std::vector<device*> ranked_;
 };
 

@@ -26,7 +26,7 @@ inline std::string describe_slow(build_step step) {
   }
   const char* const work = step == build_step::generating ? "generating this kernel's code"
                            : step == build_step::saving   ? "the driver's build of this kernel for the disk cache"
-                                                          : "the driver's build of this kernel";
+                                                          : "the build of this kernel";
   return std::string(work) +
          " is taking long. The likely cause is a plain loop that is written out turn by turn, above all one with "
          "barriers in it. Make the loop's counter a val.";

@@ -39,14 +39,24 @@ void leave_work_queued() {
   queued.accelerator_view.create_marker().then([] { std::cout << "continued\n"; });
 }
 
-void launch_and_count() {
+// A changed line stands for a program in which the kernel has moved.
+void store_seed(const amp::array_view<int>& data) {
+  const int seed = std::stoi(amp::detail::environment_variable("SEED").value_or("0"));
+  const auto line = static_cast<std::uint32_t>(std::stoi(amp::detail::environment_variable("LINE").value_or("1")));
+  const auto kernel = [=](amp::index<1> idx) {
+    for (amp::val<int> turn = 0; turn < idx[0]; ++turn) data[idx] = turn == 2 ? seed : -7;
+  };
+  amp::parallel_for_each(data.extent, kernel, {__FILE__, line, 0});
+}
+
+void launch_and_count(void (&launch)(const amp::array_view<int>&)) {
   const amp::array_view<int> data(4);
-  add_one(data);
+  launch(data);
   const int result = data[3];
   std::cout << "result " << result << " built " << amp::stats().programs_built << " hits " << amp::stats().cache_hits;
 }
 
-// Seeing the first launch end saves the binary, while the second is running.
+// Most drivers are asked for the binary once the first launch is seen to end, while the second is running.
 void save_during_launch() {
   const auto churn = [](const amp::array_view<unsigned>& data, int turns) {
     amp::parallel_for_each(data.extent, [=](amp::index<1> idx) {
@@ -74,7 +84,8 @@ int run_scenario(const char* name) try {
       std::exit(0);
     }).join();
   }
-  if (scenario == "launch") launch_and_count();
+  if (scenario == "launch") launch_and_count(add_one);
+  if (scenario == "seeded") launch_and_count(store_seed);
   if (scenario == "save-during-launch") save_during_launch();
   if (scenario == "set-default") {
     std::cout << amp::accelerator::set_default("host")
