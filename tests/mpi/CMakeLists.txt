@@ -11,4 +11,6 @@ add_test(NAME mpi.arrays COMMAND ${on_ranks} 3 $<TARGET_FILE:test_mpi>)
 add_test(NAME mpi.failure COMMAND ${on_ranks} 3 $<TARGET_FILE:test_mpi> [failure])
 set_tests_properties(mpi.failure PROPERTIES PASS_REGULAR_EXPRESSION "rank 1 of 3: the disk is full")
 set_tests_properties(mpi.arrays mpi.failure PROPERTIES TIMEOUT 300 ENVIRONMENT
-                     "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_DEVICES=pthread pthread;AMP_BACKEND=opencl")
+                     "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+add_test_on_driver(mpi.arrays.opencl ${on_ranks} 3 $<TARGET_FILE:test_mpi>)
+set_property(TEST mpi.arrays.opencl APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=pthread pthread")

@@ -42,9 +42,9 @@ TEST_CASE("a compiler that fails, is killed or writes nothing costs a warning, a
           "[opencl][driver][large]") {
   const scratch_folder folder;
   const fs::path file = folder.path / "a compiler; $(really)";
-  const auto falls_back = mentions("scenarios.cpp:") && mentions("cannot be built to run directly");
   CHECK_THAT(run(as_compiler(file, "echo No space left on device >&2; exit 1"), "launch"),
-             falls_back && mentions("No space left") && mentions("result 1 ") && !mentions("[failed]"));
+             mentions("scenarios.cpp:") && mentions("cannot be built to run directly") && mentions("No space left") &&
+                 mentions("result 1 ") && !mentions("[failed]"));
   CHECK_THAT(run(as_compiler(file, "kill -9 $$") + "AMP_BACKEND=direct", "launch"),
              mentions("killed by signal 9") && mentions("result 1 ") && !mentions("[failed]"));
   CHECK_THAT(run(as_compiler(file, "exit 0") + set("OCL_ICD_VENDORS", folder.path), "launch"),

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <memory>
 
-#include "amp/runtime/launch.hpp"
 #include "amp/runtime/memory/region.hpp"
 #include "amp/runtime/memory/source.hpp"
 #include "amp/runtime/opencl/api.hpp"
@@ -16,9 +15,7 @@ namespace amp::detail::runtime::opencl {
 AMP_DETAIL_API std::shared_ptr<queue> driver_queue_of(const std::shared_ptr<queue>& target);
 
 // The queue that runs hand-written kernels for `target`, which a direct device leaves to its twin.
-inline std::shared_ptr<queue> queue_for_source(const std::shared_ptr<queue>& target) {
-  return info_of(*target).is_direct ? driver_queue_of(target) : target;
-}
+AMP_DETAIL_API std::shared_ptr<queue> queue_for_source(const std::shared_ptr<queue>& target);
 
 AMP_DETAIL_API std::shared_ptr<queue> adopt_queue(cl_command_queue native);
 

@@ -23,6 +23,10 @@ AMP_DETAIL_API std::shared_ptr<queue> driver_queue_of(const std::shared_ptr<queu
                                             : "use a view of an OpenCL accelerator."));
 }
 
+AMP_DETAIL_API std::shared_ptr<queue> queue_for_source(const std::shared_ptr<queue>& target) {
+  return target->owner.info.is_direct ? driver_queue_of(target) : target;
+}
+
 // `target` comes from `driver_queue_of`.
 inline const stream& native_stream_of(queue& target) { return static_cast<const stream&>(*target.connection()); }
 
