@@ -1,5 +1,6 @@
 // Times each kernel beside its baselines, as benchmarks named group/kernel/size/contender, and checks that all agree.
 #include <benchmark/benchmark.h>
+#include <amp/runtime/backend/queue.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -19,9 +20,12 @@ namespace {
 
 variants variants_of(const std::string& contender, const std::string& kernel, workload& work) {
   if (contender == "opencl") return opencl_variants(kernel, work);
-  if (contender != "ampcl" && contender != "scalar") return module_variants(contender, kernel, work);
-  return {{"", [&work, vectorize = contender == "ampcl"] {
+  if (contender != "ampcl" && contender != "scalar" && contender != "driver")
+    return module_variants(contender, kernel, work);
+  return {{"", [&work, vectorize = contender != "scalar", on_driver = contender == "driver"] {
              amp::set_vectorize(vectorize);
+             // The switch that `get_queue` throws, since a workload launches on the default accelerator.
+             amp::detail::queue_of(amp::accelerator().default_view).owner.has_given_way = on_driver;
              work.launch();
              amp::accelerator().default_view.wait();
            }}};
@@ -140,6 +144,7 @@ class contest {
 
 void register_kernel(contest& all, const kernel& each, bool quick) {
   std::vector<std::string> contenders{"ampcl", "scalar", "opencl"};
+  if (amp::accelerator().device_path == "direct") contenders.emplace_back("driver");
   for (const char* module : {"openmp", "fast_math", "ispc"})
     if (has_module(module)) contenders.emplace_back(module);
 

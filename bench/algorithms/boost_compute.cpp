@@ -24,7 +24,7 @@ namespace compute = boost::compute;
 constexpr int size = 1 << 24;
 
 compute::command_queue& queue() {
-  static auto& shared = *new compute::command_queue(amp::opencl::get_queue(amp::accelerator().default_view));
+  static auto& shared = *new compute::command_queue(peers_queue());
   return shared;
 }
 

@@ -33,8 +33,6 @@ void check(int status) {
   if (status != CL_SUCCESS) throw std::runtime_error("clFFT or OpenCL failed with status " + std::to_string(status));
 }
 
-cl_command_queue queue() { return amp::opencl::get_queue(amp::accelerator().default_view); }
-
 class with_fftw {
  public:
   explicit with_fftw(const problem& shape) : memory_(fftwf_alloc_complex(shape.size()), fftwf_free) {
@@ -99,7 +97,7 @@ class with_clfft {
 
  private:
   std::size_t bytes_;
-  cl_command_queue queue_ = queue();
+  cl_command_queue queue_ = peers_queue();
   std::unique_ptr<_cl_mem, decltype(&clReleaseMemObject)> buffer_{nullptr, clReleaseMemObject};
   clfftPlanHandle plan_ = 0;
 };

@@ -24,6 +24,10 @@ bool add_rows(const std::vector<row>& rows) {
 
 const std::vector<row>& all_rows() { return added_rows(); }
 
+cl_command_queue peers_queue() {
+  return amp::detail::runtime::opencl::share(amp::detail::shared_queue_of(amp::accelerator().default_view)).queue;
+}
+
 void race(const std::string& name, int rounds, const std::vector<contender>& all) {
   const amp::accelerator_view view = amp::accelerator().default_view;
   std::vector<double> best(all.size(), std::numeric_limits<double>::infinity());

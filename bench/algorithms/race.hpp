@@ -1,6 +1,7 @@
 // Times one of the library's routines beside its peers, and checks every contender's result.
 #pragma once
 
+#include <amp/interop.hpp>
 #include <amp/random.hpp>
 
 #include <cstddef>
@@ -21,6 +22,10 @@ struct contender {
 // Prints the best time of the first contender, which is ampcl, and its speed against each other. They take turns, so
 // that all meet the same noise. Throws if one is wrong.
 void race(const std::string& name, int rounds, const std::vector<contender>& all);
+
+// The OpenCL queue of the default view, for peers. Unlike `get_queue`, this leaves ampcl's own kernels running
+// directly.
+cl_command_queue peers_queue();
 
 // Sets its data up, and calls `race` with the name that it is given.
 struct row {

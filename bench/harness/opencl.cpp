@@ -1,5 +1,6 @@
 #include "harness/opencl.hpp"
 
+#include <amp/interop.hpp>
 #include <fstream>
 #include <iterator>
 #include <stdexcept>
@@ -22,30 +23,9 @@ auto create(Function function, Arguments... arguments) {
   return made;
 }
 
-cl_device_id default_device() {
-  const std::string wanted = amp::accelerator().description;
-  constexpr cl_uint most = 32;
-  cl_platform_id platforms[most];
-  cl_uint platform_count = 0;
-  check(clGetPlatformIDs(most, platforms, &platform_count));
-  for (cl_platform_id platform : std::span(platforms, std::min(platform_count, most))) {
-    cl_device_id devices[most];
-    cl_uint device_count = 0;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, most, devices, &device_count) != CL_SUCCESS) continue;
-    for (cl_device_id device : std::span(devices, std::min(device_count, most))) {
-      char name[1024] = {};
-      check(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, nullptr));
-      std::string trimmed = name;
-      trimmed.erase(trimmed.find_last_not_of(' ') + 1);
-      if (wanted.find(trimmed) != std::string::npos) return device;
-    }
-  }
-  throw std::runtime_error("the default accelerator, " + wanted + ", is not an OpenCL device");
-}
-
 // Never released, since drivers crash when called during static destruction.
 struct driver {
-  cl_device_id device = default_device();
+  cl_device_id device = amp::opencl::get_device(amp::accelerator().default_view);
   cl_context context = create(clCreateContext, nullptr, 1u, &device, nullptr, nullptr);
   cl_command_queue queue = create(clCreateCommandQueue, context, device, 0u);
   cl_program program;

@@ -50,7 +50,7 @@ class aligner final : public program {
   }
 
   // A batch of reads advances together, so that the loop over the batch is vectorised.
-  void with_openmp() override {
+  void with_twin() override {
     constexpr int batch = 32;
     const std::uint8_t *const reference = reference_.data(), *const bases = bases_.data();
 #pragma omp parallel for

@@ -160,7 +160,7 @@ class photograph final : public program {
     stages_.out.synchronize();
   }
 
-  void with_openmp() override {
+  void with_twin() override {
     demosaic_omp(raw_.data(), a_.data()), median_omp(a_.data(), b_.data()), bilateral_omp(b_.data(), expected_.data());
   }
 

@@ -77,7 +77,7 @@ class k_means final : public program {
   }
 
   // A block of points meets one centre at a time, so that the loop over the points is vectorised.
-  void with_openmp() override {
+  void with_twin() override {
     expected_ = first_centres();
     const float* const data = data_.data();
     float* const centre = expected_.data();

@@ -49,7 +49,7 @@ struct diffusion_matrix {
 
 class diffusion : public program, protected diffusion_matrix {
  public:
-  void with_openmp() override {
+  void with_twin() override {
     double *x = store_.data(), *r = x + n, *p = r + n, *ap = p + n;
     const double *m = inverse_diagonal.data(), *b = sources.data();
     double rz = 0;

@@ -38,15 +38,16 @@ double milliseconds_for(Run run) {
 // Gives how many times as fast ampcl is, by the best of some turns.
 double race(const std::string& name, int turns) {
   const std::unique_ptr<program> both = make(name);
-  double ampcl = std::numeric_limits<double>::infinity(), openmp = ampcl;
+  double ampcl = std::numeric_limits<double>::infinity(), twin = ampcl;
   for (int turn = 0; turn < turns; ++turn) {
     ampcl = std::min(ampcl, milliseconds_for([&] { both->with_ampcl(); }));
-    openmp = std::min(openmp, milliseconds_for([&] { both->with_openmp(); }));
+    twin = std::min(twin, milliseconds_for([&] { both->with_twin(); }));
     if (turn < 2 && !both->results_agree()) throw std::runtime_error(name + ": the results disagree");
   }
-  std::printf("%-24s %8.2f ms %6.2fx as fast as OpenMP (%.2f ms)\n", name.c_str(), ampcl, openmp / ampcl, openmp);
+  std::printf("%-24s %8.2f ms %6.2fx as fast as %s (%.2f ms)\n", name.c_str(), ampcl, twin / ampcl, both->twin_name(),
+              twin);
   std::fflush(stdout);
-  return openmp / ampcl;
+  return twin / ampcl;
 }
 
 // A name with a slash is a variant or a small measure, and not one of the programs that the mean is of.

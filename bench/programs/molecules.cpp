@@ -157,7 +157,7 @@ class liquid final : public program {
     for (int step = 0; step < STEPS; ++step) energy_ = ours_.step();
   }
 
-  void with_openmp() override {
+  void with_twin() override {
     for (int step = 0; step < STEPS; ++step) twin_energy_ = twin_.step();
   }
 

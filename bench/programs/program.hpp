@@ -14,7 +14,8 @@ class program {
   virtual ~program() = default;
 
   virtual void with_ampcl() = 0;  // Returns once the result is ready.
-  virtual void with_openmp() = 0;
+  virtual void with_twin() = 0;
+  [[nodiscard]] virtual const char* twin_name() const { return "OpenMP"; }
   [[nodiscard]] virtual bool results_agree() = 0;
 };
 

@@ -60,7 +60,7 @@ class levels final : public program, road_map {
   }
 
   // Each thread gathers what it finds, and claims room for all of it at once.
-  void with_openmp() override {
+  void with_twin() override {
     const int *const start = starts.data(), *const road = roads.data();
     int* const level = expected_.data();
     std::vector<int> frontier(places), next(places);

@@ -19,7 +19,7 @@ class frame final : public program, scene {
     picture_.synchronize();
   }
 
-  void with_openmp() override {
+  void with_twin() override {
 #pragma omp parallel for schedule(dynamic)
     for (int y = 0; y < width; ++y)
       for (int x = 0; x < width; ++x) {

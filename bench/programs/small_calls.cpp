@@ -33,7 +33,7 @@ class axpy final : public vectors<Size> {
     y.synchronize();
   }
 
-  void with_openmp() override {
+  void with_twin() override {
     const float* const x = this->x.data();
     float* const y = this->twin_y.data();
     for (int call = 0; call < this->calls; ++call) {
@@ -52,7 +52,7 @@ class sum final : public vectors<Size> {
     for (int call = 0; call < this->calls; ++call) total_ += amp::reduce(this->x_view, 0.0F);
   }
 
-  void with_openmp() override {
+  void with_twin() override {
     const float* const x = this->x.data();
     for (int call = 0; call < this->calls; ++call) {
       float once = 0;

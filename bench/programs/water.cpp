@@ -92,7 +92,7 @@ class basin final : public program {
     return fastest;
   }
 
-  void with_openmp() override {
+  void with_twin() override {
     float *now = expected_.data(), *next = twin_spare_.data(), fastest = 0;
 #pragma omp parallel for simd reduction(max : fastest)
     for (int cell = 0; cell < cells; ++cell)

@@ -29,7 +29,7 @@ time_launches() {
   done
   if grep -qv ' 0$' "$work/warm"; then echo "A second process built from source." >&2 && exit 1; fi
   row "Julia set, first result in a new process" "$(least 1 "$work/warm")" "with no cache" "$(least 1 "$work/cold")"
-  row "Learning the path tracer" "$(least 1 "$work/tracer")" "the driver's build" "$(least 2 "$work/tracer")"
+  row "Learning the path tracer" "$(least 1 "$work/tracer")" "its build" "$(least 2 "$work/tracer")"
 }
 
 # Usage: compile_time SOURCE [FLAG...]

@@ -100,13 +100,13 @@ class accelerator_view {
   std::shared_ptr<detail::runtime::queue> queue_;
 };
 
-/// An OpenCL device, or the host. Copies refer to the same device.
+/// An OpenCL device, the CPU run directly, or the host. Copies refer to the same device.
 class accelerator {
  public:
   static constexpr wchar_t default_accelerator[] = L"default";
   static constexpr wchar_t cpu_accelerator[] = L"host";  ///< Runs the lambda itself, with no OpenCL.
   static constexpr wchar_t direct3d_ref[] = L"host";
-  static constexpr wchar_t direct3d_warp[] = L"cpu";  ///< The best OpenCL CPU device.
+  static constexpr wchar_t direct3d_warp[] = L"cpu";  ///< The best CPU device.
 
   const detail::text& device_path;  ///< Unique. Like `description`, it converts to both string types and prints.
   const detail::text& description;
@@ -114,7 +114,7 @@ class accelerator {
   const std::size_t dedicated_memory;  ///< In kilobytes. Zero for a device that shares the host's memory.
   const bool is_debug = false;         ///< Always false: `set_check` turns checks on for every device.
   const bool is_emulated;              ///< True of the host alone.
-  const bool is_cpu;                   ///< True of an OpenCL CPU device, and of the host.
+  const bool is_cpu;                   ///< True of a CPU device, and of the host.
   const bool has_display = false;      ///< Always false: OpenCL does not say.
   const bool supports_double_precision;
   const bool supports_limited_double_precision;
@@ -122,7 +122,7 @@ class accelerator {
   const access_type& default_cpu_access_type;
   const accelerator_view default_view;
 
-  /// The default: that of `set_default` or `AMP_DEVICE`, else the best GPU, else an OpenCL CPU, else the host.
+  /// The default: that of `set_default` or `AMP_DEVICE`, else the best GPU, else a CPU device, else the host.
   AMP_DETAIL_API accelerator();
 
   /// By a device's path, part of its name, "gpu", "cpu" or "host". Throws `runtime_exception` if there is none.

@@ -94,7 +94,7 @@ void require_equal(const char* algorithm, const extent<N>& a, const extent<N>& b
                             shape_text(b) + ". Pass a section of the larger.");
 }
 
-// The view of the first array on an OpenCL device, or else the default.
+// The view of the first array that is not on the host, or else the default.
 inline accelerator_view place_among(std::initializer_list<accelerator_view> sources) {
   for (const accelerator_view& each : sources)
     if (!each.accelerator.is_emulated) return each;
