@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <thread>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "support/catch.hpp"
@@ -134,6 +135,26 @@ TEST_CASE("eight threads launch one kernel with different arguments", "[real dri
     });
   for (std::thread& each : threads) each.join();
   CHECK(wrong == std::vector<int>(8));
+}
+
+TEST_CASE("a table that ten plain flags subscript may be refilled with one entry unlike the rest") {
+  if (!sees_frames()) return;
+  const amp::array_view<int> out(1024);
+  std::vector<int> table(1024, 1);
+  const auto kernel = [&](amp::index<1> idx) {
+    [&]<int... Bit>(std::integer_sequence<int, Bit...>) {
+      int flags[sizeof...(Bit)] = {};
+      ((idx[0] >> Bit & 1 ? flags[Bit] = 1 : 0), ...);
+      out[idx] = table[((flags[Bit] << Bit) | ...)];
+    }
+    (std::make_integer_sequence<int, 10>());
+  };
+  amp::parallel_for_each(out.extent, kernel);
+  table.assign(1024, 2);
+  table[341] = 7;
+  amp::parallel_for_each(out.extent, kernel);
+  CHECK(out[341] == 7);
+  CHECK(out[340] == 2);
 }
 
 TEST_CASE("one entry of a table of equal captures may change, where two plain subscripts choose it") {

@@ -118,6 +118,33 @@ TEST_CASE("a compiled kernel that reads an extent is right for every extent") {
   CHECK_THROWS_WITH(last(out.extent, array_view<const int, 2>(4, 7, numbers), out), mentions(line(0)));
 }
 
+TEST_CASE("a capture that only some layouts read is frozen too") {
+  int fill = 2;
+  const amp::compiled_kernel store(
+      [&](amp::index<1> i, array_view<int> out) { out[i] = out.extent[0] > 4 ? fill : 1; });
+  const array_view<int> small(2), large(8);
+  store(small.extent, small);
+  store(large.extent, large);
+  CHECK(large[7] == 2);
+  fill = 3;
+  CHECK_THROWS_AS(store(amp::accelerator("host").default_view, large.extent, large), amp::kernel_error);
+  CHECK_THROWS_AS(store(small.extent, large.section(0, 6)), amp::kernel_error);
+}
+
+TEST_CASE("a compiled kernel may subtract pointers into aliases, leave a variable unused, and be checked later") {
+  const amp::compiled_kernel apart([](amp::tiled_index<2> t, array_view<int, 3> x, array_view<int, 3> y) {
+    [[maybe_unused]] amp::tile_static<float[4]> unused;
+    const val<int> zero = t.tile[0];
+    x[zero][zero][t.local[0]] = val<int>(&y(zero, 0, 0) - &x(zero, 0, 0));
+  });
+  const array_view<int, 3> whole(3, 2, 2);
+  apart(amp::extent<1>(2).tile<2>(), whole, whole.section(amp::index<3>(1, 0, 0)));
+  CHECK(whole(0, 0, 1) == 4);
+  const checking on;
+  apart(amp::extent<1>(2).tile<2>(), whole, whole.section(amp::index<3>(2, 0, 0)));
+  CHECK(whole(0, 0, 1) == 8);
+}
+
 TEST_CASE("a compiled kernel takes structs, short vectors and tiles") {
   const amp::compiled_kernel mix([](const amp::tiled_index<4>& t, const array_view<float>& data,
                                     const val<compiled::blend>& how, val<bool> reverses) {

@@ -48,6 +48,8 @@ TEST_CASE("an empty extent gives init, and a negative one is refused") {
   const auto one = [](amp::index<2>) { return val(1); };
   CHECK(amp::parallel_reduce(amp::extent<2>(3, 0), 9, one) == 9);
   CHECK_THROWS_AS(amp::parallel_reduce(amp::extent<2>(-1, -1), 9, one), amp::invalid_compute_domain);
+  CHECK_THROWS_WITH(amp::parallel_reduce(amp::extent<3>(1 << 22, 1 << 21, 1 << 21), 9, [](amp::index<3>) { return 1; }),
+                    mentions("too many"));
   const array_view<int> result(2);
   amp::parallel_reduce_into(result.section(1, 1), amp::extent<2>(0, 3), 9, one);
   CHECK(contents(result) == std::vector<int>{0, 9});
@@ -118,6 +120,14 @@ TEST_CASE("a fault in a reduction's kernel names its line") {
   const auto past_the_end = [=](amp::index<1> i) -> val<int> { return data[i + 1]; };
   CHECK_THAT(message_of<amp::check_error>([&] { amp::parallel_reduce(data.extent, 0, past_the_end); }),
              mentions(line(-1)));
+}
+
+TEST_CASE("a reduction's kernel has no tile memory", "[lowering]") {
+  const auto shares = [](amp::index<1> i) -> val<int> {
+    amp::tile_static<int[2]> shared;
+    return shared[0] = i[0];
+  };
+  CHECK_THROWS_WITH(amp::parallel_reduce(amp::extent<1>(64), 0, shares), mentions(line(-3)) && mentions("no tiles"));
 }
 
 TEST_CASE("scratch memory is used again, and a call is not disturbed by what the last one left there") {

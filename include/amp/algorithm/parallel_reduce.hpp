@@ -43,7 +43,9 @@ auto tile_reduction(const fold_plan<N>& plan, const array_view<T>& results, cons
     const typename fold_plan<N>::rectangle share = plan.share_of(item.tile[0]);
     const val<int> width = share.end - share.first;
     const auto add = [&](val<T>& total, const val<int>& row, const val<int>& column) {
+      if (trace::is_tracing()) trace::hide_tiles(true);
       const val<T> next = kernel(plan.locate(row, share.first + column));
+      if (trace::is_tracing()) trace::hide_tiles(false);
       if ((row == share.first_row) & (column < Width)) {
         total = next;  // An operation need not have an identity.
       } else {
@@ -116,11 +118,16 @@ array_view<T> reduce_to_tiles(const accelerator_view& device_view, const extent<
 template <int N>
 bool has_work(const extent<N>& items, source_position where) {
   refuse_in_kernel("parallel_reduce", where);
+  const auto refuse = [&](const char* cause) {
+    throw invalid_compute_domain(to_string(where) + ": the extent " + shape_text(items) + cause);
+  };
+  double size = 1;
   for (int d = 0; d < N; ++d) {
-    if (items[d] >= 0) continue;
-    throw invalid_compute_domain(to_string(where) + ": the extent " + shape_text(items) + " has a negative component.");
+    if (items[d] < 0) refuse(" has a negative component.");
+    size = std::min(size, 0x1p64) * items[d];
   }
-  return items.size() != 0;
+  if (size >= 0x1p62) refuse(" has too many indices to reduce.");
+  return size > 0;
 }
 
 }  // namespace detail::algorithms

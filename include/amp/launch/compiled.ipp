@@ -8,7 +8,7 @@
 // - It read an extent, which is a plain number, or compared pointers into two views. Each layout then has a recording.
 // - A home has more than 2 GB, and so needs wider offsets.
 // - Checks have been turned on or off.
-// Tracing again would thaw the captures, so it is refused unless the first recording can still be reproduced.
+// Tracing again would thaw the captures, so it is refused unless the earlier recordings can still be reproduced.
 #pragma once
 
 #include <algorithm>
@@ -52,7 +52,12 @@ void for_each_fact(std::span<const view_argument> views, bool reads_layout, Visi
 class recording {
  public:
   recording(const domain& items, const compiled_call& given, binding& scratch) {
-    trace_with_stand_ins(items, given, scratch, /*keeps_aliases=*/false);
+    try {
+      trace_with_stand_ins(items, given, scratch, /*keeps_aliases=*/false);
+    } catch (const kernel_error&) {
+      if (!trace::has_read_layout()) throw;  // Otherwise it may have failed only because its views were apart.
+    }
+    reads_layout_ = trace::has_read_layout();
     if (reads_layout_) trace_with_stand_ins(items, given, scratch, /*keeps_aliases=*/true);
     for_each_fact(given.views, reads_layout_, [&](std::size_t fact) { facts_.push_back(fact); });
     specialised_ = scratch.specialised;
@@ -70,11 +75,13 @@ class recording {
     return is_same;
   }
 
+  [[nodiscard]] bool has_graph_of(const recording& other) const { return specialised_ == other.specialised_; }
+
   // Whether the lambda, with the same stand-ins, still does what it did.
   [[nodiscard]] bool is_reproduced(binding& scratch) const {
     if (!scratch.replay.follows(scratch.runs, traced_.call, specialised_->learned, plan_)) return false;
     for (trace::memory_id id = 0; id < memories_.size(); ++id) {
-      if (scratch.memory({id}).table != memories_[id].table) return false;
+      if (is_named(scratch, id) && scratch.memory({id}).table != memories_[id].table) return false;
     }
     return scratch.replay.arguments == values_;
   }
@@ -104,6 +111,11 @@ class recording {
     std::size_t what;
   };
 
+  // No event names a variable that is declared and never used.
+  static bool is_named(const binding& traced, trace::memory_id id) {
+    return traced.replay.memories.partner(id) != trace::no_memory;
+  }
+
   // The home of a stand-in is never looked into, so the address of a stand-in source serves as one.
   void trace_with_stand_ins(const domain& items, const compiled_call& given, binding& scratch, bool keeps_aliases) {
     sources_.clear();
@@ -120,11 +132,14 @@ class recording {
     traced_ = given.with_stand_ins(sources_);
     trace::has_read_layout() = false;
     launch::bind(items, traced_.call, scratch);
-    reads_layout_ = reads_layout_ || trace::has_read_layout();
   }
 
   void find_memories(const binding& traced, source_position where) {
     for (trace::memory_id id = 0; id < specialised_->learned.memories.size(); ++id) {
+      if (!is_named(traced, id)) {
+        memories_.push_back({{ir::address_space::tile}, {}});
+        continue;
+      }
       const trace::memory_use& used = traced.memory({id});
       recorded_memory& made = memories_.emplace_back(recorded_memory{used.shape, used.table});
       if (used.shape.space != ir::address_space::global) continue;
@@ -221,14 +236,19 @@ class frozen_kernel {
   }
 
   // Call this before the lambda runs again.
-  void require_same_captures(source_position where, const char* reason, binding& scratch) const {
-    if (first_ == nullptr || first_->is_reproduced(scratch)) return;
+  void require_same_captures(source_position where, const char* reason, binding& scratch) {
+    std::unique_lock lock(listing_);
+    const recordings due = witnesses_;
+    lock.unlock();
+    if (std::all_of(due.begin(), due.end(), [&](const auto& each) { return each->is_reproduced(scratch); })) return;
     throw kernel_error(where, std::string("this compiled_kernel has to run its lambda again, since ") + reason +
                                   ", but something that it captures by reference, or a global, has changed since its "
                                   "first launch. Capture that by value, or pass it as an argument.");
   }
 
  private:
+  using recordings = std::vector<std::shared_ptr<recording>>;
+
   static constexpr std::size_t most_recordings = 256;
 
   std::shared_ptr<recording> find(const compiled_call& given) {
@@ -244,17 +264,18 @@ class frozen_kernel {
     require_same_captures(given.where, "it reads the extent of a view that has changed, or checks have been switched",
                           scratch);
     auto made = std::make_shared<recording>(items, given, scratch);
-    if (first_ == nullptr) first_ = made;
     const std::lock_guard lock(listing_);
+    if (std::none_of(witnesses_.begin(), witnesses_.end(), [&](const auto& each) { return each->has_graph_of(*made); }))
+      witnesses_.push_back(made);
     if (recordings_.size() == most_recordings) recordings_.pop_back();
     recordings_.insert(recordings_.begin(), made);
     return made;
   }
 
   fork_aware_mutex tracing_;
-  std::shared_ptr<const recording> first_;  // Set once, before any recording is listed.
   fork_aware_mutex listing_;
-  std::vector<std::shared_ptr<recording>> recordings_;  // The most recently used first.
+  recordings recordings_;  // The most recently used first.
+  recordings witnesses_;   // The first of each graph. Between them they hold every capture that has been read.
 };
 
 AMP_DETAIL_API std::shared_ptr<frozen_kernel> make_frozen_kernel() { return std::make_shared<frozen_kernel>(); }

@@ -196,11 +196,12 @@ class known_kernel {
   }
 
   // Tries whether the lambda still follows the latest version, but for values that are built into that. If so they
-  // become parameters, with no learning: the version's plan is what would have checked them, had they always been.
+  // become parameters, with no learning. A plan that leaves some combinations of plain values out is not trusted with
+  // this, since learning would try those too.
   bool adapt(const domain& items, const trace::kernel_call& call, binding& into) {
     const std::shared_ptr<const version> latest = version_at(0);
     if (latest == nullptr || into.specialised != nullptr) return false;
-    if (!latest->plan.complete && latest->plan.checks.paths.empty()) return false;  // It was learned without frames.
+    if (!latest->plan.complete && !latest->plan.has_all_rows) return false;
     const source_position changed_near = latest_mismatch(call, into);
     const trace::graph& old = latest->specialised->learned;
     trace::replay_plan plan = latest->plan;

@@ -81,6 +81,7 @@ void end_repeat();
 void* view_element(const view_layout& view, std::span<const subscript> subscripts, footprint element);
 void* array_element(const void* array, std::size_t count, const subscript& at, footprint element);
 void* declare_tile_memory(const void* owner, footprint object, const declaration& where);
+void hide_tiles(bool are_hidden);  // While they are, the library is calling a kernel that may not declare tile memory.
 void place_in_tile_memory(void* address, footprint object, const declaration& where);
 void place_in_item_memory(void* address, footprint object);
 void place_table(const void* address, const void* contents, footprint object, ir::scalar unit);

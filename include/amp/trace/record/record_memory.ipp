@@ -92,16 +92,24 @@ AMP_DETAIL_TRACER void* array_element(const void* array, std::size_t count, cons
   return made;
 }
 
+AMP_DETAIL_TRACER void hide_tiles(bool are_hidden) { active_recorder()->hides_tiles = are_hidden; }
+
+inline memory_id tile_memory_for(recorder& run, footprint object, const declaration& where) {
+  if (run.hides_tiles)
+    run.fail(where, "a tile_static variable is declared in a kernel that has no tiles. Make the variable a val.");
+  return run.memory_for({ir::address_space::tile, object.size}, where);
+}
+
 AMP_DETAIL_TRACER void* declare_tile_memory(const void* owner, footprint object, const declaration& where) {
   recorder& run = *active_recorder();
-  const memory_id memory = run.memory_for({ir::address_space::tile, object.size}, where);
+  const memory_id memory = tile_memory_for(run, object, where);
   run.place(owner, 0, memory);
   return run.add_element(memory, run.constant(ir::scalar::int32, 0), object, where);
 }
 
 AMP_DETAIL_TRACER void place_in_tile_memory(void* address, footprint object, const declaration& where) {
   recorder& run = *active_recorder();
-  run.place(address, object.size, run.memory_for({ir::address_space::tile, object.size}, where));
+  run.place(address, object.size, tile_memory_for(run, object, where));
 }
 
 AMP_DETAIL_TRACER void place_in_item_memory(void* address, footprint object) {
@@ -177,8 +185,10 @@ AMP_DETAIL_TRACER temporary advance(temporary pointer, const subscript& by, bool
 
 AMP_DETAIL_TRACER temporary distance(temporary from, temporary to, footprint element) {
   recorder& run = *active_recorder();
-  if (run[from].points_into != run[to].points_into)
+  if (run[from].points_into != run[to].points_into) {
+    has_read_layout() = true;
     run.fail({}, "near here, pointers into different arrays are subtracted. Subtract their indices instead.");
+  }
   const ir::scalar type = run[to].type;
   temporary apart = run.apply(ir::operation::subtract, type, {to, run.convert(from, type)});
   if (const temporary steps = steps_in(run, element, type); steps != temporary::none)

@@ -65,6 +65,7 @@ class recorder : public event_writer {
   element_table elements;
   std::vector<placed_object> placed;
   std::vector<const void*> pointed_to;  // The locals whose addresses were taken.
+  bool hides_tiles = false;
 
   frames waiting;  // The kernel's frames, while its guide is deciding a branch.
 
@@ -79,6 +80,7 @@ class recorder : public event_writer {
     littered_from_ = UINTPTR_MAX;
     placed.clear();
     pointed_to.clear();
+    hides_tiles = false;
     released_.size = 0;
     latest_test_ = {};
   }

@@ -16,7 +16,8 @@ namespace amp::detail::trace {
 
 struct replay_plan {
   std::vector<path> paths;
-  bool complete = false;  // These are all the paths there are, so a launch that follows them is proved.
+  bool complete = false;      // These are all the paths there are, so a launch that follows them is proved.
+  bool has_all_rows = false;  // The paths meet every combination of plain values that learning met.
   frame_checks checks{};
   std::vector<std::vector<std::uint32_t>> variable_events{};  // For each edge, those that need not match byte for byte.
 

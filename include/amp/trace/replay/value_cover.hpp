@@ -30,8 +30,11 @@ class value_cover {
     add_tours(map, thoroughness::each_combination, SIZE_MAX);
     // The remaining rows are followed too, if all of them fit the budget.
     const std::size_t needed = tours_.size();
-    if (!add_tours(map, thoroughness::each_row, combinations_budget)) tours_.resize(needed);
-    return plan();
+    const bool has_all_rows = add_tours(map, thoroughness::each_row, combinations_budget);
+    if (!has_all_rows) tours_.resize(needed);
+    replay_plan made = plan();
+    made.has_all_rows = has_all_rows;
+    return made;
   }
 
  private:
