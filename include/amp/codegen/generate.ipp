@@ -44,7 +44,7 @@ inline generated_kernel emit(const passes::lowered_kernel& lowered, const target
                           .pairs_words = plan.pairs_words(),
                           .streamed = plan.streaming.outputs,
                           .prefetched = plan.streaming.inputs};
-  apply_workarounds(device.quirks, plan, options, helpers);
+  apply_workarounds(device.quirks, plan, lowered.code, options, helpers);
   if (device.is_direct && plan.lanes > 0) options.body_apart = options.direct_entry = true;
   const std::string attributes = attributes_of(lowered) + workaround_attributes(device.quirks, plan, lowered.code);
   const std::string function =

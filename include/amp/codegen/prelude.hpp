@@ -61,6 +61,14 @@ class prelude {
         "#pragma clang diagnostic ignored \"-Wpsabi\"\n#endif\n";
   }
 
+  // Moves each scalar `cos` into a function of its own, where a compiler cannot join it with a `sin`.
+  void keep_cosines_apart() {
+    define("cos_apart", R"(__attribute__((noinline, overloadable)) static float $name(float x) { return cos(x); }
+__attribute__((noinline, overloadable)) static double $name(double x) { return cos(x); }
+#define cos $name
+)");
+  }
+
   // A type through which memory may be accessed whatever else it holds, aligned only as one element is.
   std::string aliasing_type(ir::type of) {
     return define("any_" + type_name(of), "typedef " + type_name(of) + " __attribute__((may_alias, aligned(" +

@@ -13,8 +13,8 @@
 
 namespace amp::detail::codegen {
 
-inline void apply_workarounds(const driver_quirks& quirks, const passes::launch_plan& plan, emitter_options& options,
-                              prelude& helpers) {
+inline void apply_workarounds(const driver_quirks& quirks, const passes::launch_plan& plan, const ir::kernel& kernel,
+                              emitter_options& options, prelude& helpers) {
   // A tiled kernel in the scalar form uses the driver's own barriers and local memory, so its body cannot move into a
   // function that the driver leaves alone.
   const bool uses_work_groups = plan.lanes == 0 && plan.is_tiled();
@@ -22,6 +22,8 @@ inline void apply_workarounds(const driver_quirks& quirks, const passes::launch_
   options.volatile_memory = quirks.mangles_regions && uses_work_groups;
   options.volatile_values = quirks.needs_volatile_values && uses_work_groups;
   helpers.atomics_start_from_zero = quirks.reports_harmless_races;
+  if (quirks.vectorises_maths_unevenly && plan.lanes == 0 && ir::contains_operation(kernel.body, ir::operation::cos))
+    helpers.keep_cosines_apart();
 }
 
 // A kernel that hints at a vector type is taken to be vectorised already, and the driver leaves it as it is.
