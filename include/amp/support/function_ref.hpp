@@ -24,7 +24,8 @@ class function_ref<Result(Parameters...)> {
   function_ref(Result (&target)(Parameters...))
       : target_(reinterpret_cast<const void*>(&target)),
         call_([](const void* called, Parameters... arguments) -> Result {
-          return reinterpret_cast<Result (*)(Parameters...)>(called)(static_cast<Parameters&&>(arguments)...);
+          return reinterpret_cast<Result (*)(Parameters...)>(const_cast<void*>(called))(
+              static_cast<Parameters&&>(arguments)...);
         }) {}
 
   Result operator()(Parameters... arguments) const { return call_(target_, static_cast<Parameters&&>(arguments)...); }
