@@ -96,7 +96,9 @@ inline void rows(Pixel pixel) {
       int x = k < R ? k : W - 2 * R + k;
       pixel(y, x, [&](int dy, int dx) { return line[dy + R] + std::clamp(x + dx, 0, W - 1); });
     }
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (long x = R; x < W - R; ++x) pixel(y, x, [&](int dy, int dx) { return line[dy + R] + x + dx; });
   }
 }
@@ -125,7 +127,9 @@ void median_omp(const rgb* a, rgb* b) {  // The channels are independent, so a r
       out[x] = median9(p);
     };
     for (int c = 0; c < 3; ++c) one(c, 0, 3), one(3 * W - 3 + c, -3, 0);
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (long x = 3; x < 3 * W - 3; ++x) one(x, -3, 3);
   }
 }

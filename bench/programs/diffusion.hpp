@@ -19,18 +19,18 @@ struct diffusion_matrix {
   diffusion_matrix() {
     std::mt19937 engine(1);
     std::vector<double> conductivity(n);
-    for (int i = 0; i < n; ++i) {
-      conductivity[i] = 1 + static_cast<double>(engine() % 1000) / 500;
+    for (double& each : conductivity) {
+      each = 1 + static_cast<double>(engine() % 1000) / 500;
       sources.push_back(static_cast<double>(engine() % 1000) / 1000 - 0.5);
     }
-    for (int i = 0; i < n; ++i) add_row(i, conductivity);
+    for (int i = 0; i < n; ++i) add_row(i, conductivity.data());
   }
 
   std::vector<int> starts{0}, columns;
   std::vector<double> entries, inverse_diagonal, sources;
 
  private:
-  void add_row(int i, const std::vector<double>& conductivity) {
+  void add_row(int i, const double* conductivity) {
     double diagonal = 0;
     for (const int stride : {1, side, side * side})
       for (const int step : {-1, 1}) {

@@ -19,8 +19,11 @@
 #include "harness/meters.hpp"
 #include "programs/program.hpp"
 
-namespace bench::programs {
 namespace {
+
+using bench::seconds_for;
+using bench::programs::all;
+using bench::programs::program;
 
 std::unique_ptr<program> make(const std::string& name) {
   const auto found = all().find(name);
@@ -64,10 +67,8 @@ void race_all(const std::vector<std::string>& names, int turns) {
 }
 
 }  // namespace
-}  // namespace bench::programs
 
 int main(int count, char** arguments) try {
-  using namespace bench::programs;
   const std::vector<std::string> given(arguments + 1, arguments + count);
   std::vector<std::string> every_name;
   for (const auto& [name, maker] : all()) every_name.push_back(name);

@@ -4,7 +4,6 @@
 
 #include <amp/amp.hpp>
 
-#include <array>
 #include <cmath>
 #include <vector>
 
@@ -335,7 +334,8 @@ struct scene {
     shapes.push_back({PLANE, 0, {0, 0, 0}, {0, 1, 0}, 0});
     for (int k = 0; k < 15; ++k) {
       const int row = k / 5;
-      const int kind = std::array{SPHERE, BOX, CYLINDER, TORUS, SPHERE, DISC}[k % 6];
+      constexpr int kinds[] = {SPHERE, BOX, CYLINDER, TORUS, SPHERE, DISC};
+      const int kind = kinds[k % 6];
       shape s{kind,
               k % 13 + 1,
               {float(k % 5) * 1.4f - 2.8f, .55f, float(row) * 1.7f - 1},

@@ -41,9 +41,9 @@ class explainer {
   }
 
  private:
-  void note(source_position where, std::string text) {
+  void note(source_position where, const std::string& text) {
     if (where.file == nullptr || call_.is_language_file(where.file)) where = call_.where;
-    notes_.insert({{where.file, where.line}, std::move(text)});
+    notes_.insert({{where.file, where.line}, text});
   }
 
   [[nodiscard]] std::string form() const {
