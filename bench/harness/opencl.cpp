@@ -25,7 +25,7 @@ auto create(Function function, Arguments... arguments) {
 
 // Never released, since drivers crash when called during static destruction.
 struct driver {
-  cl_device_id device = amp::opencl::get_device(amp::accelerator().default_view);
+  cl_device_id device = amp::opencl::get_device(amp::accelerator().create_view());
   cl_context context = create(clCreateContext, nullptr, 1u, &device, nullptr, nullptr);
   cl_command_queue queue = create(clCreateCommandQueue, context, device, 0u);
   cl_program program;

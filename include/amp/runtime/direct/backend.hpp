@@ -83,7 +83,7 @@ inline device_info describe(const std::string& path, unsigned threads) {
   info.max_argument_bytes = 1024;
   info.local_memory_bytes = std::uint64_t{4} << 20U;
   info.global_memory_bytes = info.max_allocation_bytes = system_number(_SC_PHYS_PAGES) * system_number(_SC_PAGESIZE);
-  info.cache_bytes = system_number(_SC_LEVEL3_CACHE_SIZE);
+  info.cache_bytes = last_cache_bytes();
   return info;
 }
 

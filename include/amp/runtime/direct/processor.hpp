@@ -73,6 +73,13 @@ inline std::string processor_field(const std::string& name) {
   return {};
 }
 
+// The third-level cache that one core can use, or zero. `sysconf` gives the total of all an AMD processor's dies.
+inline std::uint64_t last_cache_bytes() {
+  std::uint64_t kilobytes = 0;
+  std::ifstream("/sys/devices/system/cpu/cpu0/cache/index3/size") >> kilobytes;
+  return kilobytes << 10U;
+}
+
 // As this process sees it: under Valgrind, that is less than the compiler sees.
 inline unsigned native_float_lanes() {
   __builtin_cpu_init();  // A static object's constructor may get here before the runtime library has done this.
