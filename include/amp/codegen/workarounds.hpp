@@ -30,10 +30,13 @@ inline void apply_workarounds(const driver_quirks& quirks, const passes::launch_
 inline std::string workaround_attributes(const driver_quirks& quirks, const passes::launch_plan& plan,
                                          const ir::kernel& kernel) {
   if (!quirks.vectorises_maths_unevenly || plan.lanes > 0) return "";
-  bool calls_maths = false;
-  ir::for_each_statement(kernel.body,
-                         [&](const ir::statement& each) { calls_maths |= passes::calls_maths_library(each); });
-  return calls_maths ? "__attribute__((vec_type_hint(float4)))\n" : "";
+  const bool is_at_risk = ir::contains(kernel.body, [&](const ir::statement& each) {
+    const bool widens = each.op == ir::operation::convert && ir::is_integer(kernel.values[each.result].element) &&
+                        ir::size_of(kernel.values[each.result].element) == 8 &&
+                        kernel.values[each.operands[0]].element == ir::scalar::int32;
+    return widens || passes::calls_maths_library(each);
+  });
+  return is_at_risk ? "__attribute__((vec_type_hint(float4)))\n" : "";
 }
 
 }  // namespace amp::detail::codegen

@@ -48,7 +48,8 @@ struct driver_quirks {
 
   // Intel's CPU runtime vectorises a scalar kernel by itself. It then calls one maths routine for operands that differ
   // among work-items, and another, with other last bits, for those that do not. It also joins a scalar `sin` and `cos`
-  // of one operand into a third routine.
+  // of one operand into a third routine. And it widens a vector of consecutive ints from its first lane alone,
+  // which is wrong if that lane is idle and has overflowed.
   bool vectorises_maths_unevenly = false;
 };
 
