@@ -52,7 +52,8 @@ class remembered_values {
   // Differs once the program has been compiled again. It is constant where the system does not say.
   static std::int64_t age_of_program() {
     std::error_code ignored;
-    return std::filesystem::last_write_time("/proc/self/exe", ignored).time_since_epoch().count();
+    return static_cast<std::int64_t>(
+        std::filesystem::last_write_time("/proc/self/exe", ignored).time_since_epoch().count());
   }
 
   // The program's age, and then the parameter and the bits of each host value.

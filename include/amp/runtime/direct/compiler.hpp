@@ -5,6 +5,7 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <cstdint>
 
 #include <array>
 #include <cerrno>
@@ -126,9 +127,9 @@ class compiler {
   // Differs wherever the same source might give other machine code.
   [[nodiscard]] std::string identity() const {
     std::error_code ignored;
-    std::string text =
-        processor_field("model name") + '\n' + processor_field("flags") + '\n' +
-        std::to_string(std::filesystem::last_write_time(command_[0], ignored).time_since_epoch().count());
+    std::string text = processor_field("model name") + '\n' + processor_field("flags") + '\n' +
+                       std::to_string(static_cast<std::int64_t>(
+                           std::filesystem::last_write_time(command_[0], ignored).time_since_epoch().count()));
     for (const std::string& word : command_) text += ' ' + word;
     return text + '\n';
   }
