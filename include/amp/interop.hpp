@@ -29,7 +29,7 @@ namespace amp::opencl {
   return detail::runtime::opencl::share(detail::shared_queue_of(view)).context;
 }
 
-/// From this call on, a view of the direct accelerator runs its kernels through the driver, in line with yours.
+/// From this call on, every view of a direct accelerator runs its kernels through the driver, in line with yours.
 [[nodiscard]] inline cl_command_queue get_queue(const accelerator_view& view) {
   return detail::runtime::opencl::share_in_order(detail::shared_queue_of(view));
 }

@@ -32,8 +32,8 @@ inline shift combined(const std::optional<shift>& first, const shift& second) {
   shift sum{
       first->steps * static_cast<int>(first->stride / stride) + second.steps * static_cast<int>(second.stride / stride),
       static_cast<int>(limit), stride};
-  if (trace::is_tracing() ? trace::is_checking()
-                          : get_check()) {  // One part's excess could hide in the sum, so it makes the sum -1.
+  // With checks on, one part's excess could hide in the sum, so it makes the sum -1.
+  if (trace::is_tracing() ? trace::is_checking() : get_check()) {
     for (const shift* part : {&*first, &second}) {
       sum.steps |= val<int>(val<unsigned>(part->steps) < static_cast<unsigned>(part->limit)) - 1;
     }
