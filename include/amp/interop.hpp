@@ -23,10 +23,10 @@ namespace amp::opencl {
 /// The objects behind a view, which stay its own: retain one to keep it longer. The host accelerator has none, and
 /// throws.
 [[nodiscard]] inline cl_device_id get_device(const accelerator_view& view) {
-  return detail::runtime::opencl::share(detail::shared_queue_of(view)).device;
+  return detail::runtime::opencl::handles_of(detail::shared_queue_of(view)).device;
 }
 [[nodiscard]] inline cl_context get_context(const accelerator_view& view) {
-  return detail::runtime::opencl::share(detail::shared_queue_of(view)).context;
+  return detail::runtime::opencl::handles_of(detail::shared_queue_of(view)).context;
 }
 
 /// From this call on, every view of a direct accelerator runs its kernels through the driver, in line with yours.

@@ -115,7 +115,7 @@ class pass_shares {
   // An observer hears of these only when they fire.
   pass_shares() {
     for (const char* name : {"split_at_barriers", "guards", "jam_rows", "unroll_windows", "interior", "streaming",
-                             "vectorize", "move_parameters_to_buffer"})
+                             "vectorize", "sieve_loops", "move_parameters_to_buffer"})
       programs_by_pass_[name] = 0;
   }
 

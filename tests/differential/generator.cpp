@@ -124,6 +124,10 @@ node generator::draw_kernel() {
     parts = {product_loop(in)};
     budget_ = 0;
   }
+  if (chance_for_passes(1)) {  // Alone, since a loop elsewhere would deny it a fast copy.
+    parts = {large_filter(in)};
+    budget_ = 0;
+  }
   while (budget_ > 0) parts.push_back(statements(in, 3));
   parts.insert(parts.end(), results.begin(), results.end());
   node body = block(parts);

@@ -216,6 +216,8 @@ class generator {
   node tally_update(const scope& in);
   node table_declaration(const scope& in, const body_maker& rest);
   node guarded_phase(const scope& in);
+  node list_loop(const scope& in, const body_maker& body);
+  node large_filter(const scope& in);
 
   // nests.cpp
   node nest_of_helpers();

@@ -101,4 +101,48 @@ node generator::guarded_phase(const scope& in) {
   return block({barrier(), branch(chance(25) ? both(test, comparison(inner, 0)) : test, work), barrier()});
 }
 
+// A loop over a list whose length is loaded, in which a turn does something only if its element passes some tests.
+node generator::list_loop(const scope& in, const body_maker& body) {
+  const name end = declare(kind::let, scalar::int32, false), counter = declare(kind::let, scalar::int32, false);
+  scope inner = in.with(end).with(counter);
+  inner.may_break = true;
+  inner.may_return = in.may_return && chance(20);
+  inner.loop_depth += 2;
+
+  const node turn = load(counter.variable());
+  const auto test = [&] {
+    if (chance(15)) return comparison(inner, 1);
+    const scalar type = any_type();
+    const node at = binary(operation::add, binary(operation::multiply, turn, between(1, 5)), index_below(8, in, 0));
+    const node entry = load(make(kind::element, type, memory_for(role::input, type), {at}));
+    const node tested = chance(40) ? binary(operation::subtract, entry, leaf(type, inner)) : entry;
+    return compare(one_of({operation::less, operation::greater_equal, operation::not_equal}), tested, leaf(type, in));
+  };
+  node work = chance(50) ? body(inner) : block({observe(turn), simple_statement(inner)});
+  for (int guards = between(1, 3); guards > 0; --guards)
+    work = chance(60) ? branch(test(), work) : block({branch(test(), make(kind::continue_loop, {})), work});
+  const node next = make(kind::update, operation::add, {counter.variable(), constant(1)});
+  const node loop = make(kind::for_loop, {compare(operation::less, turn, load(end.variable())), next, work});
+  const node length = load(make(kind::element, scalar::int32, memory_for(role::input), {item()}));
+  return make(
+      kind::let, scalar::int32, end.slot,
+      {length, make(kind::let, scalar::int32, counter.slot, {index_below(8, in, 0), block({loop, observe(turn)})})});
+}
+
+// So many clamped taps, with no loop, that the body is too large for two vectorised copies.
+node generator::large_filter(const scope& in) {
+  scope plain = in;
+  plain.branch_free = true;
+  node made = block();
+  for (int tap = 0; tap < 80; ++tap) {
+    const scalar type = any_type();
+    const node moved = binary(operation::add, column(), between(-3, 3));
+    const node inside = binary(operation::minimum, binary(operation::maximum, moved, 0), extent_.back() - 1);
+    const node at = binary(operation::add, inside, tap);
+    made.children.push_back(observe(load(make(kind::element, type, memory_for(role::input, type), {at}))));
+    if (chance(10)) made.children.push_back(simple_statement(plain));
+  }
+  return made;
+}
+
 }  // namespace differential

@@ -19,7 +19,8 @@ class fingerprint {
  public:
   explicit fingerprint(const ir::kernel& kernel)
       : kernel_(kernel), values_(kernel.values.size()), variables_(kernel.variables.size()), labels_(kernel.labels) {
-    for (const ir::memory& each : kernel.memories) add(each.space, each.bytes);
+    for (const ir::memory& each : kernel.memories)
+      add(each.space, each.bytes, each.view_start.value_or(~0U), each.starts_at_view);
     for (const ir::scalar each : kernel.parameters) add(each);
     add_region(kernel.body);
   }

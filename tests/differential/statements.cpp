@@ -185,6 +185,7 @@ node generator::long_host_loop(const scope& in) {
 node generator::statement(const scope& in, int depth) {
   --budget_;
   const auto nested = [&](const scope& inner) { return statements(inner, depth - 1); };
+  if (depth > 0 && in.loop_depth < 2 && !in.pure() && chance_for_passes(5)) return list_loop(in, nested);
   const int pick = depth <= 0 ? between(42, 99) : between(0, 99);
   if (pick < 20) return branch(condition(in, 2), nested(in), chance(50) ? nested(in) : block());
   if (pick < 24 && in.loop_depth < 2 && !in.pure()) return window_loop(in, nested);

@@ -26,7 +26,7 @@ struct pool_of_five : direct::pool {
 bool runs_each_once(std::size_t count, int batches_alone = 0) {
   ints runs(count);
   int* const first_count = runs.data();
-  const auto run = [](const void* data, std::size_t first, std::size_t end) {
+  const auto run = [](const void* data, std::size_t first, std::size_t end, bool /*is_alone*/) {
     for (std::size_t each = first; each < end; ++each) ++(*static_cast<int* const*>(data))[each];
   };
   amp::detail::immortal<pool_of_five>().run({run, &first_count, count}, [&] { return batches_alone-- > 0; });

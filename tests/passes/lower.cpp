@@ -95,10 +95,11 @@ TEST_CASE("lower runs the passes of the scalar form in order") {
 
 TEST_CASE("lower runs the passes of the CPU form in order") {
   const auto around = [](names start, const std::string& thread_builder) {
-    start.insert(start.end(), {"simplify", "expand_whole_powers", "hoist_loop_invariants", thread_builder, "simplify",
-                               "inline_maths", "vectorize", "make_divisions_safe", "divide_vectors_as_doubles",
-                               "call_maths_at_one_size", "simplify", "widen_indices", "privatise_atomics",
-                               "make_thread_atomics_plain", "simplify", "make_tables_global", "hide_constants"});
+    start.insert(start.end(), {"simplify", "start_at_views", "expand_whole_powers", "hoist_loop_invariants",
+                               thread_builder, "simplify", "inline_maths", "vectorize", "make_divisions_safe",
+                               "divide_vectors_as_doubles", "call_maths_at_one_size", "simplify", "widen_indices",
+                               "privatise_atomics", "make_thread_atomics_plain", "simplify", "step_counters_last",
+                               "make_tables_global", "hide_constants"});
     return start;
   };
   const lowering simple(maps_elements(), cpu);
@@ -120,6 +121,13 @@ TEST_CASE("lower runs some passes only where they are needed") {
 
   const std::string gathers = maps_elements("%k: i32 = convert %x\n%y: f32 = load[0] %k\nstore[1] %k %y");
   CHECK(!has_run(lowering(gathers, cpu), "vectorize"));
+  CHECK(has_run(lowering(gathers, cpu), "sieve_loops"));
+
+  passes::target small = cpu;
+  small.native_float_lanes = 4;
+  small.max_argument_bytes = 24;
+  CHECK(!has_run(lowering(gathers, small), "sieve_loops"));
+  CHECK(!has_run(lowering(gathers, small), "start_at_views"));
 
   const lowering squares(maps_elements("%two: f32 = constant[2]\n%y: f32 = pow %x %two"), gpu);
   CHECK(squares.order.at(3) == "simplify");

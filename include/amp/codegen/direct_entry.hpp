@@ -20,16 +20,17 @@ inline std::size_t stack_bytes_of(const ir::kernel& kernel) {
   return bytes;
 }
 
-// `parameters` are the declarations of those of the function `work`, without the three ids that end them.
+// `parameters` are the declarations of those of the function `work`, without the three ids and `is_alone` that end
+// them.
 inline std::string direct_entry(const ir::kernel& kernel, const std::vector<std::string>& parameters) {
   std::string text = "constant ulong ampcl_parameter_count = " + std::to_string(parameters.size()) +
                      ", ampcl_stack_bytes = " + std::to_string(stack_bytes_of(kernel)) + ";\n" +
-                     "void ampcl_run(const ulong* words, size_t id0, size_t id1, size_t id2) {\n  work(";
+                     "void ampcl_run(const ulong* words, size_t id0, size_t id1, size_t id2, bool is_alone) {\n  work(";
   for (std::size_t each = 0; each < parameters.size(); ++each) {
     const std::string type = parameters[each].substr(0, parameters[each].rfind(' '));
     text += "*(" + type + " const*)(words + " + std::to_string(each) + "),\n       ";
   }
-  return text + "id0, id1, id2);\n}\n";
+  return text + "id0, id1, id2, is_alone);\n}\n";
 }
 
 }  // namespace amp::detail::codegen

@@ -59,11 +59,13 @@ class emitter {
 
     std::string call = "  work(";
     for (const std::string& argument : arguments) call += argument.substr(argument.rfind(' ') + 1) + ", ";
-    call += "get_global_id(0), get_global_id(1), get_global_id(2));\n";
+    call += "get_global_id(0), get_global_id(1), get_global_id(2)";
+    call += options_.direct_entry ? ", false);\n" : ");\n";
     std::string entry = head + call + "}\n";
     if (options_.direct_entry)
       entry = "#ifdef AMP_DIRECT\n" + direct_entry(kernel_, arguments) + "#else\n" + entry + "#endif\n";
     arguments.insert(arguments.end(), {"size_t id0", "size_t id1", "size_t id2"});
+    if (options_.direct_entry) arguments.emplace_back("bool is_alone");  // The direct back end's atomics read it.
     return signature("__attribute__((noinline))\nstatic void work", arguments) + body + '\n' + entry;
   }
 
@@ -164,7 +166,8 @@ class emitter {
   void write_value(const ir::statement& each) {
     const ir::type of = kernel_.values[each.result];
     if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
-    if (each.op == operation::load && of.lanes > 1 && options_.prefetched.contains(each.immediate))
+    if (each.op == operation::load && of.lanes > 1 && options_.prefetched.contains(each.immediate) &&
+        !ir::is_look_up(kernel_, each))
       line(helpers_.prefetch_ahead() + '(' + values_.address_of(each) + ");");
     expression written = each.op == operation::read ? expression{variable_name(each.immediate)} : values_.write(each);
     if (!inlining_.is_used(each.result)) return line(written.text + ';', each.where);

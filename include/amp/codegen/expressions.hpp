@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "amp/codegen/look_up.hpp"
 #include "amp/codegen/memories.hpp"
 #include "amp/codegen/prelude.hpp"
 #include "amp/codegen/spelling.hpp"
@@ -39,8 +40,6 @@ inline std::string joined(const std::vector<std::string>& parts, const char* sep
   for (const std::string& part : parts) text += (text.empty() ? "" : separator) + part;
   return text;
 }
-
-inline std::string parameter_name(std::size_t parameter) { return "p" + std::to_string(parameter); }
 
 inline constexpr const char* streaming_argument = "past_cache";
 
@@ -261,6 +260,10 @@ class expression_writer {
     const ir::type of = ir::accessed_type(kernel_, each);
     const ir::type stored = in_memory(of);
     const std::string array = memories_.array(each.immediate, stored.element);
+    if (ir::is_look_up(kernel_, each)) {
+      const std::string function = look_up_function(helpers_, stored, kernel_.memories[each.immediate].bytes);
+      return convert({function + '(' + array + ", " + operand(each, 0).text + ')'}, stored, of);
+    }
     const std::string address = address_of(each);
     std::string lvalue = array + '[' + operand(each, 0).text + ']';
     if (each.op == operation::report_fault)

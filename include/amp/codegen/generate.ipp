@@ -39,7 +39,7 @@ inline std::string attributes_of(const passes::lowered_kernel& lowered) {
 inline generated_kernel emit(const passes::lowered_kernel& lowered, const target& device) {
   const passes::launch_plan& plan = lowered.plan;
   prelude helpers;
-  if (plan.lanes > 1) helpers.allow_wide_vectors();
+  if (plan.lanes > 1 || plan.sieves_loops) helpers.allow_wide_vectors();
   emitter_options options{.source_lines = device.source_lines,
                           .pairs_words = plan.pairs_words(),
                           .streamed = plan.streaming.outputs,

@@ -14,6 +14,8 @@
 
 namespace amp::detail::codegen {
 
+inline std::string parameter_name(std::size_t parameter) { return "p" + std::to_string(parameter); }
+
 class memory_table {
  public:
   memory_table(const ir::kernel& kernel, prelude& helpers, bool written_is_volatile)
@@ -57,9 +59,12 @@ class memory_table {
     return declared;
   }
 
+  // The statements that open the function, once its parameters have their names.
   [[nodiscard]] std::vector<std::string> declarations() const {
     std::vector<std::string> declared;
     for (const entry& each : entries_) {
+      if (each.memory.starts_at_view && each.element)
+        declared.push_back(each.name + " += " + parameter_name(each.memory.view_start.value_or(0)) + ';');
       if (each.is_argument || !each.element) continue;
       const std::size_t size = ir::size_of(*each.element);
       declared.push_back(std::string(each.qualifier == "local" ? "local " : "") +

@@ -137,6 +137,8 @@ __attribute__((noinline, overloadable)) static double $name(double x) { return c
                      {{"$bits", lanes == 8 ? "256" : ""}, {"$lanes", count}}) +
              body + "#endif\n";
     }
+    if (lanes == 16)
+      body = "#ifdef __AVX512DQ__\n  return __builtin_ia32_cvtd2mask512(mask);\n#else\n" + body + "#endif\n";
     return define("mask_bits" + count, "static uint $name(int" + count + " mask) {\n" + body + "}\n");
   }
 
@@ -156,11 +158,12 @@ __attribute__((noinline, overloadable)) static double $name(double x) { return c
 
   // Functions (pointer, mask) and (pointer, vector, mask) that move the global memory of the lanes that are set.
   std::string masked_load(ir::type of) {
-    std::string exact =
-        masked_access("load_some_", of, "static $vector $name(global const $element* at, int$lanes mask) {\n",
-                      "  return ($vector)($half(at, mask.lo), $half(at + $lanes / 2, mask.hi));\n",
-                      "  return as_$vector(__builtin_ia32_maskload$kind((const $words*)(size_t)at, $mask));\n",
-                      "  return mask ? *at : 0;\n");
+    std::string exact = masked_access(
+        "load_some_", of, "static $vector $name(global const $element* at, int$lanes mask) {\n",
+        "  return ($vector)($half(at, mask.lo), $half(at + $lanes / 2, mask.hi));\n",
+        "  return as_$vector(__builtin_ia32_maskload$kind((const $words*)(size_t)at, $mask));\n",
+        "  return as_$vector(__builtin_ia32_loaddqusi512_mask((const void*)(size_t)at, (int16)0, $bits));\n",
+        "  return mask ? *at : 0;\n");
     if (ir::size_of(of.element) >= 4) return exact;
 
     // No instruction does this for narrow elements. Some lane is always set, so a load within one page cannot fault.
@@ -182,6 +185,7 @@ __attribute__((noinline, overloadable)) static double $name(double x) { return c
     return masked_access("store_some_", of, "static void $name(global $element* at, $vector data, int$lanes mask) {\n",
                          "  $half(at, data.lo, mask.lo);\n  $half(at + $lanes / 2, data.hi, mask.hi);\n",
                          "  __builtin_ia32_maskstore$kind(($words*)(size_t)at, $mask, as_$words(data));\n",
+                         "  __builtin_ia32_storedqusi512_mask((void*)(size_t)at, as_int16(data), $bits);\n",
                          "  if (mask) *at = data;\n");
   }
 
@@ -292,29 +296,34 @@ $item_stores  return 1;
                                  {"$update", update}}));
   }
 
- private:
+  // Adds a definition, in which `$name` stands for its name, unless it is there already. Returns the name.
   std::string define(const std::string& name, std::string text) {
     if (names_.insert(name).second) definitions_ += '\n' + fill_in(std::move(text), {{"$name", name}});
     return name;
   }
 
+ private:
   // Each width is built from two halves, except where one instruction does it all.
   std::string masked_access(const std::string& prefix, ir::type of, const std::string& head, const std::string& halves,
-                            const std::string& instruction, const std::string& single) {
+                            const std::string& instruction, const std::string& wide_instruction,
+                            const std::string& single) {
     const std::size_t size = ir::size_of(of.element);
     const std::size_t bytes = size * of.lanes;
     std::string body = single;
     if (of.lanes > 1) {
       const ir::type half{of.element, static_cast<std::uint8_t>(of.lanes / 2)};
-      body = fill_in(halves, {{"$half", masked_access(prefix, half, head, halves, instruction, single)}});
+      body = fill_in(halves,
+                     {{"$half", masked_access(prefix, half, head, halves, instruction, wide_instruction, single)}});
     }
     if (size >= 4 && (bytes == 16 || bytes == 32)) {
       body = "#ifdef __AVX2__\n" + instruction + "#else\n" + body + "#endif\n";
     }
+    if (size >= 4 && bytes == 64) body = "#ifdef __AVX512DQ__\n" + wide_instruction + "#else\n" + body + "#endif\n";
     const std::string mask =
         size == 8 && of.lanes > 1 ? "as_int" + std::to_string(2 * of.lanes) + "(convert_long$lanes(mask))" : "mask";
     return define(prefix + type_name(of),
-                  fill_in(head + body + "}\n", {{"$mask", mask},
+                  fill_in(head + body + "}\n", {{"$bits", "__builtin_ia32_cvtd2mask512($mask)"},
+                                                {"$mask", mask},
                                                 {"$kind", bytes == 32 ? "d256" : "d"},
                                                 {"$words", bytes == 32 ? "int8" : "int4"},
                                                 {"$vector", type_name(of)},

@@ -4,10 +4,10 @@
 
 #include <string>
 
+#include "amp/analysis/exact_maths.hpp"
 #include "amp/codegen/emitter.hpp"
 #include "amp/codegen/prelude.hpp"
 #include "amp/ir/walk.hpp"
-#include "amp/lower/driver/driver_maths.hpp"
 #include "amp/lower/plan.hpp"
 #include "amp/support/quirks.hpp"
 

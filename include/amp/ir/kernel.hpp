@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -63,6 +64,11 @@ enum class address_space : std::uint8_t {
 struct memory {
   address_space space = address_space::global;
   std::size_t bytes = 0;  // Zero for global memory, whose size is not part of the kernel.
+
+  // For global memory: a parameter that holds the index at which some view of it starts. If `starts_at_view`, indices
+  // count from there, and all accesses move elements of one size.
+  std::optional<std::uint32_t> view_start{};
+  bool starts_at_view = false;
 };
 
 struct kernel {

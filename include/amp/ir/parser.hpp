@@ -135,8 +135,11 @@ class parser {
       kernel_.rank = static_cast<int>(integer(word(3)));
       for (std::size_t at = 5; at < words.size(); ++at) kernel_.tile.push_back(static_cast<int>(integer(word(at))));
     } else if (words[0] == "memory") {
-      const auto bytes = static_cast<std::size_t>(words.size() > 3 ? integer(word(3)) : 0);
-      add(kernel_.memories, {named<address_space>(space_names, word(2), "an address space"), bytes});
+      memory made{named<address_space>(space_names, word(2), "an address space")};
+      if (words.size() == 4) made.bytes = static_cast<std::size_t>(integer(word(3)));
+      if (words.size() > 4) made.view_start = static_cast<std::uint32_t>(integer(word(4)));
+      made.starts_at_view = made.view_start && word(3) == "from";
+      add(kernel_.memories, made);
     } else if (words[0] == "parameter") {
       add(kernel_.parameters, type_named(word(2)).element);
     } else if (words[0] == "format") {

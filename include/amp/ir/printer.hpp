@@ -2,6 +2,7 @@
 //
 //   kernel example rank 2 tile 4 16       the tile only if there is one
 //   memory 0 global                       other spaces have their bytes too: memory 1 tile 256
+//   memory 2 global view 0                its `view_start`; `from 0` if it `starts_at_view`
 //   parameter 0 f32
 //   format 0 "%d\0a"                      a quote, backslash or unprintable byte is a backslash and two hex digits
 //   variable 0 i32 carried
@@ -95,6 +96,7 @@ inline std::string to_string(const kernel& whole) {
   };
   declare("memory", whole.memories, [](const memory& each) {
     const std::string space(space_names[static_cast<std::size_t>(each.space)]);
+    if (each.view_start) return space + (each.starts_at_view ? " from " : " view ") + std::to_string(*each.view_start);
     return each.bytes == 0 ? space : space + ' ' + std::to_string(each.bytes);
   });
   declare("parameter", whole.parameters, [](scalar each) { return to_string(type{each}); });

@@ -54,6 +54,16 @@ inline type accessed_type(const kernel& owner, const statement& access) {
   return owner.values[access.op == operation::load ? access.result : access.operands[1]];
 }
 
+// Whether a load may take a vector of indices: it gives 16 narrow elements, from a table that four such vectors of
+// words would hold.
+inline bool can_look_up(const memory& table, type result) {
+  return table.bytes > 0 && table.bytes <= 256 && result.lanes == 16 && size_of(result.element) <= 4;
+}
+
+inline bool is_look_up(const kernel& owner, const statement& access) {
+  return owner.values[access.operands[0]].lanes > 1;
+}
+
 inline bool is_exit_target(const statement& construct) {
   const auto exits = [&](const statement& each) {
     return each.op == operation::exit && each.immediate == construct.immediate;

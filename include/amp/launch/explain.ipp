@@ -48,7 +48,10 @@ class explainer {
 
   [[nodiscard]] std::string form() const {
     if (plan_.lanes > 1) return "vectorised: " + std::to_string(plan_.lanes) + " work-items run at once.";
-    return "not vectorised, because " + obstacle();
+    return "not vectorised, because " + obstacle() +
+           (plan_.sieves_loops
+                ? " But the turns of a loop are tested in vectors, and those with nothing to do are skipped."
+                : "");
   }
 
   [[nodiscard]] std::string obstacle() const {

@@ -142,14 +142,16 @@ AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, 
   return {&queue, built.program.get(), work.buffers, work.scalars, range};
 }
 
-// A checked launch waits for its report. False, and nothing has run, if the kernel has to go to the queue's twin.
+// Runs on `queue` or, if the kernel has to go there, on its twin. False, and nothing has run, if only the host is left.
+// A checked launch waits for its report.
 inline bool run_on_device(runtime::queue& queue, const domain& items, source_position where, workspace& work) {
+  if (runtime::info_of(queue).is_host) return false;
   const specialisation& specialised = *work.bound.specialised;
   std::optional<fault_report> report;
   runtime::buffer_argument for_report;
   if (!specialised.checks.empty()) for_report = report.emplace(items.extent.size()).argument();
   const runtime::job ready = prepare(queue, items, where, work, report ? &for_report : nullptr);
-  if (ready.built == nullptr) return false;
+  if (ready.built == nullptr) return run_on_device(runtime::without_direct(queue), items, where, work);
   runtime::enqueue(queue, *ready.built, ready.buffers, ready.scalars, ready.range);
   if (report) report->throw_fault(specialised.checks);
   return true;
@@ -165,10 +167,7 @@ AMP_DETAIL_API void run(runtime::queue* queue, const domain& items, const trace:
     const borrowed_workspace work;
     const codegen::target target = target_for(device);
     const bool is_lowered = bind_or_warn(items, fitted(call, device, target), (*work).bound);
-    if (is_lowered && !device.is_host) {
-      if (!run_on_device(chosen, items, call.where, *work)) run(&runtime::without_direct(chosen), items, call);
-      return;
-    }
+    if (is_lowered && run_on_device(chosen, items, call.where, *work)) return;
   }
   run_on_host(items, call);
 } catch (const std::bad_alloc&) {
@@ -179,13 +178,11 @@ AMP_DETAIL_API bool run_bound(runtime::queue* queue, const domain& items, source
                               function_ref<void(binding&)> bind, function_ref<void(binding&)> before_host) try {
   const profile_scope timed("launch", where);
   const default_floating_point kernel_arithmetic;
-  runtime::queue* chosen = &begin(queue, items, where);
+  runtime::queue& chosen = begin(queue, items, where);
   const runtime::stable_homes stable;
   const borrowed_workspace work;
   bind((*work).bound);
-  for (; !runtime::info_of(*chosen).is_host; chosen = &runtime::without_direct(*chosen)) {
-    if (run_on_device(*chosen, items, where, *work)) return true;
-  }
+  if (run_on_device(chosen, items, where, *work)) return true;
   before_host((*work).bound);
   return false;
 } catch (const std::bad_alloc&) {
@@ -232,12 +229,15 @@ AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& cal
   throw_out_of_memory(call.where);
 }
 
+inline runtime_exception nothing_to_compare_with(source_position where) {
+  return runtime_exception(to_string(where) + ": compare_with_host needs an OpenCL device to compare with.");
+}
+
 AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, const trace::kernel_call& call,
                                    double tolerance) try {
   const default_floating_point kernel_arithmetic;
   runtime::queue& chosen = begin(queue, items, call.where);
-  if (runtime::info_of(chosen).is_host)
-    throw runtime_exception(to_string(call.where) + ": compare_with_host needs an OpenCL device to compare with.");
+  if (runtime::info_of(chosen).is_host) throw nothing_to_compare_with(call.where);
   const runtime::stable_homes stable;
   workspace work;
   const codegen::target target = target_for(runtime::info_of(chosen));
@@ -256,8 +256,7 @@ AMP_DETAIL_API std::string compare(runtime::queue* queue, const domain& items, c
     throw;
   }
   written.write(before);
-  if (!run_on_device(chosen, items, call.where, work))
-    return compare(&runtime::without_direct(chosen), items, call, tolerance);
+  if (!run_on_device(chosen, items, call.where, work)) throw nothing_to_compare_with(call.where);
   return written.first_difference(written.read(), on_host, tolerance);
 } catch (const std::bad_alloc&) {
   throw_out_of_memory(call.where);

@@ -72,8 +72,12 @@ class outside_watch {
   void watch_target(std::uintptr_t target) {
     if (!callers_.holds(target) || words_.size() >= most_words) return;
     const std::uintptr_t end = std::min(target + target_bytes_, callers_.end);
-    for (std::uintptr_t at = target - target % word_bytes; at < end; at += word_bytes)
-      if (!own_.holds(at)) words_.push_back({at, read(at)});
+    for (std::uintptr_t at = target - target % word_bytes; at < end; at += word_bytes) {
+      if (own_.holds(at)) continue;
+      word& added = words_.emplace_back();  // Filled in where it lies, since copying it would stall.
+      added.address = at;
+      added.value = read(at);
+    }
   }
 
   AMP_DETAIL_UNSANITIZED static std::uintptr_t read(std::uintptr_t address) {

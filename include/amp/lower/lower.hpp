@@ -13,12 +13,14 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/survey.hpp"
 #include "amp/ir/verifier.hpp"
+#include "amp/lower/cpu/counters_last.hpp"
 #include "amp/lower/cpu/hoisting.hpp"
 #include "amp/lower/cpu/inline_maths.hpp"
 #include "amp/lower/cpu/private_atomics.hpp"
 #include "amp/lower/cpu/thread_memory.hpp"
 #include "amp/lower/cpu/thread_plan.hpp"
 #include "amp/lower/cpu/threads.hpp"
+#include "amp/lower/cpu/view_starts.hpp"
 #include "amp/lower/cpu/wide_indices.hpp"
 #include "amp/lower/cpu/width.hpp"
 #include "amp/lower/driver/driver_maths.hpp"
@@ -30,6 +32,7 @@
 #include "amp/lower/plan.hpp"
 #include "amp/lower/scalar/share_variables.hpp"
 #include "amp/lower/scalar/work_items.hpp"
+#include "amp/lower/simd/sieve.hpp"
 #include "amp/lower/simd/vector_division.hpp"
 #include "amp/lower/simd/vectorize.hpp"
 #include "amp/simplify/simplify.hpp"
@@ -76,6 +79,7 @@ class pipeline {
   std::optional<lowered_kernel> cpu_form() && {
     if (plan_.is_tiled()) run("express_indices_by_tile", express_indices_by_tile);
     simplify();
+    if (keeps_parameters() && run("start_at_views", start_at_views)) simplify();
     if (run("expand_whole_powers", expand_whole_powers)) simplify();
     run("hoist_loop_invariants", hoist_loop_invariants);
     const private_tables tables = plan_.is_tiled() ? private_tables{} : choose_private_tables(kernel_);
@@ -92,7 +96,11 @@ class pipeline {
       return std::nullopt;
 
     run("inline_maths", inline_maths, device_.has_double);
-    if (plan_.lanes > 1) run("vectorize", vectorize, plan_.lanes);
+    if (plan_.lanes > 1) {
+      run("vectorize", vectorize, plan_.lanes, device_.has_table_lookups());
+    } else if (device_.has_masked_loads() && count_checks(kernel_) == 0) {
+      plan_.sieves_loops = run("sieve_loops", sieve_loops, device_.native_float_lanes);
+    }
     run("make_divisions_safe", make_divisions_safe);
     if (device_.has_double) run("divide_vectors_as_doubles", divide_vectors_as_doubles);
     run("call_maths_at_one_size", call_maths_at_one_size);
@@ -101,6 +109,7 @@ class pipeline {
     run("privatise_atomics", privatise_atomics, tables);
     run("make_thread_atomics_plain", make_thread_atomics_plain);
     simplify();
+    run("step_counters_last", step_counters_last);
     run("make_tables_global", make_tables_global);
     return fit_to_driver();
   }
@@ -113,6 +122,11 @@ class pipeline {
     plan_.parameters_in_buffer = exceeds_argument_limit(kernel_, plan_.launch_arguments(), device_.max_argument_bytes);
     if (plan_.parameters_in_buffer) run("move_parameters_to_buffer", move_parameters_to_buffer);
     return {std::move(kernel_), std::move(plan_)};
+  }
+
+  // Whether the parameters are sure to stay arguments, however many launch arguments there come to be.
+  [[nodiscard]] bool keeps_parameters() const {
+    return !exceeds_argument_limit(kernel_, plan_.most_launch_arguments(), device_.max_argument_bytes);
   }
 
   void simplify() { run("simplify", passes::simplify, scope::whole_kernel); }

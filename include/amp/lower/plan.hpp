@@ -28,6 +28,10 @@ struct target {
   bool is_cpu = false;
   bool always_streams = false;  // Whether to write past the cache wherever that is safe, even at a loss.
   bool is_direct = false;       // Whether the direct back end will run it.
+
+  // AVX2 has the first, and AVX-512 both.
+  [[nodiscard]] bool has_masked_loads() const { return native_float_lanes == 8 || native_float_lanes == 16; }
+  [[nodiscard]] bool has_table_lookups() const { return native_float_lanes == 16; }
 };
 
 // Which dimensions of a launch go to which of OpenCL's. Any others are flattened into OpenCL's third.
@@ -63,6 +67,7 @@ struct launch_plan {
   // The rest describes the CPU form.
   int lanes = 0;  // Work-items that run at once in one of OpenCL's; zero in the scalar form.
   int rows_at_once = 1;
+  bool sieves_loops = false;          // Whether a kernel of one lane tests the turns of some loop in vectors.
   bool prefers_large_chunks = false;  // Whether each chunk has a high fixed cost.
   std::size_t least_chunk = 1;        // Fewer work-items than this are done before another core could wake.
   streaming_plan streaming{};
@@ -75,6 +80,8 @@ struct launch_plan {
     const int of_chunks = lanes == 0 ? 0 : (rank > 1 ? 2 : 1) + (can_stream() ? 1 : 0);
     return static_cast<std::size_t>((is_tiled() ? 0 : rank + of_chunks) + (takes_zero ? 1 : 0));
   }
+
+  [[nodiscard]] std::size_t most_launch_arguments() const { return static_cast<std::size_t>(rank) + 4; }
 
   // Whether each two adjacent arguments of four bytes, from the left, go as one. A CPU driver allocates for every
   // argument of every launch.

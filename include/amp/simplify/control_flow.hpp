@@ -39,6 +39,7 @@ class control_flow_tidier {
   // `tail` lists the labels of the constructs that end where this region does, so that an exit to one of them is the
   // same as running off the region's end. Returns how deeply the region nests.
   std::size_t tidy(region& statements, const std::vector<std::uint64_t>& tail) {
+    if (statements.empty()) return 0;
     const auto last = std::find_if(statements.begin(), statements.end(),
                                    [](const statement& each) { return !ir::falls_through(each); });
     if (last != statements.end()) statements.erase(last + 1, statements.end());

@@ -22,8 +22,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
-#include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "amp/ir/builder.hpp"
@@ -41,24 +40,34 @@ class dead_code_remover {
   dead_code_remover(ir::kernel& kernel, scope covered)
       : kernel_(kernel),
         covered_(covered),
-        definitions_(kernel.values.size()),
+        definitions_(kernel.values.size(), nowhere),
         assignments_(kernel.variables.size()),
         writes_(kernel.memories.size()),
         exits_(kernel.labels) {}
 
   void run() {
-    survey(kernel_.body, nullptr);
+    survey(kernel_.body, nowhere);
     mark_all(exits_[ir::kernel_label]);
     while (!pending_.empty()) {
-      const statement& each = *pending_.back();
+      const position each = pending_.back();
       pending_.pop_back();
       mark_dependencies(each);
     }
-    sweep(kernel_.body);
+    position next = 0;
+    sweep(kernel_.body, next);
   }
 
  private:
-  using statements = std::vector<const statement*>;
+  using position = std::uint32_t;  // Of a statement, in program order.
+  using statements = std::vector<position>;
+
+  static constexpr position nowhere = ~position{0};
+
+  struct entry {
+    const statement* held = nullptr;
+    position parent = nowhere;
+    bool is_live = false;
+  };
 
   // Whether a statement writes a memory that only this kernel's own loads and atomics can see.
   [[nodiscard]] bool writes_internal_memory(const statement& each) const {
@@ -67,51 +76,56 @@ class dead_code_remover {
   }
 
   // Marks the effects that are needed for their own sake, and files the others under what would need them.
-  void survey(const region& within, const statement* parent) {
+  void survey(const region& within, position parent) {
     for (const statement& each : within) {
-      parents_[&each] = parent;
-      if (each.result != no_value) definitions_[each.result] = &each;
+      const auto here = static_cast<position>(entries_.size());
+      entries_.push_back({&each, parent});
+      if (each.result != no_value) definitions_[each.result] = here;
       if (each.op == operation::assign) {
-        assignments_[each.immediate].push_back(&each);
+        assignments_[each.immediate].push_back(here);
       } else if (each.op == operation::exit) {
-        exits_[each.immediate].push_back(&each);
+        exits_[each.immediate].push_back(here);
       } else if (writes_internal_memory(each)) {
-        writes_[each.immediate].push_back(&each);
+        writes_[each.immediate].push_back(here);
       } else if (ir::is_atomic(each) || ir::family_of(each.op) == ir::family::effect) {
-        mark(&each);
+        mark(here);
       }
-      survey(each.body, &each);
-      survey(each.otherwise, &each);
+      survey(each.body, here);
+      survey(each.otherwise, here);
     }
   }
 
-  void mark(const statement* needed) {
-    if (needed != nullptr && live_.insert(needed).second) pending_.push_back(needed);
+  void mark(position needed) {
+    if (needed != nowhere && !std::exchange(entries_[needed].is_live, true)) pending_.push_back(needed);
   }
 
   // Empties the list, so that each is gone through only once.
   void mark_all(statements& needed) {
-    for (const statement* each : needed) mark(each);
+    for (const position each : needed) mark(each);
     needed.clear();
   }
 
-  void mark_dependencies(const statement& each) {
-    mark(parents_[&each]);
+  void mark_dependencies(position at) {
+    const statement& each = *entries_[at].held;
+    mark(entries_[at].parent);
     for (const value operand : each.operands) mark(definitions_[operand]);
     if (each.op == operation::read) mark_all(assignments_[each.immediate]);
     if (each.op == operation::load || ir::is_atomic(each)) mark_all(writes_[each.immediate]);
     if (ir::is_construct(each)) mark_all(exits_[each.immediate]);
   }
 
-  void sweep(region& within) {
-    region kept;
+  // `next` is the position of the region's first statement, and is moved past its last.
+  void sweep(region& within, position& next) {
+    auto kept = within.begin();
     for (statement& each : within) {
-      if (!live_.contains(&each)) continue;
-      sweep(each.body);
-      sweep(each.otherwise);
-      kept.push_back(std::move(each));
+      const bool is_live = entries_[next++].is_live;
+      sweep(each.body, next);
+      sweep(each.otherwise, next);
+      if (!is_live) continue;
+      if (&*kept != &each) *kept = std::move(each);
+      ++kept;
     }
-    within = std::move(kept);
+    within.erase(kept, within.end());
   }
 
   ir::kernel& kernel_;
@@ -120,9 +134,8 @@ class dead_code_remover {
   std::vector<statements> assignments_;  // By variable.
   std::vector<statements> writes_;       // By memory.
   std::vector<statements> exits_;        // By label.
-  std::unordered_map<const statement*, const statement*> parents_;
-  std::unordered_set<const statement*> live_;
-  statements pending_;  // Marked, but their dependencies are not yet.
+  std::vector<entry> entries_;           // By position.
+  statements pending_;                   // Marked, but their dependencies are not yet.
 };
 
 inline void remove_dead_code(ir::kernel& kernel, scope covered = scope::whole_kernel) {

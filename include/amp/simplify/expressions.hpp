@@ -14,9 +14,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -34,9 +33,15 @@ struct expression {
   std::uint64_t immediate = 0;
   std::size_t version = 0;  // For a load or read: when its memory or variable may last have changed.
 
-  friend bool operator<(const expression& left, const expression& right) {
-    return std::tie(left.op, left.immediate, left.operands, left.version, left.of.element, left.of.lanes) <
-           std::tie(right.op, right.immediate, right.operands, right.version, right.of.element, right.of.lanes);
+  friend bool operator==(const expression&, const expression&) = default;
+};
+
+struct expression_hash {
+  std::size_t operator()(const expression& of) const {
+    constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+    std::uint64_t hash = (of.immediate * odd + of.version) * odd + static_cast<std::uint64_t>(of.op);
+    for (const value operand : of.operands) hash = hash * odd + operand;
+    return static_cast<std::size_t>(hash);
   }
 };
 
@@ -68,8 +73,8 @@ class expression_table {
 
   // Gives nothing unless the value is a constant.
   [[nodiscard]] std::optional<std::uint64_t> bits_of(value of) const {
-    const expression defined = definition(of);
-    return defined.op == operation::constant ? std::optional(defined.immediate) : std::nullopt;
+    const bool is_constant = of < definitions_.size() && definitions_[of].op == operation::constant;
+    return is_constant ? std::optional(definitions_[of].immediate) : std::nullopt;
   }
 
   // A value that `make` did not compute, such as a load's, gets a blank expression, which matches no fold.
@@ -85,14 +90,14 @@ class expression_table {
   // Makes `find` give `result` until the current scope closes.
   void remember(expression computed, value result) {
     const auto [where, is_new] = known_.emplace(std::move(computed), result);
-    if (is_new) scoped_.push_back(where);
+    if (is_new) scoped_.push_back(&where->first);
   }
 
   // Closing a scope forgets all that was remembered since it was opened.
   [[nodiscard]] std::size_t open_scope() const { return scoped_.size(); }
 
   void close_scope(std::size_t scope) {
-    for (; scoped_.size() > scope; scoped_.pop_back()) known_.erase(scoped_.back());
+    for (; scoped_.size() > scope; scoped_.pop_back()) known_.erase(known_.find(*scoped_.back()));
   }
 
   region take_leaves() { return std::move(leaves_); }
@@ -202,8 +207,8 @@ class expression_table {
 
   builder& build_;
   std::vector<expression> definitions_;  // By value.
-  std::map<expression, value> known_;
-  std::vector<std::map<expression, value>::iterator> scoped_;  // The entries that a scope will forget, oldest first.
+  std::unordered_map<expression, value, expression_hash> known_;
+  std::vector<const expression*> scoped_;  // The entries that a scope will forget, oldest first.
   region leaves_;
 };
 

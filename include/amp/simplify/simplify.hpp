@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <utility>
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
@@ -19,19 +21,35 @@
 
 namespace amp::detail::passes {
 
+// A hash of a kernel's operations and their nesting, which new numbers for its values do not change.
+inline std::uint64_t outline_of(const ir::kernel& kernel) {
+  constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+  std::uint64_t hash = 0;
+  ir::for_each_statement(kernel.body, [&](const statement& each) {
+    for (const std::uint64_t part : {std::uint64_t{each.body.size()}, std::uint64_t{each.otherwise.size()},
+                                     static_cast<std::uint64_t>(each.op), each.immediate})
+      hash = hash * odd + part;
+  });
+  return hash;
+}
+
 inline void simplify(ir::kernel& kernel, scope covered = scope::whole_kernel) {
-  std::size_t size = ir::count_statements(kernel.body);
-  // A round that removes nothing may still have rearranged the code for the next, so it takes two such rounds to stop.
-  for (int idle_rounds = 0; idle_rounds < 2;) {
+  const auto prune = [&] {
     number_values(kernel);
     remove_dead_code(kernel, covered);
+    return outline_of(kernel);
+  };
+  std::size_t size = ir::count_statements(kernel.body);
+  std::uint64_t outline = prune();
+  // A round that removes nothing may still have rearranged the code for the next. So it takes two such rounds to stop,
+  // or one that changes nothing.
+  for (int idle_rounds = 0; idle_rounds < 2;) {
     tidy_control_flow(kernel);
     const std::size_t reached = ir::count_statements(kernel.body);
     idle_rounds = reached < size ? 0 : idle_rounds + 1;
     size = std::min(size, reached);
+    if (const std::uint64_t before = std::exchange(outline, prune()); outline == before) return;
   }
-  number_values(kernel);
-  remove_dead_code(kernel, covered);
 }
 
 }  // namespace amp::detail::passes

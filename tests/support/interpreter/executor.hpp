@@ -214,12 +214,19 @@ class executor {
     }
   }
 
+  [[nodiscard]] std::uint64_t start_of(std::uint64_t memory) const {
+    const ir::memory& of = kernel_.memories[memory];
+    return of.starts_at_view ? launch_.parameters.at(of.view_start.value_or(0)) : 0;
+  }
+
   // The index of a vector access counts single elements, and an idle lane touches nothing.
   template <class T>
   void access(const ir::statement& each) {
     const ir::address_space space = kernel_.memories[each.immediate].space;
     checked_memory& memory = (is_private(space) ? own_memories_ : launch_.memories)[each.immediate];
-    const std::uint64_t index = *lanes_of(each.operands[0]);
+    const std::uint64_t index = start_of(each.immediate) + *lanes_of(each.operands[0]);
+    if (ir::is_look_up(kernel_, each))
+      return define(each, [&](unsigned lane) { return ir::to_bits(memory.load<T>(lanes_of(each.operands[0])[lane])); });
     require_defined(each.op == operation::load || space != ir::address_space::constant, "a table is written");
     if (ir::is_atomic(each)) {
       require_defined(launch_.range == nullptr || !is_private(space), "OpenCL has no atomics on private memory");

@@ -87,7 +87,7 @@ class sweeper {
 
   [[nodiscard]] bool is_jammed() const { return area_.rows_at_once > 1; }
   [[nodiscard]] bool is_small() const { return ir::count_statements(body_.body) <= largest_copied; }
-  [[nodiscard]] bool has_interior() const { return lanes_ > 1 && (is_small() || is_large_filter()); }
+  [[nodiscard]] bool has_interior() const { return lanes_ > 1 && (is_small() || is_large_filter_); }
 
   // Whether a large body has no loop, and tests, clamps or wraps the column in several places.
   [[nodiscard]] bool is_large_filter() const {
@@ -136,7 +136,7 @@ class sweeper {
   }
 
   void run_general(value row, value column) {
-    if (lanes_ > 1 && is_large_filter()) {
+    if (is_large_filter_) {
       const value next = build_.with(operation::add, column, lanes_);
       return run_singly(row, column, build_.binary(operation::minimum, next, area_.end_column));
     }
@@ -182,6 +182,7 @@ class sweeper {
   const rectangle& area_;
   int lanes_;
   pass_observer& observer_;
+  bool is_large_filter_ = lanes_ > 1 && is_large_filter();
   std::optional<ir::kernel> for_interior_;  // The body of the fast copy, if it is jammed or unrolled.
 };
 

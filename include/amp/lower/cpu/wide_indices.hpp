@@ -83,7 +83,8 @@ inline void widen_indices(ir::kernel& kernel) {
   const ir::kernel original = kernel;
   const linear_analysis linear(original);
   rewrite(kernel, kernel.body, [&](builder& build, statement& each) {
-    if (ir::accesses_memory(each)) each.operands[0] = index_widener(build, linear).widen(each.operands[0]);
+    if (ir::accesses_memory(each) && !ir::is_look_up(kernel, each))
+      each.operands[0] = index_widener(build, linear).widen(each.operands[0]);
     return false;
   });
 }

@@ -24,6 +24,7 @@
 #include <utility>
 #include <vector>
 
+#include "amp/analysis/exact_maths.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/lower/simd/lanes.hpp"
@@ -31,21 +32,6 @@
 namespace amp::detail::passes {
 
 inline constexpr std::size_t driver_maths_bytes = 32;
-
-inline bool rounds_to_whole(operation op) {
-  return op == operation::ceil || op == operation::floor || op == operation::rint || op == operation::round ||
-         op == operation::trunc;
-}
-
-// Whether a statement runs a routine of the driver's maths library, whose last bits depend on how it is implemented.
-// The other maths functions take a few instructions and have only one correct result.
-inline bool calls_maths_library(const statement& each) {
-  constexpr operation simple[] = {operation::copysign, operation::fabs, operation::fma, operation::fmax,
-                                  operation::fmin};
-  if (each.op == operation::sqrt) return each.immediate == ir::fast_precision;
-  return ir::family_of(each.op) == ir::family::math && !rounds_to_whole(each.op) &&
-         std::find(std::begin(simple), std::end(simple), each.op) == std::end(simple);
-}
 
 // The `build.lanes()` lanes of `source` that begin at `first`. A source with fewer lanes is repeated.
 inline value piece_of(lane_builder& build, value source, int first) {

@@ -83,19 +83,21 @@ class lane_builder : public builder {
       }
       result = action(lane, operands);
       if (result != no_value) store(scratch(operands.size(), result), lane, result);
-      assign(remaining, both(bits, with(operation::subtract, bits, 1)));  // Clears the lowest set bit.
+      assign(remaining, without_lowest_set(bits));
     });
     return result == no_value ? no_value
                               : load(scratch(operands.size(), result), vector_of(type_of(result).element), int32(0));
   }
 
- private:
   // The position of the lowest set bit, found by counting the zeros below it.
   value lowest_set(value bits) {
     const value below = with(operation::subtract, bits, 1);
     return convert(scalar::int32, unary(operation::count_ones, both(unary(operation::bit_not, bits), below)));
   }
 
+  value without_lowest_set(value bits) { return both(bits, with(operation::subtract, bits, 1)); }
+
+ private:
   // A memory for one vector like `held`. Vectors that are needed at the same time must have different roles.
   std::uint64_t scratch(std::size_t role, value held) {
     const scalar element = type_of(held).element;

@@ -4,6 +4,7 @@
 //   in[first - lane]         one vector, reversed
 //   in[first + 3 * lane]     three vectors, and shuffles that pick every third element
 //   in[min(x, n)]            one vector if a test finds the lanes consecutive, and otherwise a loop over them
+//   small_table[loaded]      one look-up in registers, if the processor has that
 //   in[loaded]               a scalar access for each lane
 //
 // Stores that fill a struct are combined (interleaving.hpp), as are pairs of adjacent elements (paired_accesses.hpp).
@@ -39,14 +40,15 @@ namespace amp::detail::passes {
 
 class memory_vectorizer {
  public:
-  memory_vectorizer(lane_builder& build, const ir::kernel& original, const uniformity& analysis)
+  memory_vectorizer(lane_builder& build, const ir::kernel& original, const uniformity& analysis, bool has_table_lookups)
       : build_(build),
         linear_(original),
         addresses_(build, analysis, linear_),
         patterns_(guess_patterns(original, analysis)),
         pairs_(original, analysis, linear_),
         interleaving_(original, analysis, linear_),
-        is_written_(find_written(original)) {}
+        is_written_(find_written(original)),
+        has_table_lookups_(has_table_lookups) {}
 
   // Returns the result as a vector, if the statement has one.
   value vectorize(const statement& access, value mask) {
@@ -64,6 +66,7 @@ class memory_vectorizer {
       return access.op == operation::load ? begun.mapped() : store_pair(access, address, mask);
     }
     if (address.has_stride(1)) return contiguous(access, addresses_.materialise(address.offset), mask);
+    if (is_in_small_table(access) && !pairs_.find(access)) return look_up(access, mask);
     if (is_probably_contiguous(address)) return contiguous_if_it_is(access, address, mask);
     if (mask == no_value && address.has_stride(-1)) return reversed(access, address);
     for (const int stride : {2, 3, 4}) {
@@ -101,6 +104,19 @@ class memory_vectorizer {
   // Reading an element that another thread may be writing would be a race, even if the value is not used.
   [[nodiscard]] bool may_read_gaps(const statement& access) const {
     return access.op == operation::load && (is_private(access) || !is_written_[access.immediate]);
+  }
+
+  [[nodiscard]] bool is_in_small_table(const statement& access) const {
+    const ir::memory& accessed = build_.kernel().memories[access.immediate];
+    return has_table_lookups_ && accessed.space == ir::address_space::constant &&
+           ir::can_look_up(accessed, build_.vector_of(element_of(access)));
+  }
+
+  // Idle lanes look up the first entry.
+  value look_up(const statement& load, value mask) {
+    value index = build_.convert(scalar::int32, load.operands[0]);
+    if (mask != no_value) index = build_.select(mask, index, build_.constant(build_.type_of(index), 0));
+    return repeat(load, {index}, build_.lanes());
   }
 
   [[nodiscard]] bool is_probably_contiguous(const vector_address& address) const {
@@ -298,6 +314,7 @@ class memory_vectorizer {
   std::unordered_map<const statement*, value> begun_;  // The later access of each pair under way, with a load's result.
   interleaving interleaving_;
   std::vector<bool> is_written_;
+  bool has_table_lookups_;
 };
 
 }  // namespace amp::detail::passes

@@ -43,8 +43,11 @@ namespace amp::detail::passes {
 class vectorizer {
  public:
   // Values and variables keep their numbers in `result`, which starts as a copy of `original`.
-  vectorizer(const ir::kernel& original, ir::kernel& result, int lanes)
-      : original_(original), build_(result, result.body, lanes), is_initialised_(original.variables.size()) {
+  vectorizer(const ir::kernel& original, ir::kernel& result, int lanes, bool has_table_lookups)
+      : original_(original),
+        build_(result, result.body, lanes),
+        memory_(build_, original_, analysis_, has_table_lookups),
+        is_initialised_(original.variables.size()) {
     result.body.clear();
     for (value each = 0; each < original.values.size(); ++each) {
       if (analysis_.varies(each)) result.values[each].lanes = static_cast<std::uint8_t>(lanes);
@@ -270,15 +273,15 @@ class vectorizer {
   lane_builder build_;
   uniformity analysis_{original_};
   std::vector<const statement*> definitions_ = definitions_in(original_);
-  memory_vectorizer memory_{build_, original_, analysis_};
+  memory_vectorizer memory_;
   std::vector<bool> is_initialised_;  // By variable.
   std::vector<frame> frames_;
   value mask_ = no_value;  // The lanes that are active where the walk is.
 };
 
-inline void vectorize(ir::kernel& kernel, int lanes) {
+inline void vectorize(ir::kernel& kernel, int lanes, bool has_table_lookups = false) {
   const ir::kernel original = kernel;
-  vectorizer(original, kernel, lanes).run();
+  vectorizer(original, kernel, lanes, has_table_lookups).run();
 }
 
 }  // namespace amp::detail::passes

@@ -133,14 +133,25 @@ static double one_tanpi(double x) { return one_sinpi(x) / one_cospi(x); }
 #define ANY(type, n, ...) BUILTIN int any(int##n x) { return any(x.lo | x.hi); }
 VECTORS(ANY, int))"},
 
-    {"#atomics", R"(#define atomic_add(at, x) __atomic_fetch_add(at, x, __ATOMIC_SEQ_CST)
-#define atomic_min(at, x) __atomic_fetch_min(at, x, __ATOMIC_SEQ_CST)
-#define atomic_max(at, x) __atomic_fetch_max(at, x, __ATOMIC_SEQ_CST)
-#define atomic_and(at, x) __atomic_fetch_and(at, x, __ATOMIC_SEQ_CST)
-#define atomic_or(at, x) __atomic_fetch_or(at, x, __ATOMIC_SEQ_CST)
-#define atomic_xor(at, x) __atomic_fetch_xor(at, x, __ATOMIC_SEQ_CST)
-#define atomic_xchg(at, x) __atomic_exchange_n(at, x, __ATOMIC_SEQ_CST)
-#define atomic_cmpxchg(at, expected, x) __sync_val_compare_and_swap(at, expected, x))"},
+    // `is_alone` is a parameter of the kernel's own function, and is set if no other thread is running the launch. Launches
+    // that write the same memory never overlap, so the lock is then left out. Helper functions see only the constant.
+    {"#atomics", R"(enum { is_alone = 0 };
+#define UNLOCKED(type, name, result, ...) BUILTIN type unlocked_##name(volatile global type* at, __VA_ARGS__ type x) { \
+  const type old = *at; *at = result; return old; }
+#define ALL_UNLOCKED(type) UNLOCKED(type, add, (ulong)old + x) UNLOCKED(type, min, x < old ? x : old) \
+  UNLOCKED(type, max, x > old ? x : old) UNLOCKED(type, and, old & x) UNLOCKED(type, or, old | x) \
+  UNLOCKED(type, xor, old ^ x) UNLOCKED(type, xchg, x) UNLOCKED(type, cmpxchg, old == expected ? x : old, type expected,)
+ALL_UNLOCKED(int) ALL_UNLOCKED(uint) ALL_UNLOCKED(long) ALL_UNLOCKED(ulong)
+#define ATOMIC(name, locked, at, x) (is_alone ? unlocked_##name(at, x) : __atomic_##locked(at, x, __ATOMIC_SEQ_CST))
+#define atomic_add(at, x) ATOMIC(add, fetch_add, at, x)
+#define atomic_min(at, x) ATOMIC(min, fetch_min, at, x)
+#define atomic_max(at, x) ATOMIC(max, fetch_max, at, x)
+#define atomic_and(at, x) ATOMIC(and, fetch_and, at, x)
+#define atomic_or(at, x) ATOMIC(or, fetch_or, at, x)
+#define atomic_xor(at, x) ATOMIC(xor, fetch_xor, at, x)
+#define atomic_xchg(at, x) ATOMIC(xchg, exchange_n, at, x)
+#define atomic_cmpxchg(at, expected, x) \
+  (is_alone ? unlocked_cmpxchg(at, expected, x) : __sync_val_compare_and_swap(at, expected, x)))"},
     {"mem_fence", "#define mem_fence(flags) __atomic_thread_fence(__ATOMIC_SEQ_CST)"},
 
     // As with a driver, the text is out by the time that the kernel ends.

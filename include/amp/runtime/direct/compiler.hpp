@@ -121,6 +121,7 @@ class compiler {
                                      "-fno-builtin", "-fno-stack-protector", "-w", "-fPIC", "-shared", "-nostdlib"});
     // The loops that are left scalar are mostly short, as over a list of neighbours, and both of these slow those down.
     command_.insert(command_.end(), {"-mllvm", "-unroll-runtime=false", "-fno-slp-vectorize"});
+    command_.emplace_back("-falign-loops=32");  // A short loop that straddles two cache lines is up to a tenth slower.
     command_.emplace_back(native_float_lanes() == 16 ? "-mprefer-vector-width=512" : "-mno-avx512f");
   }
 

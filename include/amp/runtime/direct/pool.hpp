@@ -20,9 +20,10 @@
 
 namespace amp::detail::runtime::direct {
 
-// `count` pieces of work that can be done in any order. `run(data, first, end)` does some adjacent ones.
+// `count` pieces of work that can be done in any order. `run(data, first, end, is_alone)` does some adjacent ones.
+// If `is_alone`, no other thread does any until it returns.
 struct pieces {
-  void (*run)(const void* data, std::size_t first, std::size_t end) = nullptr;
+  void (*run)(const void* data, std::size_t first, std::size_t end, bool is_alone) = nullptr;
   const void* data = nullptr;
   std::size_t count = 0;
 };
@@ -46,7 +47,7 @@ class pool {
         is_led_.store(false, std::memory_order_release);
         return true;
       }
-      work.run(work.data, first, std::min(first + batch, work.count));
+      work.run(work.data, first, std::min(first + batch, work.count), true);
     }
     return false;
   }
@@ -67,7 +68,7 @@ class pool {
 
     void run(std::size_t number) const {
       const std::size_t start = first + number * batch;
-      all.run(all.data, start, std::min(start + batch, all.count));
+      all.run(all.data, start, std::min(start + batch, all.count), false);
     }
   };
 

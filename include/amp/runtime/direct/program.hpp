@@ -27,8 +27,10 @@ namespace amp::detail::runtime::direct {
 // It is never unloaded. codegen/direct_entry.hpp writes the three symbols that it looks for.
 class program final : public runtime::program {
  public:
-  // Runs one of OpenCL's work-items. Each argument is in the low bytes of its word.
-  using entry_point = void (*)(const std::uint64_t* arguments, std::size_t x, std::size_t y, std::size_t z);
+  // Runs one of OpenCL's work-items. Each argument is in the low bytes of its word. `is_alone` promises that
+  // no other thread runs any of the launch meanwhile.
+  using entry_point = void (*)(const std::uint64_t* arguments, std::size_t x, std::size_t y, std::size_t z,
+                               bool is_alone);
 
   // Throws `cannot_build`.
   program(const runtime::context& owner, const compiler& clang, const std::string& source, const std::string& name,

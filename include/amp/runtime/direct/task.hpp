@@ -50,13 +50,13 @@ class task {
   }
 
  private:
-  static void run_work_items(const void* self, std::size_t first, std::size_t end) {
+  static void run_work_items(const void* self, std::size_t first, std::size_t end, bool is_alone) {
     const task& launch = *static_cast<const task*>(self);
     const std::size_t columns = launch.ids_[0], rows = launch.ids_[1];
     const program::entry_point run = launch.kernel_->run;
     std::size_t x = first % columns, y = first / columns % rows, z = first / columns / rows;
     for (std::size_t each = first; each < end; ++each) {
-      run(launch.arguments_.data(), x, y, z);
+      run(launch.arguments_.data(), x, y, z, is_alone);
       if (++x < columns) continue;
       x = 0;
       if (++y < rows) continue;

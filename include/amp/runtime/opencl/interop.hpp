@@ -29,7 +29,10 @@ struct native_queue {
   cl_command_queue queue;
 };
 
-// The OpenCL objects behind a queue, to which the application may add commands from now on.
+// The OpenCL objects behind a queue.
+AMP_DETAIL_API native_queue handles_of(const std::shared_ptr<queue>& target);
+
+// The same, for an application that may add commands to the queue from now on.
 AMP_DETAIL_API native_queue share(const std::shared_ptr<queue>& target);
 
 // The same, for commands that must keep their order with all of the queue's work, and not only with that on lent data.

@@ -104,11 +104,15 @@ AMP_DETAIL_API std::shared_ptr<source> adopt_buffer(const std::shared_ptr<queue>
   return immortal<adopted_buffers>().source_for(driver_queue_of(on), buffer, size);
 }
 
-AMP_DETAIL_API native_queue share(const std::shared_ptr<queue>& target) {
-  const std::shared_ptr<queue> shared = driver_queue_of(target);
-  const stream& on = native_stream_of(*shared);
-  shared->is_shared = true;
+AMP_DETAIL_API native_queue handles_of(const std::shared_ptr<queue>& target) {
+  const stream& on = native_stream_of(*driver_queue_of(target));
   return {context_of(on).device_id, context_of(on).native.get(), on.native.get()};
+}
+
+AMP_DETAIL_API native_queue share(const std::shared_ptr<queue>& target) {
+  const native_queue handles = handles_of(target);
+  driver_queue_of(target)->is_shared = true;
+  return handles;
 }
 
 AMP_DETAIL_API cl_command_queue share_in_order(const std::shared_ptr<queue>& target) {

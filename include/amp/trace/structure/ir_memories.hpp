@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "amp/ir/kernel.hpp"
@@ -39,6 +40,9 @@ class ir_memories {
                              : number_of(uses_[of].memory, of, graph_.memories[of].space, uses_[of].written);
   }
 
+  // Call this before the memory's first access.
+  void note_view_start(memory_id of, std::uint32_t parameter) { uses_[of].view_start = parameter; }
+
   std::size_t table(memory_id of) { return number_of(uses_[of].table, of, ir::address_space::constant, false); }
 
  private:
@@ -49,14 +53,15 @@ class ir_memories {
     bool has_table = false;
     std::size_t memory = unnumbered;
     std::size_t table = unnumbered;
+    std::optional<std::uint32_t> view_start{};
   };
 
   std::size_t number_of(std::size_t& known, memory_id of, ir::address_space space, bool written) {
     if (known != unnumbered) return known;
     const std::size_t bytes = graph_.memories[of].bytes;
     // A table whose length may change could outgrow constant memory.
-    kernel_.memories.push_back(
-        {space == ir::address_space::constant && bytes == 0 ? ir::address_space::global : space, bytes});
+    kernel_.memories.push_back({space == ir::address_space::constant && bytes == 0 ? ir::address_space::global : space,
+                                bytes, uses_[of].view_start});
     origins.push_back({of, written});
     return known = origins.size() - 1;
   }

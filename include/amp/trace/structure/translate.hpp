@@ -126,6 +126,8 @@ class translator {
 
   void translate(const flow_step& step) {
     const event& what = step.what;
+    if (what.kind == event_kind::layout && what.extra == first_offset && step.parameter != literal)
+      memories_.note_view_start(what.immediate, static_cast<std::uint32_t>(step.parameter));
     switch (what.kind) {
       case event_kind::constant:
       case event_kind::layout:
