@@ -124,6 +124,11 @@ node generator::draw_kernel() {
     parts = {product_loop(in)};
     budget_ = 0;
   }
+  if (made_.tile.empty() && chance_for_passes(12)) {  // Alone, so that the kernel gets a single lane.
+    budget_ = 2;
+    parts = {list_loop(in, [&](const scope& inner) { return statements(inner, 1); })};
+    budget_ = 0;
+  }
   if (chance_for_passes(1)) {  // Alone, since a loop elsewhere would deny it a fast copy.
     parts = {large_filter(in)};
     budget_ = 0;

@@ -27,7 +27,7 @@ void check_neighbours(Make point_at, Distance distance) {
     for (const val<int> end = start[i + 1]; j < end; ++j) {
       if (j == i[0]) continue;
       const val<float> apart = distance(point[j], point[i]);
-      if (apart < 0.9F) total = total * 0.7F + 1 / (apart + 1);
+      if (apart < 0.9F) total = total * 0.7F + 1 / (apart + 1) + sqrt(apart);
     }
     sum[i] = total, found[i] = j;
   };
