@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,5 +28,8 @@ bool has_module(const std::string& module);
 
 // Calls one of the functions of baselines/peaks.cpp.
 double measure_peak(const std::string& function);
+
+// Where the baselines are, if the program has been moved from where it was built, as into a bundle.
+inline std::optional<std::string> moved_folder() { return amp::detail::environment_variable("AMP_BENCH_BASELINES"); }
 
 }  // namespace bench

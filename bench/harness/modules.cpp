@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::filesystem::path> modules_named(const std::string& start) {
   std::vector<std::filesystem::path> found;
-  for (const auto& entry : std::filesystem::directory_iterator(BENCH_MODULE_FOLDER))
+  for (const auto& entry : std::filesystem::directory_iterator(moved_folder().value_or(BENCH_MODULE_FOLDER)))
     if (entry.path().extension() == ".module" && entry.path().filename().string().starts_with(start))
       found.push_back(entry.path());
   return found;

@@ -31,11 +31,13 @@ struct driver {
   cl_program program;
 
   driver() {
-    std::ifstream file(BENCH_SOURCE_FOLDER "/baselines/kernels.cl");
+    const std::string folder = moved_folder().value_or(BENCH_SOURCE_FOLDER "/baselines");
+    std::ifstream file(folder + "/kernels.cl");
+    if (!file) throw std::runtime_error("cannot read " + folder + "/kernels.cl");
     const std::string source(std::istreambuf_iterator<char>(file), {});
     const char* text = source.c_str();
     program = create(clCreateProgramWithSource, context, 1u, &text, nullptr);
-    check(clBuildProgram(program, 1, &device, "-I " BENCH_SOURCE_FOLDER "/baselines", nullptr, nullptr));
+    check(clBuildProgram(program, 1, &device, ("-I " + folder).c_str(), nullptr, nullptr));
   }
 };
 

@@ -17,6 +17,7 @@
 #include "amp/lang/language.hpp"
 #include "amp/memory_footprint.hpp"
 #include "amp/parallel_for_each.hpp"
+#include "amp/relaxed.hpp"
 #include "amp/support/error.hpp"
 #include "amp/support/profile.hpp"
 #include "amp/support/settings.hpp"

@@ -12,6 +12,7 @@
 
 #include "amp/containers/kernel_parameters.hpp"
 #include "amp/parallel_for_each.hpp"
+#include "amp/relaxed.hpp"
 
 namespace amp {
 namespace detail {
@@ -92,8 +93,8 @@ auto launcher_for(std::type_identity<std::function<Result(Index, Parameters...)>
     -> kernel_launcher<Kernel, decltype(detail::domain_of(std::declval<Index>())), std::remove_cvref_t<Parameters>...>;
 
 template <class Kernel>
-using launcher_of =
-    decltype(detail::launcher_for<Kernel>(std::type_identity<decltype(std::function(std::declval<Kernel>()))>()));
+using launcher_of = decltype(detail::launcher_for<Kernel>(
+    std::type_identity<decltype(std::function(detail::innermost(std::declval<Kernel>())))>()));
 
 }  // namespace detail
 

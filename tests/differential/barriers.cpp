@@ -73,9 +73,18 @@ node generator::phase(const scope& in, int depth) {
   inner.tile = uses_aggregates_ && chance(30) ? tile_use::add_atomically : tile_use::read_any;
   inner.may_break = false;
   const name tile = any_tile(in);
-  const node use = inner.tile == tile_use::read_any
-                       ? observe(load(tile_element(tile, index_below(tile_items(), inner, 0))))
-                       : atomic(inner);
+  node use = inner.tile == tile_use::read_any ? observe(load(tile_element(tile, index_below(tile_items(), inner, 0))))
+                                              : atomic(inner);
+  if (inner.tile == tile_use::read_any && chance_for_passes(40)) {
+    // Four adjacent cells, mostly from a multiple of four.
+    const node first = binary(operation::multiply, index_below((tile_items() - 1) / 4, inner, 0), 4);
+    const int offset = chance(80) ? 0 : 1;
+    const auto cell = [&](int which) {
+      return load(tile_element(tile, binary(operation::add, first, offset + which)));
+    };
+    use = observe(binary(operation::subtract, binary(operation::subtract, cell(2), cell(0)),
+                         binary(operation::add, cell(3), binary(operation::add, cell(1), cell(1)))));
+  }
   return block({assign(tile_element(tile, item_in_tile()), value(tile.type, in, 1)), barrier(), use,
                 collective(inner, depth - 1), barrier()});
 }

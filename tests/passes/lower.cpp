@@ -85,11 +85,11 @@ bool has_run(const lowering& lowered, const std::string& pass) {
 }
 
 TEST_CASE("lower runs the passes of the scalar form in order") {
-  CHECK(lowering(maps_elements(), gpu).order ==
-        names{"map_items_with_guard", "simplify", "expand_whole_powers", "share_variables", "hide_constants"});
-  CHECK(lowering(tile_with_arrays_of(64), scalar_cpu).order == names{"make_divisions_safe", "map_tiles_to_groups",
-                                                                     "simplify", "expand_whole_powers",
-                                                                     "share_variables", "hide_constants"});
+  CHECK(lowering(maps_elements(), gpu).order == names{"make_varying_tables_global", "map_items_with_guard", "simplify",
+                                                      "expand_whole_powers", "share_variables", "hide_constants"});
+  CHECK(lowering(tile_with_arrays_of(64), scalar_cpu).order ==
+        names{"make_divisions_safe", "map_tiles_to_groups", "simplify", "expand_whole_powers", "join_tile_loads",
+              "share_variables", "hide_constants"});
   CHECK(lowering(maps_elements(), gpu).result.plan.lanes == 0);
 }
 
@@ -130,7 +130,7 @@ TEST_CASE("lower runs some passes only where they are needed") {
   CHECK(!has_run(lowering(gathers, small), "start_at_views"));
 
   const lowering squares(maps_elements("%two: f32 = constant[2]\n%y: f32 = pow %x %two"), gpu);
-  CHECK(squares.order.at(3) == "simplify");
+  CHECK(squares.order.at(4) == "simplify");
 
   const lowering crowded(maps_elements(), {.max_argument_bytes = 24});
   CHECK(crowded.order.back() == "move_parameters_to_buffer");

@@ -1,11 +1,15 @@
 // The passes that only the scalar form runs: mapping indices to OpenCL's ids, and sharing variables.
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "amp/lower/plan.hpp"
 #include "amp/lower/scalar/share_variables.hpp"
 #include "amp/lower/scalar/work_items.hpp"
 #include "amp/simplify/simplify.hpp"
+#include "amp/support/reciprocal.hpp"
 #include "support/catch.hpp"
+#include "support/ir_interpreter.hpp"
 #include "support/pass_tester.hpp"
 
 namespace {
@@ -67,24 +71,42 @@ TEST_CASE("map_items_with_guard skips the work-items beyond the extent") {
       print[0] %row %column)");
 }
 
-TEST_CASE("map_items_with_guard takes the other dimensions from OpenCL's third, whichever has the columns") {
-  maps_items(5, 1, R"(
-    %length3: i64 = convert %extent3
-    %wide3: i64 = modulo %id2 %length3
-    %index3: i32 = convert %wide3
-    %rest: i64 = divide %id2 %length3
-    %length2: i64 = convert %extent2
-    %wide2: i64 = modulo %rest %length2
-    %index2: i32 = convert %wide2
-    %wide0: i64 = divide %rest %length2
-    %index0: i32 = convert %wide0
+TEST_CASE("map_items_with_guard guards OpenCL's third dimension too, whichever has the columns") {
+  maps_items(3, 1, R"(
+    %plane: i32 = convert %id2
     %column: i32 = convert %id0
     %in_row: bool = less %column %extent1
     %row: i32 = convert %id1
-    %in_column: bool = less %row %extent4
-    %inside: bool = bit_and %in_row %in_column
+    %in_column: bool = less %row %extent2
+    %in_plane: bool = bit_and %in_row %in_column
+    %is_plane: bool = less %plane %extent0
+    %inside: bool = bit_and %in_plane %is_plane
     branch %inside
-      print[0] %index0 %column %index2 %index3 %row)");
+      print[0] %plane %column %row)");
+}
+
+TEST_CASE("map_items_with_guard takes the third id apart, by reciprocals if it fits an int") {
+  ir::kernel kernel = testing::kernel_of(R"(
+    kernel simple rank 5
+    format 0 "index"
+    %a: i32 = global_index[0]
+    %b: i32 = global_index[1]
+    %c: i32 = global_index[2]
+    print[0] %a %b %c)");
+  passes::map_items_with_guard(kernel, passes::axes::along(4, 5));
+  const auto multiplier = [](int divisor) {
+    return static_cast<std::int32_t>(amp::detail::reciprocal(divisor).multiplier);
+  };
+  for (const std::uint64_t id : {0ULL, 12'345ULL, 0x7fffffffULL, 0x80000000ULL, 0x3'0000'0005ULL}) {
+    ir::kernel at_id = kernel;
+    ir::for_each_statement(at_id.body, [id](ir::statement& each) {
+      if (each.op == ir::operation::global_id && each.immediate == 2)
+        each = {.op = ir::operation::constant, .result = each.result, .immediate = id};
+    });
+    testing::ir_interpreter runner(at_id, {}, {});
+    runner.run_lowered({{1, 1, 1}, {1, 1, 1}, {INT32_MAX, 641, 7, 1, 1, multiplier(7), multiplier(641)}});
+    CHECK(runner.printed().at(0).values == std::vector<std::uint64_t>{id / 7 / 641, id / 7 % 641, id % 7});
+  }
 }
 
 const pass_tester sharing(passes::share_variables, R"(

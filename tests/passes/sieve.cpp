@@ -170,11 +170,16 @@ TEST_CASE("a loop is not sieved by a test that vectors might get wrong") {
   const std::string loads = "%x: i32 = load[0] %j\n%f: f32 = convert %x\n";
   CHECK(with_test(loads + "%g: f32 = sqrt %f\n%passes: bool = less %g %f"));
   CHECK(!with_test(loads + "%g: f32 = erf %f\n%passes: bool = less %g %f"));
-  CHECK(!with_test(loads + "%g: f32 = multiply_add %f %f %f\n%passes: bool = less %g %f"));
   CHECK(!with_test(loads + "%k: i32 = convert %f\n%passes: bool = less %k %two"));
   CHECK(!with_test(loads + "%k: i32 = divide %five %x\n%passes: bool = less %k %two"));
   CHECK(!with_test(loads + "%passes: bool = less %x %sum"));
   CHECK(!with_test("%x: i32 = load[1] %j\n%passes: bool = less %x %two"));
+}
+
+TEST_CASE("a turn that assigns a scratch variable is busy") {
+  std::string text = loop_of("assign[3] %j\n" + tests_element);
+  text.insert(text.find("%start: "), "variable 3 i32 scratch\n");
+  CHECK(!is_sieved(text));
 }
 
 TEST_CASE("a loop is not sieved where that would not pay") {

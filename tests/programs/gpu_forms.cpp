@@ -27,11 +27,11 @@ std::vector<T> numbers(int count) {
 }
 
 void reduce_and_scan() {
-  std::vector<int> expected = numbers<int>(2100);
-  amp::array<int> data(2100, expected.begin());
+  std::vector<int> expected = numbers<int>(8100);
+  amp::array<int> data(8100, expected.begin());
   CHECK(amp::reduce(data, 0) == std::reduce(expected.begin(), expected.end()));
-  amp::exclusive_scan(data.section(0, 1300), data.section(0, 1300), 0);
-  std::exclusive_scan(expected.begin(), expected.begin() + 1300, expected.begin(), 0);
+  amp::exclusive_scan(data.section(0, 7900), data.section(0, 7900), 0);
+  std::exclusive_scan(expected.begin(), expected.begin() + 7900, expected.begin(), 0);
   CHECK(std::vector<int>(data) == expected);
 }
 
@@ -51,6 +51,7 @@ void sort(int size, Less less) {
   CHECK(std::vector<std::uint8_t>(keys) == expected);
 }
 
+template <int Each>
 void products() {
   constexpr int rows = 130, terms = 18, columns = 3;
   const amp::array<float, 2> a(rows, terms, numbers<float>(rows * terms).begin());
@@ -60,7 +61,7 @@ void products() {
 
   // `gemm` would give so small a product to a plain kernel.
   const amp::detail::linalg::product<float> work{c.accelerator_view, a, b, c, 1, 0};
-  amp::detail::linalg::gpu_multiplier<float>(work).launch();
+  amp::detail::linalg::gpu_multiplier<float, Each>(work).launch();
   amp::transpose(a, a_turned);
   amp::transpose(b, b_turned);
   amp::gemv(a, b_turned[0], along);
@@ -91,9 +92,10 @@ int main() {
   amp::set_vectorize(false);
   reduce_and_scan();
   histogram();
-  sort(2100, std::less<>());
-  sort(41, [](const auto& a, const auto& b) { return a < b; });
-  products();
+  sort(4200, std::less<>());
+  sort(2100, [](const auto& a, const auto& b) { return a < b; });
+  products<4>();
+  products<8>();
   fourier(3, 840, false);  // One pass, of the radices 8, 3, 5 and 7.
   fourier(7, 360, true);   // Two passes, in tiles that interleave their sequences.
 }

@@ -5,23 +5,26 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
-#include <cstddef>
 #include <cstdint>
 
+#include "amp/algorithm/policies.hpp"
 #include "amp/amp.hpp"
+#include "amp/support/reciprocal.hpp"
 
 namespace amp::detail::algorithms {
 
 inline bool takes_cpu_form(const accelerator_view& device_view) {
-  return device_view.accelerator.is_cpu && get_vectorize();
+  return (device_view.accelerator.is_cpu && get_vectorize()) || largest_tile_of(device_view) < widest_tile;
 }
 
-// As many work-items as every GPU allows, with half of the least tile memory for one T each.
-template <class T>
-inline constexpr int gpu_tile = static_cast<int>(std::bit_floor(std::clamp<std::size_t>(16384 / sizeof(T), 2, 256)));
-
 constexpr std::int64_t divide_up(std::int64_t amount, std::int64_t unit) { return (amount + unit - 1) / unit; }
+
+// `dividend / divisor` for a dividend that is not negative, in a few instructions.
+inline val<int> quotient(const val<int>& dividend, int divisor, source_position where = source_position::here()) {
+  const reciprocal of(divisor);
+  const val<std::uint64_t> product = val<std::uint64_t>(val<unsigned>(dividend)) * as_argument(of.multiplier, where);
+  return val<int>(product >> as_argument(of.shift, where));
+}
 
 struct blocks {
   // `over` makes the length a multiple of this, and so of every tile's width.
@@ -34,6 +37,11 @@ struct blocks {
   static blocks over(int size, int least, int most) {
     const std::int64_t length = std::max<std::int64_t>(least, divide_up(size, most));
     return {size, static_cast<int>(divide_up(length, granule) * granule)};
+  }
+
+  // Up to `most` blocks, each a whole number of `unit`s long.
+  static blocks of_whole(int unit, int size, int most) {
+    return {size, static_cast<int>(std::max<std::int64_t>(divide_up(divide_up(size, most), unit), 1) * unit)};
   }
 
   // An empty range has one empty block.

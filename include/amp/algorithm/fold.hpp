@@ -34,7 +34,7 @@ class fold_plan {
   fold_plan(const extent<N>& shape, bool for_cpu, std::int64_t share, std::int64_t least_columns) : shape_(shape) {
     constexpr std::int64_t largest = std::numeric_limits<int>::max();
     const auto size = static_cast<std::int64_t>(shape.size());
-    // Division is cheap on a GPU, and short rows would leave most of its wide tiles idle.
+    // Short rows would leave most of a GPU's wide tiles idle.
     is_one_row_ = N == 1 || (!for_cpu && size <= largest);
     const std::int64_t width = is_one_row_ ? size : shape[N - 1];
     if (size / width > largest)
@@ -61,8 +61,9 @@ class fold_plan {
     val<int> rest = is_one_row_ ? column : row;
     if (!is_one_row_) point[N - 1] = column;
     for (int d = is_one_row_ ? N - 1 : N - 2; d > 0; --d) {
-      point[d] = rest % as_argument(shape_[d]);
-      rest /= as_argument(shape_[d]);
+      const val<int> outer = quotient(rest, shape_[d]);
+      point[d] = rest - outer * as_argument(shape_[d]);
+      rest = outer;
     }
     point[0] = rest;
     return point;

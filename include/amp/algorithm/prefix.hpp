@@ -4,6 +4,7 @@
 // are never swapped, so the operation need only be associative.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -59,55 +60,110 @@ struct serial_prefix {
   }
 };
 
-// The GPU form: a tile takes one element a work-item at a time, and scans those in tile memory.
-template <class T, class Op, class Load>
+// The GPU form. A tile brings a *round* of some thousands of elements into tile memory, with adjacent work-items
+// loading adjacent elements. Each work-item then scans a *run* of those by itself. The runs' totals are scanned in
+// *spans* of 16, which leaves each work-item few enough spans' totals to add up alone. So a round takes five barriers.
+template <class T, class Op, class Load, class Policy>
 struct tiled_prefix {
-  static constexpr int width = gpu_tile<T>;
+  static constexpr int width = Policy::width;
+  static constexpr int round_length = width * Policy::run_length;
 
   const Op& op;
   const Load& load;
 
-  // The block is made of whole tiles.
   val<T> total(const tiled_index<width>& item, const val<int>& first, const val<int>& end) const {
-    tile_static<T[width]> sums;
+    tile_static<T[round_length]> values;
+    tile_static<T[width]> runs;
     val<T> sum;
-    for (val<int> at = first; at < end; at += width) {
-      scan_tile(item, sums, at, width);
-      sum = at == first ? sums[width - 1] : call<T>(op, sum, sums[width - 1]);
+    for (val<int> at = first; at < end; at += amp::min(round_length, end - at)) {
+      const val<int> live = amp::min(round_length, end - at);
+      scan_runs(item, values, runs, at, live);
+      if (item.local[0] != 0) continue;
+      const val<T> of_round = total_of_runs(runs, runs_in(live));
+      sum = at == first ? of_round : call<T>(op, sum, of_round);
     }
-    return sum;
+    return sum;  // Only the first work-item's is right.
   }
 
   template <class Store>
   void run(const tiled_index<width>& item, val<int> at, const val<int>& end, val<T>& sum, const Store& store) const {
-    tile_static<T[width]> sums;
+    tile_static<T[round_length]> values;
+    tile_static<T[width]> runs;
     const val<int> local = item.local[0];
     while (at < end) {
-      const val<int> live = amp::min(width, end - at);
-      scan_tile(item, sums, at, live);
-      if (local < live) {
-        const val<T> before = amp::select(local == 0, sum, call<T>(op, sum, sums[amp::max(local - 1, 0)]));
-        store(at + local, before, call<T>(op, sum, sums[local]));
+      const val<int> live = amp::min(round_length, end - at);
+      scan_runs(item, values, runs, at, live);
+      if (local < runs_in(live)) {
+        val<T> earlier = sum;
+        if (local > 0) earlier = call<T>(op, sum, total_of_runs(runs, local));
+        for (val<int> each = local * run_length, stop = amp::min(each + run_length, live); each < stop; ++each)
+          values[each] = call<T>(op, earlier, values[each]);
       }
-      sum = call<T>(op, sum, sums[live - 1]);
+      item.barrier.wait();  // Every load of the round comes before any store.
+      for (val<int> each = local; each < live; each += width)
+        store(at + each, amp::select(each == 0, sum, val<T>(values[amp::max(each - 1, 0)])), values[each]);
+      sum = values[live - 1];
       at += live;
     }
   }
 
+  template <class OtherLoad>
+  tiled_prefix<T, Op, OtherLoad, Policy> loading(const OtherLoad& other) const {
+    return {op, other};
+  }
+
  private:
-  void scan_tile(const tiled_index<width>& item, tile_static<T[width]>& sums, const val<int>& first,
-                 const val<int>& live) const {
+  static constexpr int run_length = Policy::run_length;
+  static constexpr int span_length = std::min(width, 16);
+
+  static val<int> runs_in(const val<int>& live) { return (live + (run_length - 1)) / run_length; }
+
+  // Leaves in `values` the running totals within each run, and in `runs` those of the runs within each span.
+  void scan_runs(const tiled_index<width>& item, tile_static<T[round_length]>& values, tile_static<T[width]>& runs,
+                 const val<int>& first, const val<int>& live) const {
     const val<int> local = item.local[0];
-    val<T> own = call<T>(load, first + amp::min(local, live - 1));
-    for (val<int> distance = 1;; distance *= 2) {
-      item.barrier.wait();
-      sums[local] = own;
-      item.barrier.wait_with_tile_static_memory_fence();
-      if (distance >= live) break;
-      if ((local >= distance) & (local < live)) own = call<T>(op, sums[local - distance], own);
-    }
+    item.barrier.wait_with_tile_static_memory_fence();
+    // With no test in it, a compiler can unroll this loop and have all its loads under way at once.
+    for (val<int> step = 0; step < round_length; step += width)
+      values[step + local] = call<T>(load, first + amp::min(step + local, live - 1));
+    item.barrier.wait_with_tile_static_memory_fence();
+    if (local < runs_in(live)) runs[local] = scan_alone(values, local * run_length, run_length, live);
+    item.barrier.wait_with_tile_static_memory_fence();
+    if (local * span_length < runs_in(live)) scan_alone(runs, local * span_length, span_length, runs_in(live));
+    item.barrier.wait_with_tile_static_memory_fence();
+  }
+
+  // Scans `length` elements in place, or those before `end`, and gives their total.
+  template <class Array>
+  val<T> scan_alone(Array& elements, const val<int>& first, int length, const val<int>& end) const {
+    val<T> sum = elements[first];
+    for (val<int> each = first + 1, stop = amp::min(first + length, end); each < stop; ++each)
+      elements[each] = sum = call<T>(op, sum, elements[each]);
+    return sum;
+  }
+
+  // Of the first `count` runs, which is at least one.
+  val<T> total_of_runs(const tile_static<T[width]>& runs, const val<int>& count) const {
+    val<T> sum = runs[count - 1];
+    for (val<int> last = ((count - 1) & -span_length) - 1; last >= 0; last -= span_length)
+      sum = call<T>(op, runs[last], sum);
+    return sum;
   }
 };
+
+// Turns the seed and the blocks' totals into the total before each block, in one tile.
+template <class T, class Form>
+void scan_totals(const accelerator_view& device_view, const array_view<T>& totals, int count, const Form& form) {
+  const auto load = [&](const val<int>& at) { return val<T>(totals[at]); };
+  const auto of_totals = form.loading(load);
+  parallel_for_each(
+      device_view, tiled_extent<Form::width>(extent<1>(Form::width)), [&](const tiled_index<Form::width>& item) {
+        val<T> sum = totals[val(0)];
+        of_totals.run(
+            item, 1, as_argument(count), sum,
+            [&](const val<int>& at, const val<T>& /*before*/, const val<T>& through) { totals[at] = through; });
+      });
+}
 
 template <class T, class Form, class Seed, class Store>
 array_view<T> prefix_in_blocks(const accelerator_view& device_view, const blocks& split, const Form& form,
@@ -124,10 +180,17 @@ array_view<T> prefix_in_blocks(const accelerator_view& device_view, const blocks
       totals[block] = call<T>(seed);
     }
   });
+  // A CPU has few blocks, and each adds up the totals before it.
+  constexpr bool scans_totals = requires { Form::round_length; };
+  if constexpr (scans_totals) {
+    if (split.count() > 1) scan_totals(device_view, totals, split.count(), form);
+  }
   parallel_for_each(device_view, split.tiles<width>(), [&](const tiled_index<width>& item) {
     const val<int> block = item.tile[0];
-    val<T> sum = totals[val(0)];
-    for (val<int> each = 1; each <= block; ++each) sum = call<T>(form.op, sum, totals[each]);
+    val<T> sum = totals[scans_totals ? block : val(0)];
+    if constexpr (!scans_totals) {
+      for (val<int> each = 1; each <= block; ++each) sum = call<T>(form.op, sum, totals[each]);
+    }
     form.run(item, split.first(block), split.end(block), sum, store);
     if (item.global[0] == as_argument(split.count() * width - 1)) totals[block + 1] = sum;
   });
@@ -139,12 +202,19 @@ array_view<T> prefix_in_blocks(const accelerator_view& device_view, const blocks
 template <class T, class Op, class Seed, class Load, class Store>
 array_view<T> prefix(const accelerator_view& device_view, int size, const Op& op, const Seed& seed, const Load& load,
                      const Store& store) {
-  // Totals that stay halves, as under an operation of the user's, are too coarse to take one element at a time.
-  if (takes_cpu_form(device_view) && !std::same_as<T, half>)
+  const auto in_tiles = [&]<class Policy>(Policy /*unused*/) {
+    using form = tiled_prefix<T, Op, Load, Policy>;
+    return prefix_in_blocks<T>(device_view, blocks::of_whole(form::round_length, size, 1024), form{op, load}, seed,
+                               store);
+  };
+  if (!takes_cpu_form(device_view)) return in_tiles(scan_policy<T>());
+  if constexpr (std::same_as<T, half>) {
+    // Totals that stay halves, as under an operation of the user's, are too coarse to take one element at a time.
+    return in_tiles(scan_policy<T, 16>());
+  } else {
     return prefix_in_blocks<T>(device_view, blocks::over(size, 32768, 256), serial_prefix<T, Op, Load>{op, load}, seed,
                                store);
-  return prefix_in_blocks<T>(device_view, blocks::over(size, 1024, 512), tiled_prefix<T, Op, Load>{op, load}, seed,
-                             store);
+  }
 }
 
 }  // namespace amp::detail::algorithms

@@ -47,42 +47,81 @@ void scatter_serially(const accelerator_view& device_view, const blocks& split, 
   });
 }
 
-// The tile takes one key a work-item at a time. Each sets its own bit in its digit's mask, so the bits below that one
-// count the equal digits before it. Work-item d also keeps the books of digit d.
+// The GPU form of the same. A tile sorts a few thousand keys at a time by their digit in tile memory, so that adjacent
+// work-items store to adjacent places. Work-item d also keeps the books of digit d.
 template <class Records, class DigitOf>
-void scatter_in_tiles(const accelerator_view& device_view, const blocks& split, const array_view<int, 2>& starts,
-                      const Records& from, const Records& to, const DigitOf& digit_of) {
-  constexpr int words = radix / 32;
-  parallel_for_each(device_view, split.tiles<radix>(), [&](const tiled_index<radix>& item) {
+struct tiled_scatter {
+  void operator()(const tiled_index<radix>& item) const {
+    positions ranks, sorted;
+    tile_static<int[radix]> digit_starts;
+    tile_static<int[radix]> distances;  // From a key's place in `sorted` to its place in the output.
+    const val<int> local = item.local[0];
+    val<int> next = starts(local, item.tile[0]);
+    const val<int> end = split.end(item.tile[0]);
+    for (val<int> at = split.first(item.tile[0]); at < end;) {
+      const val<int> live = amp::min(radix_policy::keys_ranked, end - at);
+      const val<int> count = rank_keys(item, at, live, ranks);
+      const val<int> start = amp::tile_exclusive_scan(item, count, 0);
+      digit_starts[local] = start;
+      distances[local] = next - start;
+      next += count;
+      item.barrier.wait_with_tile_static_memory_fence();
+      for (val<int> own = local; own < live; own += radix)
+        sorted[digit_starts[digit_of(from.keys[at + own])] + ranks[own]] = val<std::uint16_t>(own);
+      item.barrier.wait_with_tile_static_memory_fence();
+      for (val<int> place = local; place < live; place += radix) {
+        const val<int> source = at + sorted[place];
+        const auto key = from.keys[source];
+        to.put(distances[digit_of(key)] + place, key, from, source);
+      }
+      at += live;
+    }
+  }
+
+  using positions = tile_static<std::uint16_t[radix_policy::keys_ranked]>;
+
+  // Gives each key the number of earlier ones with its digit, and returns how many have the work-item's own digit.
+  //
+  // The tile takes one key a work-item at a time. Each sets its own bit in its digit's mask, so the bits below that one
+  // count the equal digits before it.
+  val<int> rank_keys(const tiled_index<radix>& item, const val<int>& first, const val<int>& live,
+                     positions& ranks) const {
+    constexpr int words = radix / 32;
     tile_static<unsigned[words][radix]> masks;
-    tile_static<int[words][radix]> word_starts;
+    tile_static<std::uint16_t[words][radix]> word_starts;
     const val<int> local = item.local[0];
     const val<int> word = local >> 5;
     const val<unsigned> bit = 1U << (local & 31);
-    val<int> next = starts(local, item.tile[0]);
-    const val<int> end = split.end(item.tile[0]);
-    for (val<int> at = split.first(item.tile[0]); at < end; at += amp::min(radix, end - at)) {
-      const auto key = from.keys[at + amp::min(local, end - at - 1)];
-      const val<int> digit = digit_of(key);
+    val<int> count = 0;
+    for (val<int> done = 0; done < live; done += radix) {
+      const val<int> digit = digit_of(from.keys[first + amp::min(done + local, live - 1)]);
       for (int each = 0; each < words; ++each) masks[each][local] = 0U;
       item.barrier.wait_with_tile_static_memory_fence();
-      atomic_fetch_or(&masks[word][digit], amp::select(local < end - at, bit, 0U));
+      atomic_fetch_or(&masks[word][digit], amp::select(done + local < live, bit, 0U));
       item.barrier.wait_with_tile_static_memory_fence();
       for (int each = 0; each < words; ++each) {
-        word_starts[each][local] = next;
-        next += val<int>(direct3d::countbits(masks[each][local]));
+        word_starts[each][local] = val<std::uint16_t>(count);
+        count += val<int>(direct3d::countbits(masks[each][local]));
       }
-      const val<int> rank = direct3d::countbits(masks[word][digit] & (bit - 1));
+      const val<int> in_word = direct3d::countbits(masks[word][digit] & (bit - 1));
       item.barrier.wait_with_tile_static_memory_fence();
-      if (local < end - at) to.put(word_starts[word][digit] + rank, key, from, at + local);
+      ranks[done + local] = val<std::uint16_t>(word_starts[word][digit] + in_word);
     }
-  });
-}
+    return count;
+  }
+
+  const blocks& split;
+  const array_view<int, 2>& starts;
+  const Records& from;
+  const Records& to;
+  const DigitOf& digit_of;
+};
 
 template <bool Descending, class Key, class Values>
 void radix_sort(const accelerator_view& device_view, const records<Key, Values>& data) {
   const bool for_cpu = takes_cpu_form(device_view);
-  const blocks split = for_cpu ? blocks::over(data.size(), 32768, 64) : blocks::over(data.size(), 2048, 1024);
+  const blocks split =
+      for_cpu ? blocks::over(data.size(), 32768, 64) : blocks::of_whole(radix_policy::keys_ranked, data.size(), 1024);
   const array_view<int> table = scratch<int>(device_view, extent<1>(radix * split.count()));
   const array_view<int, 2> starts = table.view_as(extent<2>(radix, split.count()));
   data.run_passes(device_view, sizeof(Key), [&](int byte, const auto& from, const auto& to) {
@@ -102,7 +141,8 @@ void radix_sort(const accelerator_view& device_view, const records<Key, Values>&
     if (for_cpu) {
       scatter_serially(device_view, split, starts, from, to, digit_of);
     } else {
-      scatter_in_tiles(device_view, split, starts, from, to, digit_of);
+      parallel_for_each(device_view, split.tiles<radix>(),
+                        tiled_scatter<records<Key, Values>, decltype(digit_of)>{split, starts, from, to, digit_of});
     }
   });
 }

@@ -9,7 +9,7 @@ template <class T>
 void update(val<T>& out, const val<T>& alpha, const val<T>& sum, const val<T>& beta) {
   val<T> kept;
   if (beta != 0) kept = beta * out;
-  out = fma(alpha, sum, kept);
+  out = quick_fma(alpha, sum, kept);
 }
 
 // The same, where there is no sum or `alpha` is zero.

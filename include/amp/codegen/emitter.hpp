@@ -23,6 +23,8 @@ namespace amp::detail::codegen {
 
 struct emitter_options {
   bool source_lines = false;
+  bool may_have_offset = false;        // The launch may be cut into pieces along OpenCL's second and third dimensions.
+  bool long_formats = false;           // Keeps the `l` in the format for a double.
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
   bool direct_entry = false;           // With `body_apart`: see direct_entry.hpp.
   bool volatile_memory = false;        // Declares written memory and all variables volatile.
@@ -187,8 +189,9 @@ class emitter {
     }
     if (each.op == operation::assign) return variable_name(each.immediate) + " = " + values_[each.operands[0]].text;
     if (each.op == operation::print) {
-      return "printf(" + string_literal(kernel_.formats[each.immediate]) + (each.operands.empty() ? "" : ", ") +
-             values_.operands_from(each, 0) + ')';
+      const std::string& format = kernel_.formats[each.immediate];
+      return "printf(" + string_literal(options_.long_formats ? format : without_long_floats(format)) +
+             (each.operands.empty() ? "" : ", ") + values_.operands_from(each, 0) + ')';
     }
     std::vector<std::string> flags;
     if ((each.immediate & ir::tile_fence) != 0) flags.emplace_back("CLK_LOCAL_MEM_FENCE");
@@ -303,7 +306,8 @@ class emitter {
   emitter_options options_;
   memory_table memories_{kernel_, helpers_, options_.volatile_memory};
   inlining inlining_{kernel_};
-  expression_writer values_{kernel_, launch_arguments_, helpers_, memories_, options_.body_apart};
+  expression_writer values_{kernel_,   launch_arguments_,   helpers_,
+                            memories_, options_.body_apart, options_.may_have_offset};
   std::map<std::uint64_t, destination> destinations_;  // By label: where an exit leads.
   std::vector<std::uint64_t> loops_;
   std::set<std::string> used_labels_;

@@ -46,12 +46,13 @@ inline constexpr const char* streaming_argument = "past_cache";
 class expression_writer {
  public:
   expression_writer(const ir::kernel& kernel, const std::vector<std::string>& launch_arguments, prelude& helpers,
-                    memory_table& memories, bool ids_are_arguments)
+                    memory_table& memories, bool ids_are_arguments, bool may_have_offset)
       : kernel_(kernel),
         launch_arguments_(launch_arguments),
         helpers_(helpers),
         memories_(memories),
         ids_are_arguments_(ids_are_arguments),
+        may_have_offset_(may_have_offset),
         values_(kernel.values.size()) {}
 
   // What stands for a value in later expressions.
@@ -133,8 +134,11 @@ class expression_writer {
       return {'(' + type_name(of) + ")(" + joined(lanes) + ')', binding::prefix};
     }
     const std::string axis = std::to_string(each.immediate);
-    const std::string id =
-        ids_are_arguments_ ? "id" + axis : std::string(ir::facts(each.op).spelling) + '(' + axis + ')';
+    std::string id = ids_are_arguments_ ? "id" + axis : std::string(ir::facts(each.op).spelling) + '(' + axis + ')';
+    if (each.op == operation::group_id && each.immediate > 0 && may_have_offset_) {  // Only a global id has the offset.
+      const int side = kernel_.tile[kernel_.tile.size() - 1 - each.immediate];
+      id = '(' + id + " + get_global_offset(" + axis + ") / " + std::to_string(side) + ')';
+    }
     return {"(long)" + id, binding::prefix, each.op};
   }
 
@@ -289,6 +293,7 @@ class expression_writer {
   prelude& helpers_;
   memory_table& memories_;
   bool ids_are_arguments_;
+  bool may_have_offset_;
   std::vector<expression> values_;
   std::map<ir::value, ir::value> masks_;  // By the value that holds a mask's bits.
 };

@@ -1,6 +1,7 @@
 // Lowers a kernel, and writes the result as text.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ inline std::vector<std::string> launch_argument_names(const passes::launch_plan&
   std::vector<std::string> names;
   if (!plan.is_tiled()) {
     for (int dimension = 0; dimension < plan.rank; ++dimension) names.push_back("extent" + std::to_string(dimension));
+    for (int each = 0; plan.lanes == 0 && each < plan.layout().reciprocals(); ++each)
+      names.push_back("reciprocal" + std::to_string(each));
     if (plan.lanes > 0) names.emplace_back("chunk_columns");
     if (plan.lanes > 0 && plan.rank > 1) names.emplace_back("chunk_rows");
     if (plan.can_stream()) names.emplace_back(streaming_argument);
@@ -31,6 +34,13 @@ inline std::string attributes_of(const passes::lowered_kernel& lowered) {
   const int lanes = lowered.plan.lanes;
   std::string text = lanes > 0 ? "__attribute__((reqd_work_group_size(1, 1, 1)))\n" : "";
   if (lanes > 1) text += "__attribute__((vec_type_hint(float" + std::to_string(lanes) + ")))\n";
+  if (lanes == 0 && lowered.plan.is_tiled()) {
+    // Unless it is told, a GPU's compiler may build for fewer work-items than the tile has.
+    std::vector<std::string> sides(3, "1");
+    std::transform(lowered.plan.tile.rbegin(), lowered.plan.tile.rend(), sides.begin(),
+                   [](int side) { return std::to_string(side); });
+    text += "__attribute__((reqd_work_group_size(" + joined(sides) + ")))\n";
+  }
   if (ir::contains_operation(lowered.code.body, ir::operation::lane_exchange))
     text += "__attribute__((intel_reqd_sub_group_size(" + std::to_string(ir::sub_group_lanes) + ")))\n";
   return text;
@@ -40,7 +50,9 @@ inline generated_kernel emit(const passes::lowered_kernel& lowered, const target
   const passes::launch_plan& plan = lowered.plan;
   prelude helpers;
   if (plan.lanes > 1 || plan.sieves_loops) helpers.allow_wide_vectors();
+  helpers.multiply_add_is_mad = !device.is_cpu;
   emitter_options options{.source_lines = device.source_lines,
+                          .may_have_offset = !device.is_cpu,
                           .pairs_words = plan.pairs_words(),
                           .streamed = plan.streaming.outputs,
                           .prefetched = plan.streaming.inputs};

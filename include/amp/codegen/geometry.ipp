@@ -6,8 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "amp/codegen/geometry.hpp"
+#include "amp/support/reciprocal.hpp"
 
 namespace amp::detail::codegen {
 
@@ -23,16 +25,19 @@ AMP_DETAIL_API int variant_for(std::span<const int> extent, bool tiled, const ta
   return worth_a_build ? static_cast<int>(wide - extent.rbegin()) : 0;
 }
 
-// Work-groups have sides that are powers of two, so rounding up never takes an index past the largest int.
-inline void choose_groups(launch_geometry& geometry, std::size_t widest, std::size_t max_group_size,
-                          std::array<std::size_t, 3> max_item_sizes) {
-  std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
-  for (std::size_t axis = 0; axis < 2; ++axis) {
-    const std::size_t longest = axis == 0 && geometry.global[1] >= 4 ? widest : room;
-    const std::size_t side =
-        std::min({room, longest, std::bit_ceil(geometry.global[axis]), std::bit_floor(max_item_sizes[axis])});
+// A side of a work-group is a power of two, so that rounding up never takes an index past the largest int, or else it
+// is the whole of that dimension. The latter, and a third side, fill a GPU's groups where the extent is narrow. A CPU's
+// driver builds a kernel again for each shape, so it gets neither.
+inline void choose_groups(launch_geometry& geometry, std::size_t widest, std::size_t room,
+                          std::array<std::size_t, 3> max_item_sizes, bool is_cpu) {
+  const std::size_t lines = geometry.global[1] * (is_cpu ? 1 : geometry.global[2]);
+  for (std::size_t axis = 0; axis < (is_cpu ? 2 : 3); ++axis) {
+    const std::size_t length = geometry.global[axis];
+    const std::size_t longest = std::min({room, axis == 0 && lines >= 4 ? widest : room, max_item_sizes[axis]});
+    const bool is_whole = !is_cpu && geometry.dimensions > 1 && length <= longest;
+    const std::size_t side = is_whole ? length : std::min(std::bit_floor(longest), std::bit_ceil(length));
     geometry.local[axis] = side;
-    geometry.global[axis] = round_up(geometry.global[axis], side);
+    geometry.global[axis] = round_up(length, side);
     room /= side;
   }
 }
@@ -78,9 +83,18 @@ inline std::size_t axis_of(int dimension, const passes::axes& layout) {
   return dimension == layout.rows ? 1 : 2;
 }
 
+inline void add_reciprocals(launch_geometry& geometry, std::span<const int> extent, const passes::axes& layout) {
+  std::vector<int> divided = layout.flattened();
+  divided.pop_back();
+  for (const int dimension : divided) {
+    const reciprocal of(extent[static_cast<std::size_t>(dimension)]);
+    geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(of.multiplier);
+  }
+}
+
 AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, std::span<const int> extent,
                                             const target& device, std::size_t max_group_size,
-                                            std::array<std::size_t, 3> max_item_sizes) {
+                                            std::array<std::size_t, 3> max_item_sizes, group_shape shape) {
   launch_geometry geometry;
   const std::size_t rank = extent.size();
   geometry.dimensions = static_cast<unsigned>(std::min<std::size_t>(rank, 3));
@@ -109,7 +123,9 @@ AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, s
     // A transposed access touches a cache line for each column of a group, and on a CPU those may compete for one set.
     const bool is_transposed = kernel.prefers_blocks && geometry.global[1] >= 64;
     const std::size_t widest = device.is_cpu ? (is_transposed ? 4 : 256) : (is_transposed ? 8 : 64);
-    choose_groups(geometry, widest, std::min(max_group_size, items_that_fit), max_item_sizes);
+    const std::size_t room = std::bit_floor(std::min({shape.items, max_group_size, items_that_fit}));
+    choose_groups(geometry, shape.columns != 0 ? shape.columns : widest, room, max_item_sizes, device.is_cpu);
+    if (layout.reciprocals() > 0) add_reciprocals(geometry, extent, layout);
   }
   if (kernel.takes_zero) geometry.argument_values[geometry.argument_count++] = 0;
   return geometry;

@@ -37,6 +37,8 @@ $quarters  const int16 word = index >> $shift;
   }
   for (std::size_t lane = 0; lane < of.lanes; ++lane)
     one_by_one += (lane == 0 ? "table[index.s" : ", table[index.s") + hexadecimal(lane, 1) + ']';
+  // An index is shifted by 2, 1 or 0 to name its word. OpenCL takes a shift's count modulo 32, which leaves of
+  // `index << (5 - shift)` just the element's place in that word.
   const std::size_t size = ir::size_of(of.element);
   const char* const found =
       table_bytes <= 128 ? "lower" : "word < 32 ? lower : __builtin_ia32_vpermi2vard512(quarter2, word, quarter3)";

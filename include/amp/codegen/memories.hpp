@@ -30,6 +30,7 @@ class memory_table {
       accessed.element = std::max(accessed.element.value_or(element), element, [](ir::scalar left, ir::scalar right) {
         return ir::size_of(left) < ir::size_of(right);
       });
+      accessed.has_vectors |= ir::accessed_type(kernel, each).lanes > 1;
       accessed.is_written |= ir::writes_memory(each);
     });
   }
@@ -69,8 +70,7 @@ class memory_table {
       const std::size_t size = ir::size_of(*each.element);
       declared.push_back(std::string(each.qualifier == "local" ? "local " : "") +
                          (written_is_volatile_ ? "volatile " : "") + type_name({*each.element}) + ' ' + each.name +
-                         '[' + std::to_string((each.memory.bytes + size - 1) / size) + ']' +
-                         (each.memory.space == ir::address_space::thread ? " __attribute__((aligned(64)));" : ";"));
+                         '[' + std::to_string((each.memory.bytes + size - 1) / size) + ']' + alignment_of(each) + ';');
     }
     return declared;
   }
@@ -84,7 +84,13 @@ class memory_table {
     std::optional<ir::scalar> element{};  // The widest type accessed; empty if the memory is unused.
     bool is_mixed = false;
     bool is_written = false;
+    bool has_vectors = false;
   };
+
+  static std::string alignment_of(const entry& of) {
+    if (of.memory.space == ir::address_space::thread) return " __attribute__((aligned(64)))";
+    return of.has_vectors ? " __attribute__((aligned(16)))" : "";
+  }
 
   void add(ir::memory memory) {
     // Every device takes this many constant arguments, of this size in all.

@@ -45,6 +45,9 @@ class prelude {
   // this set, zero.
   bool atomics_start_from_zero = false;
 
+  // On a GPU, `mad` is the quickest way to a product and a sum.
+  bool multiply_add_is_mad = false;
+
   [[nodiscard]] std::string text() const {
     std::string pragmas = "#pragma OPENCL FP_CONTRACT OFF\n";
     for (const std::string& extension : extensions_) pragmas += "#pragma OPENCL EXTENSION " + extension + " : enable\n";
@@ -89,6 +92,7 @@ __attribute__((noinline, overloadable)) static double $name(double x) { return c
   // A macro for a * b + c. It calls fma only where the processor has that instruction, since fma is otherwise very
   // slow.
   std::string multiply_add() {
+    if (multiply_add_is_mad) return "mad";
     return define("MULTIPLY_ADD", R"(#if defined(__FMA__) || defined(__aarch64__) || defined(FP_FAST_FMAF)
 #define $name(a, b, c) fma(a, b, c)
 #else

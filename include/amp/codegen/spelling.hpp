@@ -100,4 +100,14 @@ inline std::string string_literal(std::string_view text) {
   return quoted + '"';
 }
 
+// A format for `printf` with `%f` for each `%lf`, and likewise for the other conversions of a double.
+inline std::string without_long_floats(std::string format) {
+  for (std::size_t at = format.find('%'); at != std::string::npos; at = format.find('%', at + 1)) {
+    at = format.find_first_not_of("-+ #.0123456789", at + 1);
+    if (at == std::string::npos) break;
+    if (format[at] == 'l' && format.find_first_of("fFeEgGaA", at) == at + 1) format.erase(at, 1);
+  }
+  return format;
+}
+
 }  // namespace amp::detail::codegen

@@ -20,13 +20,13 @@ using points = std::array<complex_val<T>, Radix>;
 // `a * b`, with two roundings fewer.
 template <class T>
 complex_val<T> fused_product(const complex_val<T>& a, const complex_val<T>& b) {
-  return {amp::fma(a.real(), b.real(), -(a.imag() * b.imag())), amp::fma(a.real(), b.imag(), a.imag() * b.real())};
+  return {quick_fma(a.real(), b.real(), -(a.imag() * b.imag())), quick_fma(a.real(), b.imag(), a.imag() * b.real())};
 }
 
 // `a * factor + b`.
 template <class T>
 complex_val<T> scale_and_add(const complex_val<T>& a, T factor, const complex_val<T>& b) {
-  return {amp::fma(a.real(), factor, b.real()), amp::fma(a.imag(), factor, b.imag())};
+  return {quick_fma(a.real(), factor, b.real()), quick_fma(a.imag(), factor, b.imag())};
 }
 
 // `-i * a`.

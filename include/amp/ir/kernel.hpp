@@ -65,8 +65,8 @@ struct memory {
   address_space space = address_space::global;
   std::size_t bytes = 0;  // Zero for global memory, whose size is not part of the kernel.
 
-  // For global memory: a parameter that holds the index at which some view of it starts. If `starts_at_view`, indices
-  // count from there, and all accesses move elements of one size.
+  // For global memory: a parameter that holds the index at which one of its views starts. That says nothing of the
+  // accesses, unless `starts_at_view`. Then all indices count from there, and all elements are of one size.
   std::optional<std::uint32_t> view_start{};
   bool starts_at_view = false;
 };

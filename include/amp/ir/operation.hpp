@@ -110,7 +110,8 @@ enum class family : std::uint8_t {
 
 inline constexpr int sub_group_lanes = 32;
 inline constexpr std::uint64_t fast_precision = 1;
-inline constexpr std::uint64_t value_fits = 1;  // The immediate of a conversion known to keep the value.
+inline constexpr std::uint64_t relaxed_precision = 2;  // The immediate of arithmetic within `amp::relaxed`.
+inline constexpr std::uint64_t value_fits = 1;         // The immediate of a conversion known to keep the value.
 inline constexpr std::uint64_t tile_fence = 1;
 inline constexpr std::uint64_t global_fence = 2;
 
@@ -131,6 +132,11 @@ inline constexpr operation_facts operation_table[] = {
 constexpr const operation_facts& facts(operation op) { return operation_table[static_cast<std::size_t>(op)]; }
 constexpr family family_of(operation op) { return facts(op).kind; }
 constexpr bool is_pure(operation op) { return family_of(op) <= family::special; }
+
+constexpr bool can_be_relaxed(operation op) {
+  return op == operation::add || op == operation::subtract || op == operation::multiply || op == operation::divide ||
+         op == operation::sqrt || op == operation::fma;
+}
 
 constexpr bool accesses_memory(operation op) {
   return op == operation::load || op == operation::store || family_of(op) == family::atomic;

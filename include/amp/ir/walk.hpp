@@ -54,8 +54,8 @@ inline type accessed_type(const kernel& owner, const statement& access) {
   return owner.values[access.op == operation::load ? access.result : access.operands[1]];
 }
 
-// Whether a load may take a vector of indices: it gives 16 narrow elements, from a table that four such vectors of
-// words would hold.
+// Whether a load may take a vector of indices: it gives 16 elements of up to four bytes, from a table that four of
+// AVX-512's registers would hold.
 inline bool can_look_up(const memory& table, type result) {
   return table.bytes > 0 && table.bytes <= 256 && result.lanes == 16 && size_of(result.element) <= 4;
 }

@@ -10,6 +10,7 @@
 #include "amp/codegen/generate.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/launch/domain.hpp"
+#include "amp/launch/group_tuner.hpp"
 #include "amp/launch/outside_watch.hpp"
 #include "amp/runtime/types.hpp"
 #include "amp/simplify/checks.hpp"
@@ -34,6 +35,7 @@ struct built_kernel {
   codegen::generated_kernel generated;
   std::shared_ptr<runtime::program> program;  // Null if a direct device cannot run it.
   std::size_t max_group_size = 0;
+  mutable group_tuner tuner;
 };
 
 // One shape of a kernel. A capture that decides a plain `if` gives it another.

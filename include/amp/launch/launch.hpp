@@ -1,6 +1,7 @@
 // Runs a kernel whose type has been erased.
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "amp/launch/domain.hpp"
@@ -28,7 +29,7 @@ AMP_DETAIL_API runtime::queue& queue_for(runtime::queue* asked);
 // specialisation. The job has no program if the kernel has to go to the queue's twin.
 struct workspace;
 AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
-                                    const runtime::buffer_argument* report = nullptr);
+                                    const runtime::buffer_argument* report = nullptr, std::size_t group_shape = 0);
 
 // Launches whatever `bind` puts in a binding. If only the host can run it, this calls `before_host` and gives false.
 struct binding;

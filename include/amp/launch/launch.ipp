@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <mutex>
 #include <new>
@@ -18,6 +19,7 @@
 #include "amp/launch/test_hooks.hpp"
 #include "amp/launch/workspace.hpp"
 #include "amp/lower/pass_printer.hpp"
+#include "amp/runtime/device.hpp"
 #include "amp/runtime/launch.hpp"
 #include "amp/support/process/floating_point.hpp"
 #include "amp/support/profile.hpp"
@@ -40,6 +42,8 @@ inline codegen::target target_for(const runtime::device_info& device) {
   target.quirks = device.quirks;
   target.is_cpu = device.is_cpu;
   target.is_direct = device.is_direct;
+  target.has_fma = device.has_fma;
+  target.has_exact_division = device.has_exact_division;
   target.cache_bytes = device.cache_bytes;
   target.always_streams = hooks().always_streams;
   return target;
@@ -57,7 +61,10 @@ inline codegen::generated_kernel generate_code(const specialisation& specialised
   const slow_notice notice(where, build_step::generating);
   const profile_scope timed("generate", where);
   passes::pass_printer printer;
-  return codegen::generate(specialised.code, target, variant, dumps_ir() ? &printer : nullptr);
+  codegen::generated_kernel generated =
+      codegen::generate(specialised.code, target, variant, dumps_ir() ? &printer : nullptr);
+  if (generated.divides_quickly) generated.source.insert(0, runtime::quick_division_mark);
+  return generated;
 }
 
 struct direct_failures {
@@ -128,18 +135,39 @@ inline void run_on_host(const domain& items, const trace::kernel_call& call) {
 }
 
 AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, source_position where, workspace& work,
-                                    const runtime::buffer_argument* report) {
+                                    const runtime::buffer_argument* report, std::size_t group_shape) {
   const runtime::device_info& device = runtime::info_of(queue);
   const codegen::target target = target_for(device);
   const built_kernel& built = build(*work.bound.specialised, queue, items, target, where);
   if (built.program == nullptr) return {};
   const codegen::launch_geometry geometry =
-      codegen::geometry_for(built.generated, items.extent, target, built.max_group_size, device.max_item_sizes);
+      codegen::geometry_for(built.generated, items.extent, target, built.max_group_size, device.max_item_sizes,
+                            codegen::group_shapes[group_shape]);
   gather_buffers(work);
   if (report != nullptr) work.buffers.push_back(*report);
   gather_scalars(work, built.generated, geometry);
-  const runtime::ndrange range{geometry.dimensions, geometry.global, geometry.local};
+  const runtime::ndrange range{geometry.dimensions, geometry.global, geometry.local, !device.is_cpu};
   return {&queue, built.program.get(), work.buffers, work.scalars, range};
+}
+
+// Launches with the shape of work-group that has proved quickest, or times another. False, and nothing has run, if the
+// kernel's work-groups cannot be chosen.
+inline bool run_tuned(runtime::queue& queue, const domain& items, source_position where, workspace& work) {
+  const runtime::device_info& device = runtime::info_of(queue);
+  const built_kernel& built = build(*work.bound.specialised, queue, items, target_for(device), where);
+  if (built.program == nullptr || built.generated.lanes > 0 || !items.tile.empty()) return false;
+  const group_tuner::choice chosen = built.tuner.choose(items.extent, [&] {
+    return device.name + '\n' + runtime::without_kernel_name(built.generated.source, built.generated.name);
+  });
+  const runtime::job ready = prepare(queue, items, where, work, nullptr, chosen.shape);
+  if (chosen.is_trial) runtime::wait(queue);
+  const auto start = std::chrono::steady_clock::now();
+  runtime::enqueue(queue, *ready.built, ready.buffers, ready.scalars, ready.range);
+  if (!chosen.is_trial) return true;
+  runtime::wait(queue);
+  built.tuner.report(items.extent, chosen.shape,
+                     std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  return true;
 }
 
 // Runs on `queue` or, if the kernel has to go there, on its twin. False, and nothing has run, if only the host is left.
@@ -147,6 +175,7 @@ AMP_DETAIL_API runtime::job prepare(runtime::queue& queue, const domain& items, 
 inline bool run_on_device(runtime::queue& queue, const domain& items, source_position where, workspace& work) {
   if (runtime::info_of(queue).is_host) return false;
   const specialisation& specialised = *work.bound.specialised;
+  if (get_tune() && specialised.checks.empty() && run_tuned(queue, items, where, work)) return true;
   std::optional<fault_report> report;
   runtime::buffer_argument for_report;
   if (!specialised.checks.empty()) for_report = report.emplace(items.extent.size()).argument();

@@ -13,7 +13,7 @@ void axpy(T alpha, const array_view<const T, N>& x, const array_view<T, N>& y) {
   const accelerator_view device_view = device_view_for(x, y);
   const auto source = apart_from(device_view, x, y, sharing::in_place);
   parallel_for_each(device_view, y.extent,
-                    [&](const index<N>& point) { y[point] = fma(as_argument(alpha), source[point], y[point]); });
+                    [&](const index<N>& point) { y[point] = quick_fma(as_argument(alpha), source[point], y[point]); });
 }
 
 }  // namespace detail::linalg

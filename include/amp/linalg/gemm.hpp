@@ -16,7 +16,7 @@ void multiply_directly(const product<T>& work) {
   parallel_for_each(work.device_view, work.c.extent, [&](const index<2>& point) {
     val<T> sum;
     for (val<int> term = 0; term < as_argument(work.a.columns()); ++term)
-      sum = fma(work.a(point[0], term), work.b(term, point[1]), sum);
+      sum = quick_fma(work.a(point[0], term), work.b(term, point[1]), sum);
     update<T>(work.c[point], as_argument(work.alpha), sum, as_argument(work.beta));
   });
 }
@@ -41,7 +41,7 @@ void gemm(const matrix<T>& a, const matrix<T>& b, const array_view<T, 2>& c, T a
   constexpr int most_direct_multiplications = 1 << 19;
   if (c.extent.size() <= static_cast<unsigned>(most_direct_multiplications / a.columns()))
     return multiply_directly(*work);
-  if (!for_cpu) return gpu_multiplier<T>(*work).launch();
+  if (!for_cpu) return multiply_on_gpu(*work);
   // Reading across the stored rows is slow, so a copy pays if they would be read often. Panels absorb much of it for
   // `b`.
   if (b.columns() > 32) work->a = straightened(work->device_view, work->a);

@@ -90,7 +90,7 @@ class cpu_multiplier {
       const val<T> factor = panel[term];
       const val<int> column = terms.first + term;
       for (int row = 0; row < strip_rows; ++row)
-        in_registers[row] = fma(work_.a(strip[row], column), factor, in_registers[row]);
+        in_registers[row] = quick_fma(work_.a(strip[row], column), factor, in_registers[row]);
     };
     val<int> done = 0;
     for (; done + terms_at_once <= terms.count; done += terms_at_once)

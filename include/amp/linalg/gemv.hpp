@@ -37,7 +37,7 @@ array_view<const T, 2> sum_along_rows(const accelerator_view& device_view, const
                       const val<int> lane = item.local[1];
                       val<T> sum;
                       const auto add = [&](const val<int>& term) {
-                        sum = fma(a(row, terms.first + term), x[terms.first + term], sum);
+                        sum = quick_fma(a(row, terms.first + term), x[terms.first + term], sum);
                       };
                       val<int> done = 0;
                       for (; terms.count - done >= Width; done += Width) add(done + lane);
@@ -82,7 +82,7 @@ array_view<const T, 2> sum_down_columns(const accelerator_view& device_view, con
         const auto add_rows = [&](const val<int>& first, int count) {
           for_each_column([&](val<T>& kept, const val<int>& column) {
             val<T> sum = kept;
-            for (int row = 0; row < count; ++row) sum = fma(a(first + row, column), x[first + row], sum);
+            for (int row = 0; row < count; ++row) sum = quick_fma(a(first + row, column), x[first + row], sum);
             kept = sum;
           });
         };

@@ -31,10 +31,13 @@
 #include "amp/lower/pass_observer.hpp"
 #include "amp/lower/plan.hpp"
 #include "amp/lower/scalar/share_variables.hpp"
+#include "amp/lower/scalar/tables.hpp"
+#include "amp/lower/scalar/tile_vectors.hpp"
 #include "amp/lower/scalar/work_items.hpp"
 #include "amp/lower/simd/sieve.hpp"
 #include "amp/lower/simd/vector_division.hpp"
 #include "amp/lower/simd/vectorize.hpp"
+#include "amp/simplify/relaxed_arithmetic.hpp"
 #include "amp/simplify/simplify.hpp"
 #include "amp/simplify/whole_powers.hpp"
 
@@ -62,8 +65,14 @@ class pipeline {
 
   // One work-item of the launch for each of OpenCL's.
   lowered_kernel scalar_form() && {
+    plan_.divides_quickly = !device_.is_cpu && allows_quick_division(kernel_);
+    relax();
     plan_.prefers_blocks = !plan_.is_tiled() && has_transposed_access(kernel_, plan_.layout());
-    if (device_.is_cpu) run("make_divisions_safe", make_divisions_safe);
+    if (device_.is_cpu) {
+      run("make_divisions_safe", make_divisions_safe);
+    } else {
+      run("make_varying_tables_global", make_varying_tables_global);
+    }
     if (plan_.is_tiled()) {
       run("map_tiles_to_groups", map_tiles_to_groups);
     } else {
@@ -71,12 +80,14 @@ class pipeline {
     }
     simplify();
     if (run("expand_whole_powers", expand_whole_powers)) simplify();
+    if (plan_.is_tiled() && run("join_tile_loads", join_tile_loads)) simplify();
     run("share_variables", share_variables);
     return fit_to_driver();
   }
 
   // Many work-items of the launch for each of OpenCL's, in vectors. Gives nothing if a tile needs too much stack.
   std::optional<lowered_kernel> cpu_form() && {
+    relax();
     if (plan_.is_tiled()) run("express_indices_by_tile", express_indices_by_tile);
     simplify();
     if (keeps_parameters() && run("start_at_views", start_at_views)) simplify();
@@ -98,7 +109,7 @@ class pipeline {
     run("inline_maths", inline_maths, device_.has_double);
     if (plan_.lanes > 1) {
       run("vectorize", vectorize, plan_.lanes, device_.has_table_lookups());
-    } else if (device_.has_masked_loads() && count_checks(kernel_) == 0) {
+    } else if (device_.has_masked_loads() && device_.has_exact_division && count_checks(kernel_) == 0) {
       plan_.sieves_loops = run("sieve_loops", sieve_loops, device_.native_float_lanes);
     }
     run("make_divisions_safe", make_divisions_safe);
@@ -127,6 +138,10 @@ class pipeline {
   // Whether the parameters are sure to stay arguments, however many launch arguments there come to be.
   [[nodiscard]] bool keeps_parameters() const {
     return !exceeds_argument_limit(kernel_, plan_.most_launch_arguments(), device_.max_argument_bytes);
+  }
+
+  void relax() {
+    if (ir::contains(kernel_.body, is_relaxed)) run("relax_arithmetic", relax_arithmetic, device_.has_fma);
   }
 
   void simplify() { run("simplify", passes::simplify, scope::whole_kernel); }

@@ -28,6 +28,8 @@ struct target {
   bool is_cpu = false;
   bool always_streams = false;  // Whether to write past the cache wherever that is safe, even at a loss.
   bool is_direct = false;       // Whether the direct back end will run it.
+  bool has_fma = true;
+  bool has_exact_division = true;  // And square root, of floats.
 
   // AVX2 has the first, and AVX-512 both.
   [[nodiscard]] bool has_masked_loads() const { return native_float_lanes == 8 || native_float_lanes == 16; }
@@ -39,6 +41,19 @@ struct axes {
   int rank = 1;
   int columns = 0;  // OpenCL's first dimension.
   int rows = -1;    // Its second; negative if the rank is one.
+
+  // The dimensions that go to OpenCL's third, innermost first.
+  [[nodiscard]] std::vector<int> flattened() const {
+    std::vector<int> found;
+    for (int dimension = rank - 1; dimension >= 0; --dimension) {
+      if (dimension != columns && dimension != rows) found.push_back(dimension);
+    }
+    return found;
+  }
+
+  // How many of those the scalar form divides by with support/reciprocal.hpp: all but the outermost, unless the
+  // arguments would be too many.
+  [[nodiscard]] int reciprocals() const { return rank > 3 && rank <= 16 ? rank - 3 : 0; }
 
   static axes along(int columns, int rank) { return {rank, columns, columns == rank - 1 ? rank - 2 : rank - 1}; }
 };
@@ -52,8 +67,9 @@ struct streaming_plan {
 // A lowered kernel's arguments are, in order:
 // - every global and constant memory;
 // - every parameter (a boolean as a uchar), or else one buffer that holds each parameter's bits in eight bytes;
-// - its launch arguments, all int32. A launch without tiles has its extent; then, in the CPU form, a chunk's columns,
-//   its rows if the rank is over one, and whether to stream if it `can_stream`. Last comes a zero if it `takes_zero`.
+// - its launch arguments, all int32. A launch without tiles has its extent. The scalar form follows that with the
+//   multiplier of each of its `reciprocals`. The CPU form follows it with a chunk's columns, its rows if the rank is
+//   over one, and whether to stream if it `can_stream`. Last comes a zero if it `takes_zero`.
 struct launch_plan {
   int rank = 1;
   std::vector<int> tile{};
@@ -62,7 +78,8 @@ struct launch_plan {
   std::size_t item_bytes = 0;   // The private arrays of one work-item.
   bool prefers_blocks = false;  // Whether nearby rows use the same cache lines.
   bool parameters_in_buffer = false;
-  bool takes_zero = false;  // See lower/driver/hidden_constants.hpp.
+  bool divides_quickly = false;  // Whether division and square root need not be rounded correctly.
+  bool takes_zero = false;       // See lower/driver/hidden_constants.hpp.
 
   // The rest describes the CPU form.
   int lanes = 0;  // Work-items that run at once in one of OpenCL's; zero in the scalar form.
@@ -77,10 +94,11 @@ struct launch_plan {
   [[nodiscard]] bool can_stream() const { return !streaming.outputs.empty(); }
 
   [[nodiscard]] std::size_t launch_arguments() const {
-    const int of_chunks = lanes == 0 ? 0 : (rank > 1 ? 2 : 1) + (can_stream() ? 1 : 0);
-    return static_cast<std::size_t>((is_tiled() ? 0 : rank + of_chunks) + (takes_zero ? 1 : 0));
+    const int of_form = lanes == 0 ? layout().reciprocals() : (rank > 1 ? 2 : 1) + (can_stream() ? 1 : 0);
+    return static_cast<std::size_t>((is_tiled() ? 0 : rank + of_form) + (takes_zero ? 1 : 0));
   }
 
+  // In the CPU form: the extent, a chunk's columns and rows, whether to stream, and the zero.
   [[nodiscard]] std::size_t most_launch_arguments() const { return static_cast<std::size_t>(rank) + 4; }
 
   // Whether each two adjacent arguments of four bytes, from the left, go as one. A CPU driver allocates for every

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <cstdio>
 #include <mutex>
 #include <string>
@@ -53,10 +54,12 @@ class device_list {
   }
 
  private:
-  // A GPU is best, above all one with memory of its own. Then comes a CPU, above all the direct one. Compute units
-  // break ties.
-  static std::tuple<bool, bool, bool, bool, unsigned> merit(const device_info& info) {
-    return {info.is_gpu, info.is_gpu && !info.has_unified_memory, info.is_cpu, info.is_direct, info.compute_units};
+  // A GPU is best, above all one with memory of its own. Then comes a CPU, above all the direct one. Vendors count a
+  // GPU's compute units differently, so its memory breaks ties before they do.
+  static std::tuple<bool, bool, bool, bool, std::uint64_t, unsigned> merit(const device_info& info) {
+    const bool is_discrete = info.is_gpu && !info.has_unified_memory;
+    return {info.is_gpu,       is_discrete, info.is_cpu, info.is_direct, is_discrete ? info.global_memory_bytes : 0,
+            info.compute_units};
   }
 
   static bool matches(const device_info& info, const std::string& key) {

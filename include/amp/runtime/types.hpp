@@ -30,6 +30,9 @@ class AMP_DETAIL_EXPORTED cannot_build : public runtime_exception {
   using runtime_exception::runtime_exception;
 };
 
+// A program whose source starts with this may be built with quick division and square root.
+inline constexpr const char* quick_division_mark = "// Division and square root need not be rounded correctly.\n";
+
 struct device_info {
   std::string backend;  // The name of its back end, such as "opencl". Empty for the host.
   std::string name;
@@ -44,6 +47,8 @@ struct device_info {
   bool has_int64_atomics = false;
   bool has_sub_groups = false;  // A kernel can demand sub-groups of 32, and shuffle within them.
   bool has_unified_memory = false;
+  bool has_fma = true;
+  bool has_exact_division = true;  // It can round division and square root of floats correctly.
   unsigned float_lanes = 1;
   unsigned compute_units = 1;
   std::size_t max_group_size = 0;
@@ -82,6 +87,7 @@ struct ndrange {
   unsigned dimensions = 1;
   std::array<std::size_t, 3> global{1, 1, 1};
   std::array<std::size_t, 3> local{};
+  bool may_be_cut = false;  // The kernel works alike if it is launched in pieces, each with an offset.
 };
 
 // A launch that is ready to be enqueued. The program's parameters are `buffers` and then `scalars`.

@@ -51,6 +51,13 @@ struct driver_quirks {
   // of one operand into a third routine. And it widens a vector of consecutive ints from its first lane alone,
   // which is wrong if that lane is idle and has overflowed.
   bool vectorises_maths_unevenly = false;
+
+  // PoCL prints a double as a float unless the format has an `l`, which OpenCL C leaves undefined for a scalar.
+  bool needs_long_formats = false;
+
+  // NVIDIA's driver is said to report a limit of 256 work-items for kernels that can have more. Its compiler fits a
+  // kernel to the work-group that the source demands, so that size is tried, and the driver may still refuse it.
+  bool may_understate_groups = false;
 };
 
 }  // namespace amp::detail

@@ -28,6 +28,12 @@ AMP_DETAIL_API void set_zero_copy(bool enabled);
 [[nodiscard]] AMP_DETAIL_API bool get_source_lines();
 AMP_DETAIL_API void set_source_lines(bool enabled);
 
+/// Whether the first launches of a kernel without tiles each try another shape of work-group, and wait to time it
+/// (`AMP_TUNE`, off by default). The quickest is used from then on, and kept in the cache. Vectorised kernels have
+/// none.
+[[nodiscard]] AMP_DETAIL_API bool get_tune();
+AMP_DETAIL_API void set_tune(bool enabled);
+
 /// The folder that receives the OpenCL C of each program built (`AMP_DUMP`). Empty, the default, means none.
 [[nodiscard]] AMP_DETAIL_API std::string get_dump_directory();
 AMP_DETAIL_API void set_dump_directory(const std::string& path);

@@ -88,6 +88,7 @@ struct flag_settings {
   flag_setting check{"AMP_CHECK", false};
   flag_setting source_lines{"AMP_SOURCE_LINES", false};
   flag_setting zero_copy{"AMP_ZERO_COPY", true};
+  flag_setting tune{"AMP_TUNE", false};
   flag_setting dump_ir{"AMP_DUMP_IR", false};
 };
 
@@ -105,6 +106,9 @@ AMP_DETAIL_API void set_check(bool enabled) { detail::immortal<detail::flag_sett
 
 AMP_DETAIL_API bool get_zero_copy() { return detail::immortal<detail::flag_settings>().zero_copy.get(); }
 AMP_DETAIL_API void set_zero_copy(bool enabled) { detail::immortal<detail::flag_settings>().zero_copy.set(enabled); }
+
+AMP_DETAIL_API bool get_tune() { return detail::immortal<detail::flag_settings>().tune.get(); }
+AMP_DETAIL_API void set_tune(bool enabled) { detail::immortal<detail::flag_settings>().tune.set(enabled); }
 
 AMP_DETAIL_API bool get_source_lines() { return detail::immortal<detail::flag_settings>().source_lines.get(); }
 AMP_DETAIL_API void set_source_lines(bool enabled) {

@@ -21,13 +21,13 @@ inline void step_counters_last(ir::kernel& kernel) {
   const auto is_carrying = [&](const statement& each) {
     return each.op == operation::assign && kernel.variables[each.immediate].is_carried();
   };
-  const auto is_counter = [&](const statement& each) {
+  const auto is_integral = [&](const statement& each) {
     return ir::is_integer(kernel.variables[each.immediate].of.element);
   };
   ir::for_each_statement(kernel.body, [&](statement& loop) {
     if (loop.op != operation::loop) return;
     const auto first = std::find_if_not(loop.body.rbegin(), loop.body.rend(), is_carrying).base();
-    std::stable_partition(first, loop.body.end(), std::not_fn(is_counter));
+    std::stable_partition(first, loop.body.end(), std::not_fn(is_integral));
   });
 }
 

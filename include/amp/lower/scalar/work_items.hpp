@@ -8,14 +8,14 @@
 // What must hold, all of which codegen/geometry.ipp arranges:
 // - A tiled launch has its dimensions in reverse, since adjacent work-items differ in C++ AMP's last dimension and in
 //   OpenCL's first.
-// - In a simple launch, OpenCL's first two dimensions are those that `axes` names. They may be rounded up, but not past
-//   the largest int.
-// - OpenCL's third dimension is exactly the product of the remaining extents, and so needs no guard.
-// - The first launch arguments of a simple launch are its extent.
+// - In a simple launch, OpenCL's first two dimensions are those that `axes` names, and its third is the product of the
+//   others. Each may be rounded up, but never so far that a component of the index passes the largest int.
+// - The launch arguments of a simple launch are its extent, and then the multipliers of `axes::reciprocals`.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -33,19 +33,55 @@ inline value opencl_id(builder& build, operation kind, int dimension) {
   return build.emit(kind, {scalar::int64}, {}, static_cast<std::uint64_t>(dimension));
 }
 
-// Takes OpenCL's third id apart, in row-major order, into the components of a simple launch's index that are neither
-// its column nor its row. Those two are left as no_value for the caller.
-inline std::vector<value> unflatten_index(builder& build, axes layout) {
+// Takes `flat` apart, in row-major order, into the components of a simple launch's index that are neither its column
+// nor its row. Those two are left as no_value. `divide(dividend, divisor, n)` builds the nth division.
+template <class Divide>
+std::vector<value> unflatten(builder& build, axes layout, value flat, Divide divide) {
   std::vector<value> index(static_cast<std::size_t>(layout.rank), no_value);
-  value flat = opencl_id(build, operation::global_id, 2);
-  int remaining = layout.rank - 2;  // The outermost component takes all that is left, and needs no remainder.
-  for (int dimension = layout.rank - 1; dimension >= 0; --dimension) {
-    if (dimension == layout.columns || dimension == layout.rows) continue;
-    const value extent = build.convert(scalar::int64, launch_argument(build, dimension));
-    const value component = --remaining == 0 ? flat : build.binary(operation::modulo, flat, extent);
+  const std::vector<int> dimensions = layout.flattened();
+  for (int step = 0; const int dimension : dimensions) {
+    value component = flat;  // The outermost takes all that is left.
+    if (dimension != dimensions.back()) {
+      const value extent = build.convert(build.type_of(flat).element, launch_argument(build, dimension));
+      flat = divide(flat, extent, step++);
+      component = build.binary(operation::subtract, component, build.binary(operation::multiply, flat, extent));
+    }
     index[static_cast<std::size_t>(dimension)] = build.convert(scalar::int32, component);
-    flat = build.binary(operation::divide, flat, extent);
   }
+  return index;
+}
+
+// From OpenCL's third id.
+inline std::vector<value> unflatten_index(builder& build, axes layout) {
+  return unflatten(build, layout, opencl_id(build, operation::global_id, 2), [&](value dividend, value divisor, int) {
+    return build.binary(operation::divide, dividend, divisor);
+  });
+}
+
+// The same with no division, unless the id is too large for an int. See support/reciprocal.hpp.
+inline std::vector<value> unflatten_by_reciprocals(builder& build, axes layout) {
+  const auto multiply_and_shift = [&](value dividend, value divisor, int step) {
+    const auto widened = [&](value of) { return build.convert(scalar::uint64, build.as_unsigned(of)); };
+    const value zeros = build.unary(operation::leading_zeros, build.with(operation::subtract, divisor, 1));
+    const value product =
+        build.binary(operation::multiply, widened(dividend), widened(launch_argument(build, layout.rank + step)));
+    const value shift = widened(build.binary(operation::subtract, build.int32(63), zeros));
+    return build.convert(scalar::int32, build.binary(operation::shift_right, product, shift));
+  };
+  std::map<std::size_t, std::uint32_t> variables;  // By dimension.
+  for (const int dimension : layout.flattened())
+    variables[static_cast<std::size_t>(dimension)] =
+        build.kernel().add_variable({{scalar::int32}, ir::variable_kind::result});
+  const auto assign = [&](const std::vector<value>& index) {
+    for (const auto& [dimension, variable] : variables) build.assign(variable, index[dimension]);
+  };
+  const value id = opencl_id(build, operation::global_id, 2);
+  build.branch(
+      build.with(operation::less_equal, id, INT32_MAX),
+      [&] { assign(unflatten(build, layout, build.convert(scalar::int32, id), multiply_and_shift)); },
+      [&] { assign(unflatten_index(build, layout)); });
+  std::vector<value> index(static_cast<std::size_t>(layout.rank), no_value);
+  for (const auto& [dimension, variable] : variables) index[dimension] = build.read(variable);
   return index;
 }
 
@@ -69,13 +105,19 @@ inline void map_tiles_to_groups(ir::kernel& kernel) {
 inline void map_items_with_guard(ir::kernel& kernel, axes layout) {
   region body = std::exchange(kernel.body, {});
   builder build(kernel, kernel.body);
-  std::vector<value> index = unflatten_index(build, layout);
+  std::vector<value> index =
+      layout.reciprocals() > 0 ? unflatten_by_reciprocals(build, layout) : unflatten_index(build, layout);
   value inside = build.constant({scalar::boolean}, true);
   for (const int dimension : {layout.columns, layout.rows}) {
     if (dimension < 0) continue;
     const value id = opencl_id(build, operation::global_id, dimension == layout.columns ? 0 : 1);
     const value component = index[static_cast<std::size_t>(dimension)] = build.convert(scalar::int32, id);
     inside = build.both(inside, build.binary(operation::less, component, launch_argument(build, dimension)));
+  }
+  if (layout.rank > 2) {
+    const int outermost = layout.flattened().back();
+    const value component = index[static_cast<std::size_t>(outermost)];
+    inside = build.both(inside, build.binary(operation::less, component, launch_argument(build, outermost)));
   }
   build.exit_if(build.invert(inside), ir::kernel_label);
   rewrite(kernel, body, [&](builder& inner, const statement& each) {

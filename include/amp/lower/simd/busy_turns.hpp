@@ -4,15 +4,14 @@
 //   x = load a[j]                                  x = load a[first to first + 15], under the mask of turns
 //   if (x < limit) sum += slow(x)        gives     x < broadcast(limit)
 //
-// A turn is *idle* if it has no effect, enters no inner loop, and leaves each carried variable but the counter as it
-// was. Any other is *busy*. An idle turn may be called busy, but never the reverse. The walk follows each way through
-// the body, and repeats in vectors the statements that it can. What must hold:
+// A turn is *idle* if it has no effect, enters no inner loop, assigns no scratch variable, and leaves each carried
+// variable but the counter as it was. Any other is *busy*. An idle turn may be called busy, but never the reverse. The
+// walk follows each way through the body, and repeats in vectors the statements that it can. What must hold:
 // - A repeated statement gives the bits that the turn itself would. So it does not depend on an earlier turn, loads
-// only
-//   from memory that the kernel never writes, and is not a maths function with more than one right answer.
+//   only from memory that the kernel never writes, and is not a maths function with more than one right answer. The
+//   device must round division and square root correctly.
 // - It does nothing that no turn would do. Loads are masked by the turns that come their way, and an arm is entered
-// only
-//   if some turn takes it. The lanes of other turns compute with garbage, so nothing that can trap is repeated.
+//   only if some turn takes it. The lanes of other turns compute with garbage, so nothing that can trap is repeated.
 #pragma once
 
 #include <algorithm>
@@ -125,6 +124,7 @@ class busy_turn_finder {
       on.rest.pop_back();
     } else if (each.op == operation::assign) {
       on.assigned[each.immediate] = on.source_of(each.operands[0]);
+      return of_.kernel.variables[each.immediate].kind != ir::variable_kind::scratch;
     } else if (each.op == operation::read) {
       if (const auto found = on.assigned.find(each.immediate); found != on.assigned.end())
         on.read_values[each.result] = found->second;
@@ -177,8 +177,7 @@ class busy_turn_finder {
 
   [[nodiscard]] bool is_repeatable(const statement& each) const {
     if (each.op == operation::load) return !of_.is_written[each.immediate];
-    return each.op != operation::multiply_add && !calls_maths_library(each) && !divides_integers(of_.kernel, each) &&
-           !truncates_to_integer(of_.kernel, each);
+    return !calls_maths_library(each) && !divides_integers(of_.kernel, each) && !truncates_to_integer(of_.kernel, each);
   }
 
   copy repeat(const way& on, const statement& each) {
@@ -200,6 +199,7 @@ class busy_turn_finder {
   }
 
   // Gives no_value unless the index is a small multiple of the counter, plus what is the same in every turn.
+  // Elements under four bytes are refused, since their masked load may fault if no lane is set, as in `load_spaced`.
   value load_in_turns(const way& on, const statement& load) {
     const scalar element = of_.kernel.values[load.result].element;
     if (of_.kernel.memories[load.immediate].space != ir::address_space::global || ir::size_of(element) < 4)
@@ -224,10 +224,10 @@ class busy_turn_finder {
     for (int start = 0; start < stride * lanes; start += lanes) {
       const value positions = build_.with(operation::add, build_.lane_numbers(), start);
       const value is_wanted = build_.with(operation::equal, build_.with(operation::modulo, positions, stride), 0);
+      // A comparison is ready sooner than a shuffle of the mask, and the load waits for it.
       const value is_active =
-          mask == turns_
-              ? build_.binary(operation::less, build_.with(operation::divide, positions, stride), count_)  // Quicker.
-              : build_.shuffle(mask, [&](int lane) { return (start + lane) / stride; });
+          mask == turns_ ? build_.binary(operation::less, build_.with(operation::divide, positions, stride), count_)
+                         : build_.shuffle(mask, [&](int lane) { return (start + lane) / stride; });
       const value piece =
           build_.emit(operation::load, build_.vector_of(element),
                       {build_.with(operation::add, lowest, start), build_.both(is_wanted, is_active)}, memory);

@@ -8,8 +8,7 @@
 //
 // busy_turns.hpp builds the test, and says which turns are *busy*. What must hold:
 // - The counter goes up by one, until it reaches a bound from before the loop. That test comes before anything else
-// that
-//   a turn does, and is the only way out. So every turn that is tested early would have been reached.
+//   that a turn does, and is the only way out. So every turn that is tested early would have been reached.
 // - When no busy turn is left, the loop meets its own test with the counter that it would have ended with.
 //
 // The kernel has not been vectorised.

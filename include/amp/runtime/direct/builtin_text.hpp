@@ -133,8 +133,9 @@ static double one_tanpi(double x) { return one_sinpi(x) / one_cospi(x); }
 #define ANY(type, n, ...) BUILTIN int any(int##n x) { return any(x.lo | x.hi); }
 VECTORS(ANY, int))"},
 
-    // `is_alone` is a parameter of the kernel's own function, and is set if no other thread is running the launch. Launches
-    // that write the same memory never overlap, so the lock is then left out. Helper functions see only the constant.
+    // The lock is left out if no other thread is running the launch, since a device's launches that write the same
+    // memory never overlap. In the kernel's own function a parameter `is_alone` says so. It hides the constant here,
+    // which is what helper functions see.
     {"#atomics", R"(enum { is_alone = 0 };
 #define UNLOCKED(type, name, result, ...) BUILTIN type unlocked_##name(volatile global type* at, __VA_ARGS__ type x) { \
   const type old = *at; *at = result; return old; }

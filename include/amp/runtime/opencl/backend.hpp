@@ -32,7 +32,8 @@ class complete_context final : public context {
 
   std::shared_ptr<runtime::stream> create_stream(stream_options options) override {
     queue_handle made = make_queue(options.wants_timestamps ? CL_QUEUE_PROFILING_ENABLE : 0);
-    return std::make_shared<stream>(shared_from_this(), std::move(made), options.starts_at_once);
+    // A GPU's driver may hold a command back until the program waits, and so keep it from overlapping the host's work.
+    return std::make_shared<stream>(shared_from_this(), std::move(made), options.starts_at_once || info.is_gpu);
   }
 };
 

@@ -57,6 +57,17 @@ inline bool divides_equally(cl_device_id id) {
          std::find(ways.begin(), ways.end(), CL_DEVICE_PARTITION_EQUALLY) != ways.end();
 }
 
+// AMD names a GPU by its instruction set, and reports the size of work-group that a kernel gets unless it asks for one.
+inline void add_amd_facts(cl_device_id id, device_info& info) {
+  constexpr cl_device_info largest_group = 0x4031, board_name = 0x4038;  // Of cl_amd_device_attribute_query.
+  std::size_t size = 0;
+  if (clGetDeviceInfo(id, largest_group, sizeof size, &size, nullptr) == CL_SUCCESS)
+    info.max_group_size = std::max(info.max_group_size, size);
+  std::array<char, 256> board{};
+  if (clGetDeviceInfo(id, board_name, board.size() - 1, board.data(), nullptr) == CL_SUCCESS && board[0] != '\0')
+    info.name = board.data() + (" (" + info.name + ')');
+}
+
 inline device_info describe(cl_device_id id, const std::string& path) {
   device_info info;
   info.backend = backend_name;
@@ -86,6 +97,10 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   info.global_memory_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.cache_bytes = device_property<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   info.max_allocation_bytes = device_property<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  const auto precision = device_property<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG);
+  info.has_fma = (precision & CL_FP_FMA) != 0;
+  info.has_exact_division = (precision & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  if (has("cl_amd_device_attribute_query")) add_amd_facts(id, info);
   info.quirks = quirks_of(platform_text(id, CL_PLATFORM_VERSION), info.is_cpu);
   return info;
 }

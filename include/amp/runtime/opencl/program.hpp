@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <memory>
@@ -38,13 +39,14 @@ class program final : public runtime::program {
     const std::string nameless = without_kernel_name(source, name);
     if (owner.info.quirks.confuses_kernel_copies) guard = &immortal<launch_guards>().of(nameless);
     const std::string options =
-        build_options(owner) + (owner.info.quirks.needs_optimiser_off ? " -cl-opt-disable" : "");
+        build_options(owner, source) + (owner.info.quirks.needs_optimiser_off ? " -cl-opt-disable" : "");
     if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + "\nname and binary of\n" + nameless;
     is_from_disk_cache = !cache_folder_.empty() && load(owner, options);
     if (!is_from_disk_cache) compile(owner, source, options, name);
     shutdown::renew_exit_handler();
     max_group_size = query<std::size_t>(clGetKernelWorkGroupInfo, kernel_.get(), owner.device_id,
                                         cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
+    if (owner.info.quirks.may_understate_groups) max_group_size = std::max(max_group_size, required_group_size(owner));
     parameter_count = query<cl_uint>(clGetKernelInfo, kernel_.get(), cl_kernel_info{CL_KERNEL_NUM_ARGS});
     arguments_.resize(parameter_count);
   }
@@ -131,9 +133,16 @@ class program final : public runtime::program {
 
   // Unless asked to round them correctly, OpenCL lets division and square root differ from the host's by a few units
   // in the last place.
-  static std::string build_options(const context& owner) {
-    const auto precision = device_property<cl_device_fp_config>(owner.device_id, CL_DEVICE_SINGLE_FP_CONFIG);
-    return (precision & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0 ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+  static std::string build_options(const context& owner, const std::string& source) {
+    const bool is_exact = owner.info.has_exact_division && !source.starts_with(quick_division_mark);
+    return is_exact ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+  }
+
+  // The work-items in the work-group that the kernel demands, or zero.
+  [[nodiscard]] std::size_t required_group_size(const context& owner) const {
+    const auto sides = query<std::array<std::size_t, 3>>(clGetKernelWorkGroupInfo, kernel_.get(), owner.device_id,
+                                                         cl_kernel_work_group_info{CL_KERNEL_COMPILE_WORK_GROUP_SIZE});
+    return sides[0] * sides[1] * sides[2];
   }
 
   static std::string driver_identity(const context& owner) {

@@ -41,7 +41,9 @@ inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
           .compiles_at_first_launch = is_cpu && pocl > 0,
           .waits_when_unloaded = is_intel_cpu,
           .fmod_gives_divisor = is_intel_cpu,
-          .vectorises_maths_unevenly = is_intel_cpu};
+          .vectorises_maths_unevenly = is_intel_cpu,
+          .needs_long_formats = pocl > 0,
+          .may_understate_groups = pocl == 0 && major_version_of("CUDA ") > 0};
 }
 
 }  // namespace amp::detail::runtime::opencl

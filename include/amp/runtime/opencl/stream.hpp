@@ -6,10 +6,12 @@
 #include <memory>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "amp/runtime/backend/stream.hpp"
 #include "amp/runtime/opencl/command.hpp"
 #include "amp/runtime/opencl/context.hpp"
+#include "amp/runtime/opencl/pieces.hpp"
 #include "amp/runtime/opencl/program.hpp"
 #include "amp/runtime/opencl/transfer.hpp"
 #include "amp/support/process/floating_point.hpp"
@@ -34,6 +36,7 @@ class stream final : public runtime::stream {
       built.guard->wait_before_launch(*this, range);
     }
     command_pointer launched = enqueue("launch a kernel", earlier, [&](auto... events) {
+      if (needs_pieces(range)) return launch_in_pieces(built, range, events...);
       return clEnqueueNDRangeKernel(native.get(), built.kernel(), range.dimensions, nullptr, range.global.data(),
                                     range.local[0] == 0 ? nullptr : range.local.data(), events...);
     });
@@ -64,6 +67,21 @@ class stream final : public runtime::stream {
     const auto properties =
         query<cl_command_queue_properties>(clGetCommandQueueInfo, asked, cl_command_queue_info{CL_QUEUE_PROPERTIES});
     return (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
+  }
+
+  // The queue is in order, so the last piece's event stands for them all.
+  cl_int launch_in_pieces(program& built, const ndrange& range, cl_uint waits, const cl_event* wait_for,
+                          cl_event* event) const {
+    const std::vector<launch_piece> pieces = pieces_of(range);
+    for (const launch_piece& each : pieces) {
+      const cl_int status =
+          clEnqueueNDRangeKernel(native.get(), built.kernel(), range.dimensions, each.offset.data(), each.global.data(),
+                                 range.local.data(), waits, wait_for, &each == &pieces.back() ? event : nullptr);
+      if (status == CL_SUCCESS) continue;
+      clFinish(native.get());  // Nothing else will wait for the pieces that have been queued.
+      return status;
+    }
+    return CL_SUCCESS;
   }
 
   // `call` is given the three arguments about events that end every clEnqueue function, and gives its status.
