@@ -2,7 +2,7 @@
 # Runs the test suite on other runtimes, and under the sanitizers.
 set -euo pipefail
 
-all=(system pocl intel host oclgrind address thread)
+all=(system pocl intel rusticl host oclgrind address thread)
 
 usage() {
   cat <<END
@@ -11,6 +11,7 @@ Usage: cmake/matrix.sh [ROW...]     with no row, all of them
   system    the default device and its driver, on both outputs
   pocl      the newest PoCL, from conda-forge (needs micromamba)
   intel     Intel's CPU runtime, from conda-forge (needs micromamba)
+  rusticl   the bundle's tests on Mesa's GPU compiler; AMP_MATRIX_JOBS picks some, as the bundle's --only does
   host      the host accelerator, less the tests of lowering and of OpenCL
   oclgrind  Oclgrind with race detection, on the small cases
   address   AddressSanitizer and UndefinedBehaviorSanitizer
@@ -70,12 +71,19 @@ run_on_conda_runtime() {
     --exclude-regex '^(oclgrind|structure|sanitized)|[.]opencl$|direct$'
 }
 
+run_on_rusticl() {
+  rm -rf "$suite"/{bundle,rusticl-report}
+  "$root/cmake/rusticl.sh" && "$root/cmake/bundle/make.sh" "$suite" "$suite/bundle" &&
+    "$suite/bundle/run.sh" --through "$root/cmake/rusticl.sh" --only "${AMP_MATRIX_JOBS:-^test_}" --report "$suite/rusticl-report"
+}
+
 run_row() {
   local on_host=('backend|runtime' '~[lowering]~[opencl]~[large]~[recovery]')
   case $1 in
     system) build_suite && ctest --test-dir "$suite" --output-on-failure --parallel "$processors" ;;
     pocl) build_suite && run_on_conda_runtime pocl ;;
     intel) build_suite && run_on_conda_runtime intel-opencl-rt ;;
+    rusticl) build_suite && run_on_rusticl ;;
     host) build_suite && AMP_DEVICE=host run_cases "$suite" "${on_host[@]}" ;;
     oclgrind)
       build_suite && AMP_VECTORIZE=0 run_cases "$suite" 'algorithm|devices|differential|direct|fft|linalg|peers|runtime' \

@@ -8,13 +8,15 @@ Usage: cmake/run.sh demo [picture.png]   list the devices, render a Julia set, m
        cmake/run.sh test [options]       run the tests; options go to ctest, such as -R trace
        cmake/run.sh thorough [options]   run the slower tests: other compilers, packaging, the examples
        cmake/run.sh bench [options]      run the benchmarks, or some: --benchmark_filter=triad
+       cmake/run.sh bundle [folder]      pack the tests and benchmarks, to run on a machine with a GPU
 END
 }
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$root/cmake/packages.sh"
 job=${1:-}
-build=$root/build-${job/thorough/test}
+build=$root/build-$job
+[[ $job != thorough && $job != bundle ]] || build=$root/build-test
 processors=$(getconf _NPROCESSORS_ONLN)
 
 # Usage: set_up PACKAGE...
@@ -75,6 +77,12 @@ case $job in
       cmake --build "$build" --target bench_ranks
       bash "$root/cmake/on_ranks.sh" 2 --bind-to core:overload-allowed "$build/bench/bench_ranks"
     fi
+    ;;
+  bundle)
+    need_packages libclfft-dev
+    "$root/cmake/run.sh" thorough --show-only >/dev/null
+    cmake --build "$build" --target bench_algorithms --parallel "$processors"
+    "$root/cmake/bundle/make.sh" "$build" "${2:-$root/build-bundle}"
     ;;
   -h | --help) usage ;;
   *)

@@ -52,3 +52,9 @@ foreach(folder IN LISTS folders)
     add_test_of_both_outputs(${folder} test_${folder})
   endif()
 endforeach()
+
+# The algorithms on a device that allows 32 work-items, where they fall back on their CPU forms.
+if(TARGET test_algorithm)
+  add_test_on_driver(algorithm.narrow test_algorithm "~[large]")
+  set_property(TEST algorithm.narrow APPEND PROPERTY ENVIRONMENT AMP_VECTORIZE=0 POCL_MAX_WORK_GROUP_SIZE=32)
+endif()

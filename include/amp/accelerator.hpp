@@ -180,9 +180,6 @@ namespace detail {
 
 AMP_DETAIL_API const std::shared_ptr<runtime::queue>& shared_queue_of(const accelerator_view& view);
 
-// The most work-items that a tile can have there.
-AMP_DETAIL_API std::size_t largest_tile_of(const accelerator_view& view);
-
 inline runtime::queue& queue_of(const accelerator_view& view) { return *shared_queue_of(view); }
 
 }  // namespace detail

@@ -9,7 +9,6 @@
 
 #include "amp/accelerator.hpp"
 #include "amp/lang/values/sizes.hpp"
-#include "amp/runtime/launch.hpp"
 #include "amp/support/process/fork.hpp"
 #include "amp/support/process/process.hpp"
 
@@ -90,10 +89,6 @@ AMP_DETAIL_API access_type cpu_access_on(const accelerator_view& view, access_ty
 
 AMP_DETAIL_API const std::shared_ptr<runtime::queue>& shared_queue_of(const accelerator_view& view) {
   return accelerator_record::queue_in(view);
-}
-
-AMP_DETAIL_API std::size_t largest_tile_of(const accelerator_view& view) {
-  return runtime::info_of(*shared_queue_of(view)).max_group_size;
 }
 
 }  // namespace detail

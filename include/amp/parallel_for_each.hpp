@@ -90,6 +90,9 @@ trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
       .is_language_file = is_language_file<Kernel>};
 }
 
+// The most work-items that a tile launched on this view can have.
+inline std::size_t largest_tile_of(const accelerator_view& view) { return launch::largest_tile(&queue_of(view)); }
+
 // Whether several work-items of this launch would run at once on a CPU's core.
 template <class Extent, class Kernel>
 bool is_vectorised(const accelerator_view& view, const Extent& items, const Kernel& kernel, source_position where) {

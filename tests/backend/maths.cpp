@@ -41,7 +41,7 @@ double error_of(float actual, double exact) {
 }
 
 TEST_CASE("maths keeps OpenCL's error bounds", "[large][opencl]") {
-  if (!amp::get_vectorize()) return;  // The scalar form calls the driver's functions.
+  if (!amp::get_vectorize() || !amp::accelerator().is_cpu) return;  // The scalar form calls the driver's functions.
   const std::vector<float> xs = arguments();
   const int count = static_cast<int>(xs.size());
   const amp::array_view<const float> in(count, xs);

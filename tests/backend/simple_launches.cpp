@@ -285,7 +285,8 @@ TEST_CASE("a conversion that would be out of range where it is not reached") {
 }
 
 TEST_CASE("a lock taken by every work-item", "[opencl]") {
-  if (!amp::get_vectorize()) return;  // Work-items in a driver's group need not make progress on their own.
+  // Work-items in a driver's group need not make progress on their own.
+  if (!amp::get_vectorize() || !amp::accelerator().is_cpu) return;
   std::vector<int> state(2);
   const amp::array_view<int> view(2, state);
   amp::parallel_for_each(extent<1>(100), [=](amp::index<1>) {

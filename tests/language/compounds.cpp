@@ -139,7 +139,9 @@ TEST_CASE("a table that is never written lives in constant memory", "[lowering]"
   };
   amp::parallel_for_each(out.extent, kernel);
   CHECK(out[4] == 16);
-  CHECK_THAT(scalar_source(out.extent, kernel), mentions("constant "));
+  // A GPU gets it as a read-only buffer, since its work-items look up different entries.
+  CHECK_THAT(scalar_source(out.extent, kernel),
+             mentions(amp::accelerator().is_cpu ? "constant " : "global const uchar"));
 }
 
 TEST_CASE("pointers walk arrays, and reach locals and members") {

@@ -118,6 +118,10 @@ AMP_DETAIL_API runtime::queue& queue_for(runtime::queue* asked) {
   return wants_scalar_form ? runtime::without_direct(serving) : serving;
 }
 
+AMP_DETAIL_API std::size_t largest_tile(runtime::queue* asked) {
+  return runtime::info_of(queue_for(asked)).max_group_size;
+}
+
 // What every use of a kernel begins with.
 inline runtime::queue& begin(runtime::queue* queue, const domain& items, source_position where) {
   refuse_nested_launch(where);
