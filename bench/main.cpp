@@ -4,6 +4,8 @@
 
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 #include <limits>
 #include <map>
 #include <optional>
@@ -20,9 +22,11 @@ namespace {
 
 variants variants_of(const std::string& contender, const std::string& kernel, workload& work) {
   if (contender == "opencl") return opencl_variants(kernel, work);
-  if (contender != "ampcl" && contender != "scalar" && contender != "driver")
+  if (contender != "ampcl" && contender != "relaxed" && contender != "scalar" && contender != "driver")
     return module_variants(contender, kernel, work);
-  return {{"", [&work, vectorize = contender != "scalar", on_driver = contender == "driver"] {
+  return {{"", [&work, vectorize = contender != "scalar", on_driver = contender == "driver",
+                is_relaxed = contender == "relaxed"] {
+             mode.is_relaxed = is_relaxed;
              amp::set_vectorize(vectorize);
              // The switch that `get_queue` throws, since a workload launches on the default accelerator.
              amp::detail::queue_of(amp::accelerator().default_view).owner.has_given_way = on_driver;
@@ -143,7 +147,7 @@ class contest {
 };
 
 void register_kernel(contest& all, const kernel& each, bool quick) {
-  std::vector<std::string> contenders{"ampcl", "scalar", "opencl"};
+  std::vector<std::string> contenders{"ampcl", "relaxed", "scalar", "opencl"};
   if (amp::accelerator().device_path == "direct") contenders.emplace_back("driver");
   for (const char* module : {"openmp", "fast_math", "ispc"})
     if (has_module(module)) contenders.emplace_back(module);
@@ -159,11 +163,39 @@ void register_kernel(contest& all, const kernel& each, bool quick) {
     }
 }
 
+std::vector<kernel> all_kernels() {
+  std::vector<kernel> all;
+  for (const auto kernels :
+       {streaming_kernels, arithmetic_kernels, tiled_kernels, irregular_kernels, path_tracer_kernels})
+    for (const kernel& each : kernels()) all.push_back(each);
+  return all;
+}
+
+// For vendors/compare.py.
+void write_gpu_sources(const std::filesystem::path& folder) {
+  std::filesystem::create_directories(folder);
+  for (const kernel& each : all_kernels()) {
+    workload work(each.odd_size);
+    each.set_up(work);
+    for (const bool is_relaxed : {false, true}) {
+      std::string source;
+      mode = {is_relaxed, &source};
+      work.launch();
+      std::ofstream(folder / (each.name + (is_relaxed ? ".relaxed.cl" : ".strict.cl"))) << source;
+    }
+  }
+  mode = {};
+}
+
 }  // namespace
 }  // namespace bench
 
 int main(int count, char** arguments) {
   benchmark::Initialize(&count, arguments);
+  if (count == 3 && std::string_view(arguments[1]) == "--gpu-sources") {
+    bench::write_gpu_sources(arguments[2]);
+    return 0;
+  }
   const bool quick = count == 2 && std::string_view(arguments[1]) == "--small";
   if (!quick && benchmark::ReportUnrecognizedArguments(count, arguments)) return 2;
 
@@ -171,9 +203,7 @@ int main(int count, char** arguments) {
   bench::register_launch_costs(found, quick);
   bench::register_scaling(found, quick);
   bench::contest all(quick);
-  for (const auto kernels : {bench::streaming_kernels, bench::arithmetic_kernels, bench::tiled_kernels,
-                             bench::irregular_kernels, bench::path_tracer_kernels})
-    for (const bench::kernel& each : kernels()) bench::register_kernel(all, each, quick);
+  for (const bench::kernel& each : bench::all_kernels()) bench::register_kernel(all, each, quick);
   const bool ran = benchmark::RunSpecifiedBenchmarks() > 0;
   benchmark::Shutdown();
   const bool agreed = all.finish();

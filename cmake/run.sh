@@ -9,6 +9,7 @@ Usage: cmake/run.sh demo [picture.png]   list the devices, render a Julia set, m
        cmake/run.sh thorough [options]   run the slower tests: other compilers, packaging, the examples
        cmake/run.sh bench [options]      run the benchmarks, or some: --benchmark_filter=triad
        cmake/run.sh bundle [folder]      pack the tests and benchmarks, to run on a machine with a GPU
+       cmake/run.sh vendors              compile the benchmark's kernels for three vendors' GPUs, and count instructions
 END
 }
 
@@ -17,6 +18,7 @@ source "$root/cmake/packages.sh"
 job=${1:-}
 build=$root/build-$job
 [[ $job != thorough && $job != bundle ]] || build=$root/build-test
+[[ $job != vendors ]] || build=$root/build-bench
 processors=$(getconf _NPROCESSORS_ONLN)
 
 # Usage: set_up PACKAGE...
@@ -83,6 +85,13 @@ case $job in
     "$root/cmake/run.sh" thorough --show-only >/dev/null
     cmake --build "$build" --target bench_algorithms --parallel "$processors"
     "$root/cmake/bundle/make.sh" "$build" "${2:-$root/build-bundle}"
+    ;;
+  vendors)
+    set_up libbenchmark-dev
+    build bench -DAMP_BUILD_BENCHMARKS=ON
+    "$root/bench/vendors/fetch_tools.sh" "$root/build-vendors"
+    "$build/bench/bench" --gpu-sources "$root/build-vendors/sources"
+    python3 "$root/bench/vendors/compare.py" "$root/build-vendors" "$root/build-vendors/sources"
     ;;
   -h | --help) usage ;;
   *)

@@ -19,7 +19,8 @@ struct column {
 
 constexpr column columns[] = {{"OpenCL C", "ampcl", "opencl"},     {"OpenMP", "ampcl", "openmp"},
                               {"fast-math", "ampcl", "fast_math"}, {"ISPC", "ampcl", "ispc"},
-                              {"Driver", "ampcl", "driver"},       {"Scalar", "scalar", "opencl"}};
+                              {"Driver", "ampcl", "driver"},       {"Scalar", "scalar", "opencl"},
+                              {"Relaxed", "relaxed", "opencl"}};
 
 std::optional<double> ratio(const row& of, const column& in) {
   if (!of.seconds.contains(in.subject) || !of.seconds.contains(in.baseline)) return {};
@@ -66,7 +67,7 @@ void note_peak(row& timed) {
 void print_table(const std::vector<row>& rows) {
   std::printf(
       "\nHow many times as fast ampcl is as each baseline, by best times. Scalar is the output that a GPU gets,\n"
-      "against hand-written OpenCL C. Driver is ampcl's own code, run through the driver. Device: %s\n",
+      "against hand-written OpenCL C, as is Relaxed. Driver is ampcl's own code, run through the driver. Device: %s\n",
       std::string(amp::accelerator().description).c_str());
   std::printf("\n| %-14s | %8s | %9s |", "Kernel", "Size", "ampcl, ms");
   for (const column& each : columns) std::printf(" %9s |", each.heading);

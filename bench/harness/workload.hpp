@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/for_each.hpp"
+
 namespace bench {
 
 // An argument of a baseline.

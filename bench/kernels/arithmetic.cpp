@@ -25,7 +25,7 @@ void black_scholes(workload& work) {
   work.domain = {n};
   work.tolerance = 1e-5;
   work.launch = [=] {
-    amp::parallel_for_each(call.extent, [=](index<1> idx) {
+    for_each(call.extent, [=](index<1> idx) {
       const float rate = 0.02f, volatility = 0.3f;
       auto spread = volatility * sqrt(years[idx]);
       auto d = (log(price[idx] / strike[idx]) + (rate + 0.5f * volatility * volatility) * years[idx]) / spread;
@@ -42,7 +42,7 @@ void mandelbrot(workload& work) {
   work.outliers = 0.01;
   work.launch = [=] {
     const float scale = 3.0f / static_cast<float>(n);
-    amp::parallel_for_each(steps.extent, [=](index<2> idx) {
+    for_each(steps.extent, [=](index<2> idx) {
       val<float> re = idx[1] * scale - 2.0f, im = idx[0] * scale - 1.5f, x = 0, y = 0;
       val<int> count = 0;
       while (count < 256 && x * x + y * y < 4.0f) {
@@ -65,7 +65,7 @@ void n_body(workload& work) {
   work.flops = 20.0 * n * n;
   work.tolerance = 1e-3;
   work.launch = [=] {
-    amp::parallel_for_each(extent<1>(n), [=](index<1> idx) {
+    for_each(extent<1>(n), [=](index<1> idx) {
       auto i = idx[0];
       val<float> x = bodies(0, i), y = bodies(1, i), z = bodies(2, i), ax = 0, ay = 0, az = 0;
       for (val<int> j = 0; j < n; ++j) {
@@ -92,7 +92,7 @@ void naive_product(workload& work) {
   work.flops = 2.0 * n * n * n;
   work.tolerance = 1e-5;
   work.launch = [=] {
-    amp::parallel_for_each(c.extent, [=](index<2> idx) {
+    for_each(c.extent, [=](index<2> idx) {
       val<float> sum = 0;
       for (val<int> k = 0; k < n; ++k) sum += a(idx[0], k) * b(k, idx[1]);
       c[idx] = sum;

@@ -16,9 +16,7 @@ void histogram(workload& work) {
   const auto counts = work.output<unsigned>(extent<1>(256));
   work.domain = {n};
   work.bytes = 4.0 * n;
-  work.launch = [=] {
-    amp::parallel_for_each(in.extent, [=](index<1> idx) { amp::atomic_fetch_add(&counts[in[idx]], 1u); });
-  };
+  work.launch = [=] { for_each(in.extent, [=](index<1> idx) { amp::atomic_fetch_add(&counts[in[idx]], 1u); }); };
 }
 
 // Compressed rows of 1 to 31 entries, in random columns.
@@ -36,7 +34,7 @@ void sparse_product(workload& work) {
   work.bytes = 8.0 * entries + 12.0 * n;
   work.tolerance = 1e-5;
   work.launch = [=] {
-    amp::parallel_for_each(y.extent, [=](index<1> idx) {
+    for_each(y.extent, [=](index<1> idx) {
       val<float> sum = 0;
       for (val<int> k = row_starts[idx]; k < row_starts[idx + 1]; ++k) sum += values[k] * x[columns[k]];
       y[idx] = sum;
@@ -53,7 +51,7 @@ void uneven_loop(workload& work) {
   const auto out = work.output<unsigned>(extent<1>(n));
   work.domain = {n};
   work.launch = [=] {
-    amp::parallel_for_each(out.extent, [=](index<1> idx) {
+    for_each(out.extent, [=](index<1> idx) {
       val<unsigned> state(idx[0]);
       for (val<int> k = 0; k < lengths[idx]; ++k) state = (state ^ (state >> 7)) * 1664525u + 1013904223u;
       out[idx] = state >> 8;

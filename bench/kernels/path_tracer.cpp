@@ -92,7 +92,7 @@ void path_tracer(workload& work) {
   work.outliers = 0.02;
   work.launch = [=] {
     const float scale = 1.0f / static_cast<float>(n);
-    amp::parallel_for_each(picture.extent, [=](amp::index<2> idx) {
+    for_each(picture.extent, [=](amp::index<2> idx) {
       val<unsigned> state = val<unsigned>(idx[0] * n + idx[1]) * 2654435761u;
       val<float> sum = 0;
       for (val<int> sample = 0; sample < 4; ++sample) {

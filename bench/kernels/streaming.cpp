@@ -16,7 +16,7 @@ void triad(workload& work) {
   work.domain = {n};
   work.bytes = 12.0 * n;
   work.tolerance = 1e-6;
-  work.launch = [=] { amp::parallel_for_each(a.extent, [=](index<1> idx) { a[idx] = b[idx] + 3.0f * c[idx]; }); };
+  work.launch = [=] { for_each(a.extent, [=](index<1> idx) { a[idx] = b[idx] + 3.0f * c[idx]; }); };
 }
 
 void stencil(workload& work) {
@@ -27,7 +27,7 @@ void stencil(workload& work) {
   work.bytes = 8.0 * n * n;
   work.tolerance = 1e-6;
   work.launch = [=] {
-    amp::parallel_for_each(out.extent, [=](index<2> idx) {
+    for_each(out.extent, [=](index<2> idx) {
       auto y = idx[0], x = idx[1];
       if (y > 0 && y < n - 1 && x > 0 && x < n - 1) {
         out[idx] = 0.2f * (in(y, x) + in(y, x - 1) + in(y, x + 1) + in(y - 1, x) + in(y + 1, x));
@@ -44,7 +44,7 @@ void transpose(workload& work) {
   const auto out = work.output<float>(extent<2>(n, n));
   work.domain = {n, n};
   work.bytes = 8.0 * n * n;
-  work.launch = [=] { amp::parallel_for_each(out.extent, [=](index<2> idx) { out[idx] = in(idx[1], idx[0]); }); };
+  work.launch = [=] { for_each(out.extent, [=](index<2> idx) { out[idx] = in(idx[1], idx[0]); }); };
 }
 
 // A 5 x 5 filter, with the picture's edge repeated beyond it.
@@ -57,7 +57,7 @@ void convolution(workload& work) {
   work.flops = 50.0 * n * n;
   work.tolerance = 1e-5;
   work.launch = [=] {
-    amp::parallel_for_each(out.extent, [=](index<2> idx) {
+    for_each(out.extent, [=](index<2> idx) {
       val<float> sum = 0;
       for (int dy = 0; dy < 5; ++dy)
         for (int dx = 0; dx < 5; ++dx) {

@@ -19,7 +19,7 @@ void tiled_product(workload& work) {
   work.flops = 2.0 * n * n * n;
   work.tolerance = 1e-5;
   work.launch = [=] {
-    amp::parallel_for_each(c.extent.tile<side, side>(), [=](amp::tiled_index<side, side> t) {
+    for_each(c.extent.tile<side, side>(), [=](amp::tiled_index<side, side> t) {
       amp::tile_static<float[side][side]> a_tile, b_tile;
       auto row = t.local[0], column = t.local[1];
       val<float> sum = 0;
@@ -46,7 +46,7 @@ void reduction(workload& work) {
   work.bytes = 4.0 * n;
   work.tolerance = 1e-5;
   work.launch = [=] {
-    amp::parallel_for_each(in.extent.tile<width>().pad(), [=](amp::tiled_index<width> t) {
+    for_each(in.extent.tile<width>().pad(), [=](amp::tiled_index<width> t) {
       amp::tile_static<float[width]> partial;
       auto me = t.local[0];
       partial[me] = t.global[0] < n ? in[t.global] : 0.0f;

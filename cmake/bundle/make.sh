@@ -30,10 +30,10 @@ list_jobs() {
   grep -F 'a tile of 1,024' "$stage/tests"
   grep -vF 'a tile of 1,024' "$stage/tests"
   rm "$stage/tests"
-  "$build/bench/bench" --benchmark_list_tests | sed -E 's#^(core|odd|more)/([^/]*)/.*#/\2/#; s#^([a-z]+/).*#^\1#' | uniq |
+  "$build/bench/bench" --benchmark_list_tests | sed -E '/^$/d; s#^(core|odd|more)/([^/]*)/.*#/\2/#; s#^([a-z]+/).*#^\1#' | uniq |
     sed 's/^/bench\t/'
   if [[ -e $build/bench/bench_algorithms ]]; then
-    "$build/bench/bench_algorithms" --benchmark_list_tests | sed 's#/.*#/#; s/^/bench_algorithms\t^/' | uniq
+    "$build/bench/bench_algorithms" --benchmark_list_tests | grep -v /split/ | sed 's/.*/bench_algorithms\t^&$/'
   fi
 }
 

@@ -2,8 +2,8 @@
 #include <string>
 
 #include "amp/lower/cpu/counters_last.hpp"
-#include "amp/lower/cpu/view_starts.hpp"
 #include "amp/lower/simd/vectorize.hpp"
+#include "amp/lower/view_starts.hpp"
 #include "amp/simplify/simplify.hpp"
 #include "support/catch.hpp"
 #include "support/ir_outline.hpp"

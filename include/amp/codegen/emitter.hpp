@@ -1,9 +1,11 @@
 // Writes a lowered kernel, scalar or vectorised, as an OpenCL C 1.2 program.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -261,29 +263,44 @@ class emitter {
     loops_.push_back(loop.immediate);
     std::string before = std::exchange(body_, {});
 
-    // A first test that needs no named values becomes the loop's condition.
-    std::span<const ir::statement> rest = loop.body;
-    std::string condition = "true";
-    const ir::statement* last_value = nullptr;
-    for (; !rest.empty() && rest[0].result != ir::no_value; rest = rest.subspan(1)) {
-      last_value = rest.data();
-      write_indented(rest.first(1), head);
-    }
-    if (body_.empty() && !rest.empty() && only_exits(rest[0]) &&
-        destinations_[rest[0].body[0].immediate] == destinations_[loop.immediate]) {
-      condition = inverted(rest[0].operands[0], last_value);
-      rest = rest.subspan(1);
-    }
+    const auto is_no_value = [](const ir::statement& each) { return each.result == ir::no_value; };
+    const auto first_values =
+        static_cast<std::size_t>(std::find_if(loop.body.begin(), loop.body.end(), is_no_value) - loop.body.begin());
+    const std::optional<std::string> condition = condition_of(loop, first_values);
+    const std::span<const ir::statement> all = loop.body;
+    write_indented(all.first(first_values), head);
+    const std::span<const ir::statement> rest = all.subspan(first_values + (condition ? 1 : 0));
     write_indented(rest, head);
     write_label("next" + std::to_string(loop.immediate));
 
     const std::string contents = std::exchange(body_, std::move(before));
-    line("while (" + condition + ") {");
+    line("while (" + condition.value_or("true") + ") {");
     // A volatile store at the head of the loop keeps the driver's compiler from merging it with an inner loop.
     if (options_.volatile_memory) line("  volatile int head" + std::to_string(loop.immediate) + " = 0;");
     body_ += contents;
     line("}");
     loops_.pop_back();
+  }
+
+  // The test that follows a loop's first values, as the condition of a `while`, if it needs no named value. A GPU's
+  // compiler makes up to 1.8 times the instructions of `while (true)` and a `break`. Nothing has been assigned at that
+  // point, so a variable can stand for each read of it.
+  std::optional<std::string> condition_of(const ir::statement& loop, std::size_t first_values) {
+    if (first_values == loop.body.size()) return std::nullopt;
+    const ir::statement& test = loop.body[first_values];
+    if (!only_exits(test) || destinations_[test.body[0].immediate] != destinations_[loop.immediate])
+      return std::nullopt;
+    const std::size_t named_before = named_values_;
+    for (const ir::statement& each : std::span(loop.body).first(first_values)) {
+      if (each.op == operation::read) {
+        values_[each.result] = {variable_name(each.immediate)};
+      } else {
+        write_value(each);
+      }
+    }
+    named_values_ = named_before;
+    if (!std::exchange(body_, {}).empty()) return std::nullopt;
+    return inverted(test.operands[0], first_values > 0 ? &loop.body[first_values - 1] : nullptr);
   }
 
   // The negation of a condition. If `candidate` is the statement that computes it, `!` can often be avoided.

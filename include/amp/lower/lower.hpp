@@ -20,7 +20,6 @@
 #include "amp/lower/cpu/thread_memory.hpp"
 #include "amp/lower/cpu/thread_plan.hpp"
 #include "amp/lower/cpu/threads.hpp"
-#include "amp/lower/cpu/view_starts.hpp"
 #include "amp/lower/cpu/wide_indices.hpp"
 #include "amp/lower/cpu/width.hpp"
 #include "amp/lower/driver/driver_maths.hpp"
@@ -37,6 +36,7 @@
 #include "amp/lower/simd/sieve.hpp"
 #include "amp/lower/simd/vector_division.hpp"
 #include "amp/lower/simd/vectorize.hpp"
+#include "amp/lower/view_starts.hpp"
 #include "amp/simplify/relaxed_arithmetic.hpp"
 #include "amp/simplify/simplify.hpp"
 #include "amp/simplify/whole_powers.hpp"
@@ -79,6 +79,9 @@ class pipeline {
       run("map_items_with_guard", map_items_with_guard, plan_.layout());
     }
     simplify();
+    // Moving a pointer takes more instructions than adding to one index, so it pays only in a loop.
+    const bool has_loop = ir::contains_operation(kernel_.body, operation::loop);
+    if (has_loop && keeps_parameters() && run("start_at_views", start_at_views)) simplify();
     if (run("expand_whole_powers", expand_whole_powers)) simplify();
     if (plan_.is_tiled() && run("join_tile_loads", join_tile_loads)) simplify();
     run("share_variables", share_variables);

@@ -1,6 +1,7 @@
 // What lowering needs to know of a device, and what it decides about how the lowered kernel is launched.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <set>
@@ -98,8 +99,10 @@ struct launch_plan {
     return static_cast<std::size_t>((is_tiled() ? 0 : rank + of_form) + (takes_zero ? 1 : 0));
   }
 
-  // In the CPU form: the extent, a chunk's columns and rows, whether to stream, and the zero.
-  [[nodiscard]] std::size_t most_launch_arguments() const { return static_cast<std::size_t>(rank) + 4; }
+  // The extent; the reciprocals, or a chunk's columns and rows and whether to stream; and the zero.
+  [[nodiscard]] std::size_t most_launch_arguments() const {
+    return static_cast<std::size_t>(rank + std::max(layout().reciprocals(), 3) + 1);
+  }
 
   // Whether each two adjacent arguments of four bytes, from the left, go as one. A CPU driver allocates for every
   // argument of every launch.
