@@ -25,7 +25,9 @@ cases_of() {
 # A line is a program, a tab, and the name of a test case or the filter of a benchmark.
 list_jobs() {
   local area
-  for area in "${areas[@]}"; do cases_of "$area" | sed "s/^/test_$area\t/"; done >"$stage/tests"
+  for area in "${areas[@]}"; do
+    cases_of "$area" | sed "s/^/test_$area\t/" | grep . || { echo "test_$area lists no cases." >&2 && exit 1; }
+  done >"$stage/tests"
   # The largest tile is the likeliest to be refused, so it goes first.
   grep -F 'a tile of 1,024' "$stage/tests"
   grep -vF 'a tile of 1,024' "$stage/tests"

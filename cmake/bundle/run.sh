@@ -27,13 +27,14 @@ while (($# > 0)); do
     --only | --report | --through) (($# > 1)) || fail "$1 needs a value." ;;&
     --only) only=$2 && shift ;;
     --report) report=$(realpath -m "$2") && shift ;;
-    --through) through=("$2") && shift ;;
+    --through) through=("$(realpath "$(command -v "$2")")") && shift ;;
     -h | --help) usage && exit 0 ;;
     *) usage >&2 && exit 2 ;;
   esac
   shift
 done
 
+for tool in awk cksum grep gzip sed tar timeout; do command -v "$tool" >/dev/null || fail "This needs the command $tool."; done
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -71,6 +72,7 @@ set_up() {
   "$work/programs/devices" --help >/dev/null ||
     fail "The programs do not start. They need x86-64 Linux with a C library no older than that of the machine that built them."
   [[ -n ${OCL_ICD_VENDORS:-} ]] || name_drivers
+  export RUSTICL_ENABLE=${RUSTICL_ENABLE:-radeonsi,iris,nouveau} # Mesa offers no device unless asked.
   export AMP_DEVICE=gpu AMP_BACKEND=opencl AMP_CACHE_DIR=$work/cache AMP_BENCH_BASELINES=$work/baselines
 }
 
@@ -86,6 +88,7 @@ verdict_on() {
   local failures lacks device name
   (($1 != 0)) || { grep -q 'Skipped: ' "$2" && echo skipped || echo passed; return; }
   (($1 != 124 && $1 != 137)) || { echo timed-out && return; }
+  (($1 < 128)) || { echo failed && return; } # Ended by a signal.
   # A test is skipped if all its failures are the library's refusals of a feature that the device lacks.
   failures=$(grep -c ': FAILED:' "$2") || true
   lacks=$(tr -s '\n ' '  ' <"$2" | grep -o ' lacks\. Use ' | wc -l) || true
@@ -104,7 +107,7 @@ run_job() {
   else
     argument=--benchmark_filter=$3
   fi
-  (cd "$work" && timeout --kill-after 5 "$seconds_for_a_job" "${through[@]}" "programs/$2" "$argument") </dev/null &>"$log" ||
+  timeout --kill-after 5 "$seconds_for_a_job" "${through[@]}" "$work/programs/$2" "$argument" </dev/null &>"$log" ||
     status=$?
   ! grep -q 'No test cases matched' "$log" || status=1
   verdict=$(verdict_on "$status" "$log" "$3")
@@ -135,12 +138,21 @@ pack() { tar --create --gzip --file "$report.tar.gz" --directory "${report%/*}/"
 
 grep -qE -e "$only" "$here/jobs.txt" || fail "No line of jobs.txt matches '$only'."
 set_up
-if ! describe_machine 2>&1 | tee "$report/machine.txt"; then
+if ! describe_machine 2>&1 | tee "$work/machine.txt"; then
+  cp "$work/machine.txt" "$report/no-gpu.txt"
   pack
-  fail "No GPU runs a kernel here, and a CPU is no substitute. Install the GPU's OpenCL driver, or name its library in an ICD file in the folder OCL_ICD_VENDORS."
+  fail "No GPU runs a kernel here, and a CPU is no substitute. Install the GPU's OpenCL driver, or add its library's folder to LD_LIBRARY_PATH."
 fi
-default_device=$(grep -F '(the default)' "$report/machine.txt")
+default_device=$(grep -F '(the default)' "$work/machine.txt")
 
+identity="$(cat "$here"/{programs.tar.gz,jobs.txt} | cksum) $default_device"
+if [[ -s $report/results.txt ]]; then
+  [[ $(<"$report/identity.txt") == "$identity" ]] ||
+    fail "$report has results of another bundle or device. Move it away, or name another folder with --report."
+  echo "Going on from the $(wc -l <"$report/results.txt") results in $report."
+fi
+echo "$identity" >"$report/identity.txt"
+cp "$work/machine.txt" "$report"
 touch "$report/results.txt"
 while [[ -n $(pending_jobs) ]]; do
   run_part

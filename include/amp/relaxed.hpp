@@ -6,24 +6,25 @@
 #include <utility>
 
 #include "amp/lang/language.hpp"
+#include "amp/lang/values/user_function.hpp"
 #include "amp/trace/record/record.hpp"
 
 namespace amp {
 namespace detail {
 
-// While one of these lives, the arithmetic that is recorded is relaxed.
-class relaxed_scope {
+// While one of these lives, the arithmetic that is recorded may take these liberties.
+class liberty_scope {
  public:
-  relaxed_scope() : was_relaxed_(trace::is_tracing() && trace::set_relaxed(true)) {}
-  relaxed_scope(const relaxed_scope&) = delete;
-  relaxed_scope& operator=(const relaxed_scope&) = delete;
+  explicit liberty_scope(trace::liberty allowed) : before_(trace::is_tracing() ? trace::allow(allowed) : allowed) {}
+  liberty_scope(const liberty_scope&) = delete;
+  liberty_scope& operator=(const liberty_scope&) = delete;
 
-  ~relaxed_scope() {
-    if (trace::is_tracing()) trace::set_relaxed(was_relaxed_);
+  ~liberty_scope() {
+    if (trace::is_tracing()) trace::allow(before_);
   }
 
  private:
-  bool was_relaxed_;
+  trace::liberty before_;
 };
 
 template <class Kernel>
@@ -31,7 +32,7 @@ struct relaxed_kernel {
   template <class... Arguments>
   requires std::invocable<const Kernel&, Arguments...>
   decltype(auto) operator()(Arguments&&... arguments) const {
-    const relaxed_scope scope;
+    const liberty_scope scope(trace::liberty::relaxed);
     return kernel(std::forward<Arguments>(arguments)...);
   }
 
@@ -44,19 +45,33 @@ Kernel innermost(const Kernel&);
 template <class Kernel>
 Kernel innermost(const relaxed_kernel<Kernel>&);
 
+// Wrapping these would gain nothing, and hide from an algorithm that it has, say, a plain sum.
+template <class Function>
+inline constexpr bool stays_unwrapped = false;
+template <template <class> class Functor, class T>
+inline constexpr bool stays_unwrapped<Functor<T>> =
+    standard_functor<Functor<T>, T> || std::same_as<Functor<T>, relaxed_kernel<T>>;
+
 // `fma`, or a product and a sum on a device that would work an `fma` out in software.
 template <class A, class B, class C>
 auto quick_fma(const A& a, const B& b, const C& c) {
-  const relaxed_scope scope;
+  const liberty_scope scope(trace::liberty::split_fma);
   return amp::fma(a, b, c);
 }
 
 }  // namespace detail
 
 /// A copy of `kernel` in which a product may be fused with a sum, and division and `sqrt` may be as rough as OpenCL's
-/// ordinary bounds allow. NaNs and infinities are kept. It can stand wherever a kernel or an algorithm's function can.
+/// ordinary bounds allow. NaN and infinite operands still propagate, and `fma` stays exact. It can stand wherever a
+/// kernel or an algorithm's function can.
 template <std::copy_constructible Kernel>
 requires std::is_class_v<Kernel>
-[[nodiscard]] detail::relaxed_kernel<Kernel> relaxed(Kernel kernel) { return {std::move(kernel)}; }
+[[nodiscard]] auto relaxed(Kernel kernel) {
+  if constexpr (detail::stays_unwrapped<Kernel>) {
+    return kernel;
+  } else {
+    return detail::relaxed_kernel<Kernel>{std::move(kernel)};
+  }
+}
 
 }  // namespace amp

@@ -1,7 +1,10 @@
 // `amp::relaxed`, in each place that takes a kernel.
 #include <amp/algorithm.hpp>
+#include <amp/random.hpp>
 
 #include <cmath>
+#include <concepts>
+#include <functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -16,7 +19,7 @@ using amp::val;
 constexpr float awkward = 1 + 0x1p-12F, rounded_square = 1 + 0x1p-11F, lost = 0x1p-24F;
 
 bool may_fuse(const std::string& source) {
-  return source.find("MULTIPLY_ADD") != std::string::npos || source.find("mad(") != std::string::npos;
+  return source.find("MULTIPLY_ADD") != std::string::npos || source.find("multiply_add_") != std::string::npos;
 }
 
 TEST_CASE("a relaxed kernel may fuse, and the same lambda unwrapped does not", "[lowering]") {
@@ -56,6 +59,29 @@ TEST_CASE("a relaxed kernel keeps NaNs and infinities") {
   CHECK(std::isnan(x[2]));
   CHECK(x[3] == infinity);
   CHECK(x[4] == Approx(4.25));
+}
+
+TEST_CASE("an fma stays exact in a relaxed kernel, and so random numbers keep their bits") {
+  const amp::array_view<float> in(500), residue(500), draw(500);
+  amp::fill(in, awkward);
+  const amp::philox random(5);
+  amp::parallel_for_each(in.extent, amp::relaxed([=](amp::index<1> i) {
+                           residue[i] = amp::fma(in[i], in[i], -rounded_square);
+                           draw[i] = random.normal(i[0]);
+                         }));
+  CHECK(residue[0] == lost);
+  int differing = 0;
+  for (int at = 0; at < 500; ++at) differing += draw[at] != random.normal(at) ? 1 : 0;
+  CHECK(differing == 0);
+}
+
+TEST_CASE("a standard functor, or a kernel that is relaxed already, is not wrapped") {
+  STATIC_REQUIRE(std::same_as<decltype(amp::relaxed(std::plus<float>())), std::plus<float>>);
+  const auto once = amp::relaxed([](amp::index<1>) {});
+  STATIC_REQUIRE(std::same_as<const decltype(amp::relaxed(once)), decltype(once)>);
+  const amp::array_view<amp::half> eighths(100'000);
+  amp::fill(eighths, amp::half(0.125F));
+  CHECK(static_cast<float>(amp::reduce(eighths, amp::half(0), amp::relaxed(std::plus<>()))) == 12'496);
 }
 
 TEST_CASE("tiled and compiled kernels, reductions and algorithms' functions can be relaxed") {

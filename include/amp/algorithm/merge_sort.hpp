@@ -82,7 +82,7 @@ void merge_sort(const accelerator_view& device_view, const records<Key, Values>&
   const blocks split = for_cpu ? blocks::over(data.size(), 4096, 256) : blocks{data.size(), policy::keys_per_item};
   const auto doublings = static_cast<int>(std::bit_width(static_cast<unsigned>(data.size() - 1)));
   const bool begins_in_tiles = policy::begins_in_tiles && !for_cpu;
-  // The doublings that the first pass does beyond its one.
+  // Sorting within tiles is one pass, and saves this many others.
   const int skipped = begins_in_tiles ? std::min(doublings, std::countr_zero(unsigned{policy::keys_per_tile})) - 1 : 0;
   data.run_passes(device_view, doublings - skipped, [&](int pass, const auto& from, const auto& to) {
     if constexpr (policy::begins_in_tiles) {

@@ -237,7 +237,7 @@ class expression_writer {
       case operation::select:
         return select(each, of);
       case operation::multiply_add:
-        return {helpers_.multiply_add() + '(' + operands_from(each, 0) + ')'};
+        return {helpers_.multiply_add(of) + '(' + operands_from(each, 0) + ')'};
       case operation::mask_bits:
         masks_[each.result] = each.operands[0];
         return {helpers_.mask_bits(from.lanes) + '(' + first.text + ')', binding::primary, each.op};

@@ -50,7 +50,7 @@ inline generated_kernel emit(const passes::lowered_kernel& lowered, const target
   const passes::launch_plan& plan = lowered.plan;
   prelude helpers;
   if (plan.lanes > 1 || plan.sieves_loops) helpers.allow_wide_vectors();
-  helpers.multiply_add_is_mad = !device.is_cpu;
+  helpers.compiler_may_fuse = !device.is_cpu;
   emitter_options options{.source_lines = device.source_lines,
                           .may_have_offset = !device.is_cpu,
                           .pairs_words = plan.pairs_words(),

@@ -45,8 +45,9 @@ class prelude {
   // this set, zero.
   bool atomics_start_from_zero = false;
 
-  // On a GPU, `mad` is the quickest way to a product and a sum.
-  bool multiply_add_is_mad = false;
+  // Whether to leave it to the compiler to fuse a `multiply_add`. A CPU's might decide otherwise for each size of
+  // vector.
+  bool compiler_may_fuse = false;
 
   [[nodiscard]] std::string text() const {
     std::string pragmas = "#pragma OPENCL FP_CONTRACT OFF\n";
@@ -92,13 +93,20 @@ __attribute__((noinline, overloadable)) static double $name(double x) { return c
   // A macro for a * b + c. It calls fma only where the processor has that instruction, since fma is otherwise very
   // slow.
   std::string multiply_add() {
-    if (multiply_add_is_mad) return "mad";
     return define("MULTIPLY_ADD", R"(#if defined(__FMA__) || defined(__aarch64__) || defined(FP_FAST_FMAF)
 #define $name(a, b, c) fma(a, b, c)
 #else
 #define $name(a, b, c) ((a) * (b) + (c))
 #endif
 )");
+  }
+
+  // The same for any operands. `mad` would be shorter, but OpenCL 1.2 sets no bound on its error.
+  std::string multiply_add(ir::type of) {
+    if (!compiler_may_fuse) return multiply_add();
+    const std::string text =
+        "static $type $name($type a, $type b, $type c) {\n#pragma OPENCL FP_CONTRACT ON\n  return a * b + c;\n}\n";
+    return define("multiply_add_" + type_name(of), fill_in(text, {{"$type", type_name(of)}}));
   }
 
   // A function for 1 / sqrt(x): the processor's estimate, and one step of Newton's method. For zero and infinity that

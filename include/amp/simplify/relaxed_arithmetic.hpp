@@ -3,9 +3,10 @@
 //   t = a * b;  r = t + c;     ->     r = multiply_add(a, b, c)
 //
 // What must hold:
-// - A product and a sum are fused only if both are marked. A marked `fma` is weakened only if the device lacks one.
-// - This runs before any other pass, and fuses whether or not the product has other uses. Every copy that later passes
-//   make of a statement then rounds alike.
+// - A product and a sum are fused only if both are marked. An `fma` is marked only by the library's own
+//   `quick_fma`, and is split only if it is of floats and the device lacks one.
+// - This is the first pass of lowering, and fuses whether or not the product has other uses. Every copy that later
+//   passes make of a statement then rounds alike.
 // - Division is quick for a whole program or not at all, so one unmarked division or square root of floats forbids it.
 #pragma once
 
@@ -32,14 +33,15 @@ inline bool allows_quick_division(const ir::kernel& kernel) {
          !ir::contains(kernel.body, [&](const statement& each) { return divides(each) && !is_relaxed(each); });
 }
 
-// Leaves no mark.
+// Also clears the marks.
 inline void relax_arithmetic(ir::kernel& kernel, bool has_fma) {
   std::vector<std::vector<value>> factors(kernel.values.size());  // By value, if it is a marked product.
   rewrite(kernel, kernel.body, [&](builder& build, statement& each) {
     if (!is_relaxed(each)) return false;
     each.immediate = 0;
     if (each.op == operation::multiply) factors[each.result] = each.operands;
-    if (each.op == operation::fma && !has_fma) each.op = operation::multiply_add;
+    if (each.op == operation::fma && !has_fma && build.type_of(each.result).element == scalar::float32)
+      each.op = operation::multiply_add;
     if (each.op != operation::add && each.op != operation::subtract) return false;
 
     const std::size_t side = factors[each.operands[0]].empty() ? 1 : 0;

@@ -29,8 +29,8 @@ AMP_DETAIL_API void set_zero_copy(bool enabled);
 AMP_DETAIL_API void set_source_lines(bool enabled);
 
 /// Whether the first launches of a kernel without tiles each try another shape of work-group, and wait to time it
-/// (`AMP_TUNE`, off by default). The quickest is used from then on, and kept in the cache. Vectorised kernels have
-/// none.
+/// (`AMP_TUNE`, off by default). The quickest is used from then on, and kept in the cache. A vectorised kernel has no
+/// work-groups to tune.
 [[nodiscard]] AMP_DETAIL_API bool get_tune();
 AMP_DETAIL_API void set_tune(bool enabled);
 

@@ -69,7 +69,7 @@ class stream final : public runtime::stream {
     return (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
   }
 
-  // The queue is in order, so the last piece's event stands for them all.
+  // The queue is in order, so the launch is done when its last piece is. A timeline shows only that piece.
   cl_int launch_in_pieces(program& built, const ndrange& range, cl_uint waits, const cl_event* wait_for,
                           cl_event* event) const {
     const std::vector<launch_piece> pieces = pieces_of(range);

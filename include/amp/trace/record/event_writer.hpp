@@ -75,7 +75,7 @@ class event_writer {
   source_position latest;  // The last position in the user's code that the run is known to have passed.
   std::string failure;     // The first reason to refuse the kernel.
   std::size_t private_bytes = 0;
-  bool is_relaxed = false;  // Whether the run is within `amp::relaxed`.
+  liberty allowed = liberty::none;
 
   // Not inlined, so that no frame of the launching code counts as part of the kernel's stack.
   AMP_DETAIL_NOINLINE void restart(const kernel_call& call) {
@@ -85,7 +85,7 @@ class event_writer {
     ask_of_file_ = call.is_language_file;
     failure.clear();
     private_bytes = 0;
-    is_relaxed = false;
+    allowed = liberty::none;
     temporaries_ = 0;
     stack_base_ = stack_position();
   }
@@ -208,7 +208,8 @@ class event_writer {
   }
 
   void mark_if_relaxed(event& operation) const {
-    if (is_relaxed && ir::can_be_relaxed(operation.op) && ir::is_floating(operation.type) && operation.immediate == 0)
+    if (allowed != (operation.op == ir::operation::fma ? liberty::split_fma : liberty::relaxed)) return;
+    if (ir::can_be_relaxed(operation.op) && ir::is_floating(operation.type) && operation.immediate == 0)
       operation.immediate = ir::relaxed_precision;
   }
 

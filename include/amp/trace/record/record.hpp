@@ -45,7 +45,7 @@ temporary take(const void* owned, ir::scalar type, ir::scalar as);
 void drop(const void* owned);  // The same, for a value that is needed no more.
 temporary apply(ir::operation op, ir::scalar result, std::initializer_list<temporary> operands,
                 std::uint16_t immediate = 0);
-bool set_relaxed(bool is_relaxed);  // For the arithmetic that follows. Gives the setting before.
+liberty allow(liberty next);  // For the arithmetic that follows. Gives what was allowed before.
 // The same as applying `op` to what `take` gives for two parameters, but quicker.
 temporary combine(ir::operation op, ir::scalar result, ir::scalar type, const void* left, const void* right);
 temporary compare(ir::operation op, temporary left, temporary right, ir::scalar as, source_position where);

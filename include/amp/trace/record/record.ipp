@@ -42,7 +42,7 @@ AMP_DETAIL_TRACER temporary apply(ir::operation op, ir::scalar result, std::init
   return active_recorder()->apply(op, result, operands, immediate);
 }
 
-AMP_DETAIL_TRACER bool set_relaxed(bool is_relaxed) { return std::exchange(active_recorder()->is_relaxed, is_relaxed); }
+AMP_DETAIL_TRACER liberty allow(liberty next) { return std::exchange(active_recorder()->allowed, next); }
 
 AMP_DETAIL_TRACER temporary combine(ir::operation op, ir::scalar result, ir::scalar type, const void* left,
                                     const void* right) {

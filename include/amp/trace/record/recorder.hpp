@@ -112,7 +112,7 @@ class recorder : public event_writer {
   [[nodiscard]] std::uint64_t hash_of_names() const {
     const auto on_stack = [this](std::uint64_t name) { return waiting.holds(name) ? name : 0; };
     std::uint64_t hash = names.keys_by_branch ? hash_of(latest_test_) : hash_seed;
-    if (is_relaxed) hash = mix(hash, 1);
+    if (allowed != liberty::none) hash = mix(hash, static_cast<std::uint64_t>(allowed));
     for (const live_value *each = live.items, *const end = each + live.size; each != end; ++each) {
       const std::uint64_t target = points_to_local(*each)
                                        ? on_stack(address_number(pointed_to[each->points_into - first_local]))

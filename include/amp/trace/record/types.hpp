@@ -22,6 +22,9 @@ struct footprint {
 template <class T>
 inline constexpr footprint footprint_of{sizeof(T), alignof(T)};
 
+// What floating-point arithmetic may do other than give the host's bits. See relaxed.hpp.
+enum class liberty : std::uint8_t { none, relaxed, split_fma };
+
 // One subscript: a recorded value, or else the plain number.
 struct subscript {
   std::int64_t plain = 0;
