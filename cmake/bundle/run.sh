@@ -16,7 +16,7 @@ END
 }
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-one_part=false only='' report=$PWD/ampcl-report through=()
+one_part=false only='' report=${PWD%/}/ampcl-report through=()
 seconds_for_a_job=170 seconds_to_start_jobs=280 # With the set-up, a part stays under 8 minutes.
 
 fail() { echo "$1" >&2 && exit 2; }

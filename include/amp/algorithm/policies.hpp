@@ -20,12 +20,18 @@ constexpr int elements_within(std::size_t bytes, std::size_t least, std::size_t 
 template <class T>
 inline constexpr int gpu_tile = elements_within<T>(16384, 2, widest_tile);
 
-template <class T, int MostWidth = widest_tile>
+template <class T>
 struct scan_policy {
-  static constexpr int width = elements_within<T>(8192, 1, MostWidth);
+  static constexpr int width = elements_within<T>(8192, 1, widest_tile);
 
   // The adjacent elements that one work-item takes. An odd number keeps neighbours in different banks of tile memory.
   static constexpr int run_length = elements_within<T[width]>(16384, 2, 16) - 1;
+};
+
+// For halves on a CPU.
+struct narrow_scan_policy {
+  static constexpr int width = 16;
+  static constexpr int run_length = 16;
 };
 
 struct radix_policy {

@@ -93,16 +93,17 @@ struct tiled_prefix {
     while (at < end) {
       const val<int> live = amp::min(round_length, end - at);
       scan_runs(item, values, runs, at, live);
-      if (local < runs_in(live)) {
-        val<T> earlier = sum;
-        if (local > 0) earlier = call<T>(op, sum, total_of_runs(runs, local));
+      if ((local > 0) & (local < runs_in(live))) {
+        const val<T> earlier = total_of_runs(runs, local);
         for (val<int> each = local * run_length, stop = amp::min(each + run_length, live); each < stop; ++each)
           values[each] = call<T>(op, earlier, values[each]);
       }
       item.barrier.wait();  // Every load of the round comes before any store.
+      // The earlier rounds' total comes in last, since it is the largest, and so each result is rounded coarsely once.
+      const auto through = [&](const val<int>& each) { return call<T>(op, sum, values[each]); };
       for (val<int> each = local; each < live; each += width)
-        store(at + each, amp::select(each == 0, sum, val<T>(values[amp::max(each - 1, 0)])), values[each]);
-      sum = values[live - 1];
+        store(at + each, amp::select(each == 0, sum, through(amp::max(each - 1, 0))), through(each));
+      sum = through(live - 1);
       at += live;
     }
   }
@@ -210,7 +211,7 @@ array_view<T> prefix(const accelerator_view& device_view, int size, const Op& op
   if (!takes_cpu_form(device_view)) return in_tiles(scan_policy<T>());
   if constexpr (std::same_as<T, half>) {
     // Totals that stay halves, as under an operation of the user's, are too coarse to take one element at a time.
-    return in_tiles(scan_policy<T, 16>());
+    return in_tiles(narrow_scan_policy());
   } else {
     return prefix_in_blocks<T>(device_view, blocks::over(size, 32768, 256), serial_prefix<T, Op, Load>{op, load}, seed,
                                store);
