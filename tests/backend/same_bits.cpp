@@ -88,7 +88,7 @@ bool is_same_number(T left, T right) {
 template <class Domain, class Kernel>
 void launch_with_lanes(int lanes, const Domain& domain, const Kernel& kernel) {
   const std::string source = amp::opencl_source(domain, kernel);
-  if (source.find("reqd_work_group_size(1, 1, 1)") != std::string::npos) {
+  if (amp::get_vectorize() && source.find("reqd_work_group_size(1, 1, 1)") != std::string::npos) {
     const std::string hint = lanes == 1 ? "vec_type_hint" : "vec_type_hint(float" + std::to_string(lanes) + ')';
     REQUIRE((source.find(hint) != std::string::npos) == (lanes > 1));
   }

@@ -32,7 +32,7 @@ void check_neighbours(Make point_at, Distance distance) {
     sum[i] = total, found[i] = j;
   };
   CHECK(amp::compare_with_host(sum.extent, kernel, 0).difference.empty());
-  if (amp::accelerator().is_cpu && amp::get_vectorize() && !amp::get_check())
+  if (std::string(amp::accelerator().device_path) == "direct" && amp::get_vectorize() && !amp::get_check())
     CHECK_THAT(amp::explain(sum.extent, kernel), mentions("turns of a loop are tested in vectors"));
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "amp/codegen/closing_barriers.hpp"
 #include "amp/codegen/emitter.hpp"
 #include "amp/codegen/generate.hpp"
 #include "amp/codegen/prelude.hpp"
@@ -68,8 +69,10 @@ inline generated_kernel emit(const passes::lowered_kernel& lowered, const target
 AMP_DETAIL_API generated_kernel generate(const ir::kernel& kernel, const target& device, int variant,
                                          passes::pass_observer* observer) {
   passes::pass_observer nobody;
-  return emit(passes::lower(kernel, device, kernel.rank - 1 - variant, observer != nullptr ? *observer : nobody),
-              device);
+  passes::lowered_kernel lowered =
+      passes::lower(kernel, device, kernel.rank - 1 - variant, observer != nullptr ? *observer : nobody);
+  if (device.quirks.needs_closing_barriers) add_closing_barriers(lowered.code.body);
+  return emit(lowered, device);
 }
 
 }  // namespace amp::detail::codegen

@@ -25,6 +25,10 @@ struct driver_quirks {
   // work-item the same `v * v`.
   bool needs_volatile_values = false;
 
+  // Intel's CPU runtime may lose a loop's last turn if the loop has a barrier and none follows it. PoCL 7 goes wrong
+  // where one arm of a branch has a barrier, and both end with a test that only some work-items pass.
+  bool needs_closing_barriers = false;
+
   // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see
   // runtime/opencl/launch_guard.hpp. Version 7.1 does not, and those between are assumed to.
   bool confuses_kernel_copies = false;
