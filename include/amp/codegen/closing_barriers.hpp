@@ -13,23 +13,13 @@
 //   passes do not allow.
 #pragma once
 
-#include <cstdint>
-#include <set>
+#include <algorithm>
 #include <utility>
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 
 namespace amp::detail::codegen {
-
-// Whether an exit leads out of `statements`, other than to the end of a construct in `allowed`.
-inline bool can_be_left_early(const ir::region& statements, std::set<std::uint64_t> allowed = {}) {
-  // A construct is visited before its contents.
-  return ir::contains(statements, [&](const ir::statement& each) {
-    if (ir::is_construct(each)) allowed.insert(each.immediate);
-    return each.op == ir::operation::exit && !allowed.contains(each.immediate);
-  });
-}
 
 inline void add_closing_barriers(ir::region& statements) {
   const auto waits = [](const ir::statement& each) { return each.op == ir::operation::barrier && each.immediate != 0; };
@@ -39,10 +29,11 @@ inline void add_closing_barriers(ir::region& statements) {
     for (ir::region* const arm : {&each.body, &each.otherwise}) {
       if (!has_barrier || arm->empty()) continue;
       add_closing_barriers(*arm);
-      if (each.op == ir::operation::branch && !waits(arm->back()) && !can_be_left_early(*arm)) arm->push_back(barrier);
+      if (each.op == ir::operation::branch && !waits(arm->back()) &&
+          std::none_of(arm->begin(), arm->end(), ir::has_outward_exit))
+        arm->push_back(barrier);
     }
-    const bool closes_loop =
-        has_barrier && each.op == ir::operation::loop && !can_be_left_early(each.body, {each.immediate});
+    const bool closes_loop = has_barrier && each.op == ir::operation::loop && !ir::has_outward_exit(each);
     statements.push_back(std::move(each));
     if (closes_loop) statements.push_back(barrier);
   }

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <set>
 
 #include "amp/ir/kernel.hpp"
 #include "amp/support/config.hpp"
@@ -69,6 +71,16 @@ inline bool is_exit_target(const statement& construct) {
     return each.op == operation::exit && each.immediate == construct.immediate;
   };
   return contains(construct.body, exits) || contains(construct.otherwise, exits);
+}
+
+// Whether a statement is, or holds, an exit from some construct around it.
+inline bool has_outward_exit(const statement& outer) {
+  std::set<std::uint64_t> within;  // A construct is visited before its contents.
+  const auto leaves = [&](const statement& each) {
+    if (is_construct(each)) within.insert(each.immediate);
+    return each.op == operation::exit && !within.contains(each.immediate);
+  };
+  return leaves(outer) || contains(outer.body, leaves) || contains(outer.otherwise, leaves);
 }
 
 inline bool falls_through(const region& statements);

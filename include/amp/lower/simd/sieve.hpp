@@ -83,15 +83,8 @@ class loop_siever {
 
   // Whether every exit, but those in the test, is from a construct within the body.
   static bool has_one_way_out(const sieved_loop& of) {
-    std::vector<bool> is_within(of.kernel.labels);
-    const auto leaves = [&](const statement& each) {
-      if (ir::is_construct(each)) is_within[each.immediate] = true;
-      return each.op == operation::exit && !is_within[each.immediate];
-    };
-    return std::none_of(of.loop.body.begin(), of.loop.body.end(), [&](const statement& each) {
-      if (&each == of.counted.test) return false;
-      return leaves(each) || ir::contains(each.body, leaves) || ir::contains(each.otherwise, leaves);
-    });
+    return std::none_of(of.loop.body.begin(), of.loop.body.end(),
+                        [&](const statement& each) { return &each != of.counted.test && ir::has_outward_exit(each); });
   }
 
   void plan_loop(const sieved_loop& of, value end) {
