@@ -1,5 +1,8 @@
 # Sourced by the scripts that set a machine up.
 
+# What ampcl-port is built on.
+port_tool_packages=(libclang-14-dev libclang-cpp14-dev llvm-14-dev)
+
 # Installs those of the named Debian packages that are missing. Without apt it names them, and lets the build try.
 need_packages() {
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -8,6 +8,7 @@ Usage: cmake/run.sh demo [picture.png]   list the devices, render a Julia set, m
        cmake/run.sh test [options]       run the tests; options go to ctest, such as -R trace
        cmake/run.sh thorough [options]   run the slower tests: other compilers, packaging, the examples
        cmake/run.sh bench [options]      run the benchmarks, or some: --benchmark_filter=triad
+       cmake/run.sh port [-i] FILE...    port C++ AMP sources: print a diff, or rewrite them; --help says more
        cmake/run.sh bundle [folder]      pack the tests and benchmarks, to run on a machine with a GPU
        cmake/run.sh vendors              compile the benchmark's kernels for three vendors' GPUs, and count instructions
 END
@@ -53,13 +54,15 @@ case $job in
     ;;
   test)
     set_up_tests
-    build all -DAMP_BUILD_TESTS=ON -DAMP_THOROUGH_TESTS=OFF -DAMP_BUILD_EXAMPLES=OFF -DAMP_BUILD_BENCHMARKS=OFF
+    build all -DAMP_BUILD_TESTS=ON -DAMP_THOROUGH_TESTS=OFF -DAMP_BUILD_EXAMPLES=OFF -DAMP_BUILD_BENCHMARKS=OFF \
+      -DAMP_BUILD_PORT_TOOL=OFF
     run_tests --label-exclude thorough "${@:2}"
     ;;
   thorough)
     set_up_tests clang git libbenchmark-dev libcxxopts-dev libegl-dev libgl1-mesa-dri libopengl-dev libstb-dev \
-      libx11-dev pkg-config
-    build all -DAMP_BUILD_TESTS=ON -DAMP_THOROUGH_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON
+      libx11-dev pkg-config "${port_tool_packages[@]}"
+    build all -DAMP_BUILD_TESTS=ON -DAMP_THOROUGH_TESTS=ON -DAMP_BUILD_EXAMPLES=ON -DAMP_BUILD_BENCHMARKS=ON \
+      -DAMP_BUILD_PORT_TOOL=ON
     run_tests --label-regex thorough "${@:2}"
     ;;
   bench)
@@ -79,6 +82,12 @@ case $job in
       cmake --build "$build" --target bench_ranks
       bash "$root/cmake/on_ranks.sh" 2 --bind-to core:overload-allowed "$build/bench/bench_ranks"
     fi
+    ;;
+  port)
+    # Only the diff may reach the standard output.
+    set_up "${port_tool_packages[@]}" >&2
+    build ampcl-port -DAMP_BUILD_PORT_TOOL=ON >&2
+    exec "$build/ampcl-port" "${@:2}"
     ;;
   bundle)
     need_packages libclfft-dev
