@@ -18,8 +18,10 @@ struct array_place {
   array_place() : array_place(default_view()) {}
   explicit array_place(const accelerator_view& view, access_type access = access_type_auto)
       : view(view), associated(view), access(cpu_access_on(view, access)) {}
+
+  // Only what lives on the host can be staged for another view.
   array_place(const accelerator_view& view, const accelerator_view& associated)
-      : view(view), associated(associated), access(access_type_read_write) {}
+      : view(view), associated(view.accelerator.is_emulated ? associated : view), access(access_type_read_write) {}
 
   accelerator_view view, associated;
   access_type access;
@@ -40,10 +42,10 @@ inline constexpr bool contents_and_place<T, Iterator, Iterator, Rest...> = place
 
 /// N-dimensional data that an accelerator owns. Copying it copies the data, and kernels capture it by reference.
 ///
-/// A constructor takes a shape (an extent, or one to three integers), then the contents (nothing for zeros, `first`, or
+/// A constructor takes a shape (an extent, or N integers), then the contents (nothing for zeros, `first`, or
 /// `first, last`), then a placement: nothing for the default accelerator, `view`, `view, access_type`, or, for a
 /// staging array, `view, associated_view`. An `array_view` can stand for both shape and contents.
-template <element_type T, int N>
+template <detail::storable T, int N>
 class array : public detail::container<T, const T, N> {
   static_assert(!std::is_const_v<T>,
                 "an array's elements cannot be const: use a const array or an array_view<const T>");
@@ -84,6 +86,10 @@ class array : public detail::container<T, const T, N> {
   template <class... Rest>
   requires(N == 3 && detail::contents_and_place<T, Rest...>) array(side e0, side e1, side e2, Rest... rest)
       : array(amp::extent<3>(e0, e1, e2), rest...) {}
+
+  template <class... Arguments>
+  requires detail::sides_first<N, Arguments...> array(Arguments... arguments)
+      : array(detail::after_sides<N, Arguments...>(), std::tie(arguments...)) {}
 
   template <class... Place>
   requires detail::placement<Place...>
@@ -138,6 +144,10 @@ class array : public detail::container<T, const T, N> {
   }
 
  private:
+  template <std::size_t... Rest, class Tuple>
+  array(std::index_sequence<Rest...> /*rest*/, const Tuple& arguments)
+      : array(detail::leading_sides<N>(arguments), std::get<N + Rest>(arguments)...) {}
+
   array(const detail::array_place& place, const amp::extent<N>& shape)
       : array(place, detail::allocated_window<T>(shape, detail::shared_queue_of(place.view))) {}
 

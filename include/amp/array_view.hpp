@@ -15,7 +15,7 @@ namespace amp {
 
 /// A view of N-dimensional data in an array or in host memory, read-only if T is const. Copies, sections, projections
 /// and reshapes alias it, and kernels capture it by value. The last view over host memory writes back when destroyed.
-template <element_type T, int N>
+template <detail::storable T, int N>
 class array_view : public detail::container<T, T, N> {
   using base = detail::container<T, T, N>;
   using side = detail::side_length;
@@ -36,17 +36,18 @@ class array_view : public detail::container<T, T, N> {
       : base(detail::window<N>(window_of(other)), place_of(other)) {}
 
   /// Over host memory: a pointer, or a container, C array or `std::span` that is large enough and not a temporary.
-  template <detail::host_data<T> Source>
+  /// In a kernel, over a `val<T*>`, a private array or an array in tile memory.
+  template <detail::view_data<T> Source>
   array_view(const amp::extent<N>& shape, Source&& source)
       : base(detail::window_over<T>(shape, source), detail::host_view()) {}
 
-  template <detail::host_data<T> Source>
+  template <detail::view_data<T> Source>
   requires(N == 1) array_view(side e0, Source&& source) : array_view(amp::extent<1>(e0), source) {}
 
-  template <detail::host_data<T> Source>
+  template <detail::view_data<T> Source>
   requires(N == 2) array_view(side e0, side e1, Source&& source) : array_view(amp::extent<2>(e0, e1), source) {}
 
-  template <detail::host_data<T> Source>
+  template <detail::view_data<T> Source>
   requires(N == 3) array_view(side e0, side e1, side e2, Source&& source)
       : array_view(amp::extent<3>(e0, e1, e2), source) {}
 
@@ -66,6 +67,12 @@ class array_view : public detail::container<T, T, N> {
   explicit array_view(side e0) requires(is_writable&& N == 1) : array_view(amp::extent<1>(e0)) {}
   array_view(side e0, side e1) requires(is_writable&& N == 2) : array_view(amp::extent<2>(e0, e1)) {}
   array_view(side e0, side e1, side e2) requires(is_writable&& N == 3) : array_view(amp::extent<3>(e0, e1, e2)) {}
+
+  /// Four or more sides, and then a source or none.
+  template <class... Arguments>
+  requires detail::sides_first<N, Arguments...> array_view(Arguments&&... arguments)
+      : array_view(detail::after_sides<N, Arguments...>(),
+                   std::forward_as_tuple(std::forward<Arguments>(arguments)...)) {}
 
   array_view(detail::window<N>&& covered, const accelerator_view& place) : base(std::move(covered), place) {}
 
@@ -126,6 +133,10 @@ class array_view : public detail::container<T, T, N> {
   }
 
  private:
+  template <std::size_t... Rest, class... Arguments>
+  array_view(std::index_sequence<Rest...> /*rest*/, std::tuple<Arguments...> arguments)
+      : array_view(detail::leading_sides<N>(arguments), std::get<N + Rest>(std::move(arguments))...) {}
+
   template <class Mover>
   auto move_to(Mover& mover, std::shared_ptr<detail::runtime::queue> target, access_type type, position where) const {
     using detail::runtime::intent;

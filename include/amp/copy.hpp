@@ -30,11 +30,20 @@ concept writable_container =
         stored_type<Container>
 * > ;
 
-template <class Iterator, class T>
-concept reads = std::input_iterator<Iterator> && std::convertible_to<std::iter_reference_t<Iterator>, T>;
+// These ask only for what `std::copy` uses. Many iterators from before C++20 do not meet that standard's concepts.
+template <class Iterator>
+concept any_iterator = !any_container<Iterator> && requires(Iterator each) {
+  *each;
+  ++each;
+};
 
 template <class Iterator, class T>
-concept writes = !any_container<Iterator> && std::output_iterator<Iterator, const T&>;
+concept reads = any_iterator<Iterator> && std::convertible_to<std::iter_reference_t<Iterator>, T>;
+
+template <class Iterator, class T>
+concept writes = any_iterator<Iterator> && requires(Iterator out, const T& element) {
+  *out = element;
+};
 
 template <class Iterator, class T>
 concept contiguous_over = std::contiguous_iterator<Iterator> && std::same_as<std::iter_value_t<Iterator>, T>;
@@ -81,8 +90,7 @@ copy_plan plan_copy(const window<N>& from, const window<N>& to, source_position 
 
 // Without a `last`, as many elements are read as `to` has.
 template <class T, class Iterator, int N>
-copy_plan plan_copy_in(Iterator first, const std::optional<Iterator>& last, const window<N>& to,
-                       source_position where) {
+copy_plan plan_copy_in(Iterator first, std::optional<Iterator> last, const window<N>& to, source_position where) {
   refuse_in_kernel("copy", where);
   const auto count = static_cast<std::size_t>(to.shape.size());
   if constexpr (contiguous_over<Iterator, T>) {
@@ -93,7 +101,7 @@ copy_plan plan_copy_in(Iterator first, const std::optional<Iterator>& last, cons
   } else {
     const auto staging = runtime::allocate(count * sizeof(T), alignof(T));
     const auto at_last = [&] {
-      if constexpr (std::equality_comparable<Iterator>) return last && first == *last;
+      if constexpr (requires(Iterator each) { each != each; }) return last && !(first != *last);
       return false;
     };
     for (std::size_t done = 0; done < count; ++done) {
@@ -116,7 +124,10 @@ copy_plan plan_copy_out(const window<N>& from, Iterator out, source_position whe
   } else {
     const auto staging = runtime::allocate(count * sizeof(T), alignof(T));
     const auto hand_over = [elements = std::span(reinterpret_cast<const T*>(staging->host), count), out]() mutable {
-      for (const T& each : elements) *out++ = each;
+      for (const T& each : elements) {
+        *out = each;
+        ++out;
+      }
     };
     return {end_at(from), end_at(staging->host, staging->bytes), staging, hand_over};
   }

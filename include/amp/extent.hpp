@@ -86,7 +86,7 @@ class extent : public detail::coordinates<extent<N>, int, N> {
   AMP_DETAIL_CHECKED_OPERATOR(%)
 #undef AMP_DETAIL_CHECKED_OPERATOR
 
-  /// An extent is a host value, so inside a kernel these take only an index made outside it.
+  /// An extent is a host value, so inside a kernel these take only an index that the host knows.
   friend extent operator+(const extent& a, const index<N>& b) { return a + plain(b); }
   friend extent operator-(const extent& a, const index<N>& b) { return a - plain(b); }
   friend extent& operator+=(extent& a, const index<N>& b) { return a += plain(b); }
@@ -99,7 +99,11 @@ class extent : public detail::coordinates<extent<N>, int, N> {
   }
 
   static extent plain(const index<N>& point) {
-    return extent(detail::generated{}, [&](int d) { return point[d].value({}); });
+    return extent(detail::generated{}, [&](int d) {
+      return detail::known_on_host(point[d],
+                                   "an extent is a host value, and the index that is combined with it here is device "
+                                   "data. Keep the result in an index.");
+    });
   }
 };
 
@@ -157,3 +161,15 @@ class tiled_extent : public extent<detail::tile_rank(D1, D2)>, public detail::ti
 };
 
 }  // namespace amp
+
+template <int N>
+struct std::tuple_size<amp::extent<N>> : std::tuple_size<amp::index<N>> {};
+
+template <int D0, int D1, int D2>
+struct std::tuple_size<amp::tiled_extent<D0, D1, D2>> : std::tuple_size<amp::index<amp::detail::tile_rank(D1, D2)>> {};
+
+template <std::size_t Dimension, int N>
+struct std::tuple_element<Dimension, amp::extent<N>> : std::type_identity<int> {};
+
+template <std::size_t Dimension, int D0, int D1, int D2>
+struct std::tuple_element<Dimension, amp::tiled_extent<D0, D1, D2>> : std::type_identity<int> {};

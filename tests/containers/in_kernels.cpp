@@ -65,6 +65,69 @@ TEST_CASE("a kernel runs over a view of high rank") {
   CHECK(contents(data) == counting(12));
 }
 
+TEST_CASE("shapes and subscripts are separate integers at any rank") {
+  ints numbers = counting(24);
+  const array_view<const int, 4> in(2, 3, std::size_t{1}, 4, numbers);
+  amp::array<int, 5> out(1, 2, 3, 1, 4, numbers.begin(), amp::accelerator().default_view);
+  CHECK((out.extent == extent<5>(1, 2, 3, 1, 4) && array_view<int, 4>(2, 3, 1, 4).extent == in.extent));
+  amp::parallel_for_each(extent<4>(2, 3, 1, 4), [=, &out](amp::index<4> idx) {
+    const auto [q, z, y, x] = idx;
+    out(0, q, z, y, x) += in(q, z, 0, x) + in[amp::index<4>(q, z, 0, x)];
+    out[y](q, z, 0, x) -= 2 * in(q, z, y, x) - 1;
+  });
+  CHECK(contents(out) == counting(24, 1));
+  int& last = out(0, 1, 2, 0, 3);
+  CHECK(last == 24);
+  CHECK_THROWS_WITH(extent<4>(1, 2, 3, std::int64_t{1} << 40), mentions("does not fit"));
+}
+
+TEST_CASE("an index or an extent unpacks into its components") {
+  const array_view<int, 2> out(2, 3);
+  amp::parallel_for_each(out.extent, [=](amp::index<2> idx) {
+    auto [y, x] = idx;
+    const auto [rows, columns] = out.extent;
+    auto& [row, column] = idx;
+    x += y * columns;  // A copy, unlike `column`.
+    column = columns - 1 - column;
+    out[idx] = x + rows;
+  });
+  CHECK(contents(out) == ints{4, 3, 2, 7, 6, 5});
+  const auto [padded] = extent<1>(5).tile<4>().pad();
+  CHECK(padded == 8);
+}
+
+TEST_CASE("an index that a kernel makes of plain values is known on the host") {
+  const array_view<int> all(8);
+  for (const int start : {4, 6}) {
+    amp::parallel_for_each(extent<1>(2), [=](amp::index<1> idx) {
+      amp::index<1> origin(start / 2);
+      origin *= 2;
+      const auto tail = all.section(origin);
+      tail[idx] = (tail.extent + amp::index<1>(5))[0];
+    });
+  }
+  CHECK(contents(all) == ints{0, 0, 0, 0, 9, 9, 7, 7});
+}
+
+TEST_CASE("a kernel lays views over tile memory, private arrays and elements") {
+  const array_view<int, 2> out(8, 4);
+  amp::parallel_for_each(extent<1>(8).tile<4>(), [=](amp::tiled_index<4> t) {
+    const val<int> me = t.local[0];
+    amp::tile_static<int[4]> shared;
+    array_view<int>(4, shared)[me] = 10 * t.global[0];
+    t.barrier.wait();
+    val<int[6]> own = {0, 1, 2, 3, 4, 5};
+    const array_view<const int, 2> square(extent<2>(2, 2), &shared[0]), grid(2, 3, own);
+    const array_view<int> row(4, &out(t.global[0], 0));
+    row[val(0)] = square(me % 2, me / 2);
+    row[val(1)] = grid[me % 2][2] + first_and_last(grid[1]);
+    row[val(2)] = grid.section(0, 1, 2, 2)(me / 2, 1);
+    row.section(3, 1).view_as(extent<2>(1, 1))(val(0), 0) = grid.reinterpret_as<std::uint8_t>()[4 * me];
+  });
+  CHECK(contents(out[1]) == ints{20, 310, 2, 1});
+  CHECK(contents(out[6]) == ints{50, 307, 5, 2});
+}
+
 TEST_CASE("a kernel may name an empty view that it never touches") {
   ints none;
   const array_view<const int> empty(none);
@@ -99,6 +162,20 @@ TEST_CASE("host operations are refused inside a kernel", "[lowering]") {
   CHECK_THAT(refusal([&](auto&) { array_view<int>(4, numbers); }), mentions("host data"));
   CHECK_THAT(refusal([&](auto&) { view.wait(); }), mentions("wait()"));
   CHECK_THAT(refusal([&](auto& idx) { data.section(idx); }), mentions("Give the extent"));
+  CHECK_THAT(refusal([&](auto& idx) { return data.extent + idx; }), mentions("device data"));
+  const auto origin_that_a_branch_changes = [&](auto& idx) {
+    amp::index<1> origin(1);
+    if (idx[0] > 2) ++origin;
+    data.section(origin);
+  };
+  CHECK_THAT(refusal(origin_that_a_branch_changes), mentions("Give the extent"));
+  const auto view_of_scalar = [](auto& idx) { array_view<const int>(1, &idx[0])[idx]; };
+  CHECK_THAT(refusal(view_of_scalar), mentions("single val"));
+  const auto view_beyond_array = [](auto&) {
+    val<int[2]> two;
+    array_view<int>(3, two);
+  };
+  CHECK_THAT(refusal(view_beyond_array), mentions("too small"));
   CHECK_THAT(refusal([&](auto& idx) { data.section(idx[0], 5); }), mentions("does not lie within"));
   CHECK_THAT(refusal([&](auto& idx) { data.section(idx[0], 2).template reinterpret_as<double>(); }),
              mentions("reinterpret_as first"));

@@ -2,17 +2,27 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
+#include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include "amp/containers/elements.hpp"
 
 namespace amp::detail {
 
-template <class Component>
-concept origin_component = whole_number<plain_type<Component>>;
+// The arguments of a constructor of rank 4 or more that begin with the N sides of its extent.
+template <int N, class... Arguments>
+concept sides_first = (N > 3) && (int{passes_as_int<std::remove_cvref_t<Arguments>>} + ... + 0) >= N;
 
-template <class Like, class T>
-using const_like = std::conditional_t<std::is_const_v<Like>, const T, T>;
+template <int N, class... Arguments>
+using after_sides = std::make_index_sequence<sizeof...(Arguments) - std::size_t{N}>;
+
+template <int N, class Tuple>
+extent<N> leading_sides(const Tuple& arguments) {
+  return [&]<std::size_t... Side>(std::index_sequence<Side...>) { return extent<N>(std::get<Side>(arguments)...); }
+  (std::make_index_sequence<std::size_t{N}>());
+}
 
 // Every view made here shares its parent's data. One that does not fit throws runtime_exception.
 template <class T, class ConstT, int N>
@@ -31,15 +41,15 @@ class container : public elements<T, ConstT, N> {
   array_view<Element, N> section(const amp::extent<N>& shape) qualifier {                             \
     return {this->window_.section(amp::extent<N>(), shape), this->place_};                            \
   }                                                                                                   \
-  template <origin_component I>                                                                       \
+  template <integer_subscript I>                                                                      \
   auto section(const I& i0, side_length e0) qualifier requires(N == 1) {                              \
     return section_at<Element>(amp::extent<1>(e0), i0);                                               \
   }                                                                                                   \
-  template <origin_component I, origin_component J>                                                   \
+  template <integer_subscript I, integer_subscript J>                                                 \
   auto section(const I& i0, const J& i1, side_length e0, side_length e1) qualifier requires(N == 2) { \
     return section_at<Element>({e0, e1}, i0, i1);                                                     \
   }                                                                                                   \
-  template <origin_component I, origin_component J, origin_component K>                               \
+  template <integer_subscript I, integer_subscript J, integer_subscript K>                            \
   auto section(const I& i0, const J& i1, const K& i2, side_length e0, side_length e1, side_length e2) \
       qualifier requires(N == 3) {                                                                    \
     return section_at<Element>({e0, e1, e2}, i0, i1, i2);                                             \
@@ -48,7 +58,7 @@ class container : public elements<T, ConstT, N> {
   array_view<Element, M> view_as(const amp::extent<M>& shape) qualifier {                             \
     return {this->window_.reshaped(shape), this->place_};                                             \
   }                                                                                                   \
-  template <element_type Other>                                                                       \
+  template <storable Other>                                                                           \
   array_view<const_like<Element, Other>, 1> reinterpret_as() qualifier {                              \
     return {this->window_.reinterpreted(trace::footprint_of<Other>), this->place_};                   \
   }

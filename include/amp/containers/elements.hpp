@@ -7,14 +7,22 @@
 #include "amp/accelerator.hpp"
 #include "amp/containers/window.hpp"
 #include "amp/lang/memory/element.hpp"
-#include "amp/lang/memory/struct.hpp"
+#include "amp/lang/memory/registration.hpp"
 
 namespace amp {
+namespace detail {
 
-template <element_type T, int N = 1>
+// What an array or view can hold. Only a kernel needs a struct to be registered; copies and the host need just its
+// size.
+template <class T>
+concept storable = ((std::is_class_v<T> || std::is_union_v<T>)&&std::is_trivially_copyable_v<T>) || element_type<T>;
+
+}  // namespace detail
+
+template <detail::storable T, int N = 1>
 class array;
 
-template <element_type T, int N = 1>
+template <detail::storable T, int N = 1>
 class array_view;
 
 namespace detail {
@@ -90,6 +98,14 @@ class elements {
   }                                                                                                                    \
   auto& operator()(plain_subscript i, plain_subscript j, val_subscript k) qualifier requires(N == 3) {                 \
     return element<Element>({i, j, k});                                                                                \
+  }                                                                                                                    \
+  template <integer_subscript... Rest>                                                                                 \
+  requires(N > 3 && sizeof...(Rest) == N - 1) auto& operator()(val_subscript i, Rest... rest) qualifier {              \
+    return element<Element>({i, detail::later_subscript(rest, i.where)...});                                           \
+  }                                                                                                                    \
+  template <integer_subscript... Rest>                                                                                 \
+  requires(N > 3 && sizeof...(Rest) == N - 1) auto& operator()(plain_subscript i, Rest... rest) qualifier {            \
+    return after_plain<Element>(i, rest...);                                                                           \
   }
 
   AMP_DETAIL_SUBSCRIPTS(T, &)
@@ -113,6 +129,9 @@ class elements {
 
   template <class Element>
   element_val<Element>& element(const typename window<N>::subscripts& at) const {
+    static_assert(element_type<Element>,
+                  "An index or a val subscripts only elements that a kernel can use. Register this struct with "
+                  "AMP_STRUCT; it cannot be a union or have a pointer in it. On the host, at(index) needs neither.");
     if (host::is_checking())
       return val_at<Element>(window_.checked_element(at, trace::footprint_of<Element>, intent_for<Element>));
     if (!trace::is_tracing()) return val_at<Element>(host_element<Element>(at));
@@ -147,7 +166,10 @@ class elements {
 
   template <class Element>
   Element* host_data(source_position where) const {
-    refuse_in_kernel("data()", where);
+    if (trace::is_tracing())
+      trace::refuse(where,
+                    "data() gives a pointer to host memory, and this is inside a kernel. Take the address of the first "
+                    "element instead, as in &a[amp::index<1>()].");
     if constexpr (N > 1) window_.require_contiguous("data()");
     return host_element<Element>({});
   }
@@ -158,6 +180,15 @@ class elements {
       return plain_element<Element>({i});
     } else {
       return array_view<Element, N - 1>(window_.projection(i.plain), place_);
+    }
+  }
+
+  template <class Element, class... Rest>
+  auto& after_plain(const plain_subscript& i, Rest&... owned) const {
+    if constexpr ((any_val<Rest> || ...)) {
+      return element<Element>({i, detail::later_subscript(owned, i.where)...});
+    } else {
+      return plain_element<Element>({i, detail::later_subscript(owned, i.where)...});
     }
   }
 

@@ -1,4 +1,4 @@
-// The kinds of host data that a view can be made over, and the window onto each.
+// The kinds of data that a view can be made over, and the window onto each.
 #pragma once
 
 #include <concepts>
@@ -29,6 +29,14 @@ concept sized_host_data = requires(Source& source) {
 template <class Source, class T>
 concept host_data = sized_host_data<Source, T> || points_to<std::decay_t<Source>, T>;
 
+// A `val<T*>`, or a private or tile array. A temporary array does not convert.
+template <class Source, class T>
+concept kernel_data = std::is_class_v<std::remove_cvref_t<Source>> &&
+    (any_val<Source> || decaying<Source>)&&std::convertible_to<Source, val<T*>>;
+
+template <class Source, class T>
+concept view_data = host_data<Source, T> || kernel_data<Source, T>;
+
 // `std::mdspan`, known by its members so that C++20 programs can bring the reference implementation.
 template <class Source, class T, int N>
 concept strided_host_data = requires(const Source& source) {
@@ -47,15 +55,32 @@ std::shared_ptr<runtime::source> borrow(T* first, std::size_t bytes) {
   return runtime::borrow(first, bytes, alignof(T));
 }
 
+template <class T, int N>
+window<N> window_at(const extent<N>& shape, const val<T*>& first, std::size_t bytes) {
+  if (!trace::is_tracing() && !host::is_running())
+    return window<N>::dense(borrow<T>(first.value(), bytes), sizeof(T), shape);
+  window<N> made = window<N>::dense(kernel_source::get(), sizeof(T), shape);
+  if (trace::is_tracing()) {
+    made.base.emplace(first);
+  } else {
+    made.first = static_cast<std::byte*>(const_cast<void*>(read_pointer(first).plain));
+  }
+  return made;
+}
+
 template <class T, int N, class Source>
 window<N> window_over(const extent<N>& shape, Source& source) {
   const std::size_t bytes = dense_bytes(components(shape), sizeof(T));
-  if constexpr (sized_host_data<Source&, T>) {
+  if constexpr (sized_host_data<Source&, T> || decaying<Source>) {
     if (static_cast<std::size_t>(std::size(source)) < shape.size()) {
       reject("a container of " + std::to_string(std::size(source)) + " elements is too small for the extent " +
              describe(components(shape)) + '.');
     }
+  }
+  if constexpr (sized_host_data<Source&, T>) {
     return window<N>::dense(borrow<T>(std::data(source), bytes), sizeof(T), shape);
+  } else if constexpr (kernel_data<Source&, T>) {
+    return window_at<T>(shape, source, bytes);
   } else {
     return window<N>::dense(borrow<T>(source, bytes), sizeof(T), shape);
   }

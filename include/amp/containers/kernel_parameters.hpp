@@ -34,7 +34,9 @@ constexpr std::size_t count_scalars() {
   } else if constexpr (std::is_array_v<T>) {
     return std::extent_v<T> * count_scalars<std::remove_extent_t<T>>();
   } else {
-    return []<class... Members>(type_list<Members...>) { return (count_scalars<Members>() + ...); }(member_types<T>{});
+    return []<class... Members>(type_list<Members...>) {
+      return (count_scalars<Members>() + ... + std::size_t{0});
+    }(member_types<T>{});
   }
 }
 

@@ -47,6 +47,11 @@ class kernel_view : public array_view<T, N> {
     return this->template element<T>({i, j, k});
   }
 
+  template <integer_subscript... Rest>
+  requires(N > 3 && sizeof...(Rest) == N - 1) auto& operator()(any_subscript i, Rest... rest) const {
+    return this->template element<T>({i, detail::later_subscript(rest, i.where)...});
+  }
+
   auto section(const index<N>& origin, const amp::extent<N>& shape) const {
     return for_kernel(view::section(origin, shape));
   }
@@ -61,7 +66,7 @@ class kernel_view : public array_view<T, N> {
     return for_kernel(view::view_as(shape));
   }
 
-  template <element_type Other>
+  template <storable Other>
   auto reinterpret_as() const {
     return for_kernel(view::template reinterpret_as<Other>());
   }

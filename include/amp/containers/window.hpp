@@ -11,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "amp/containers/kernel_memory.hpp"
 #include "amp/containers/shape.hpp"
 #include "amp/containers/shift.hpp"
 #include "amp/extent.hpp"
@@ -30,6 +31,7 @@ struct window {
   extent<N> shape;
   std::array<std::int64_t, rank> strides{};  // In elements. The last is 1.
   std::optional<shift> moved{};              // Only ever inside a kernel.
+  std::optional<view_base> base{};           // Likewise. `offset()` then counts from this pointer.
 
   static window dense(std::shared_ptr<runtime::source> source, std::size_t element_bytes, const extent<N>& shape) {
     std::byte* const first = source->host;
@@ -57,11 +59,12 @@ struct window {
   }
 
   [[nodiscard]] runtime::region region() const {
+    if (source == kernel_source::get()) reject("a view that a kernel makes from a pointer can only be subscripted.");
     return region_of(offset(), components(shape), strides, element_bytes);
   }
 
   void require_contiguous(const char* what) const {
-    if (!region().axes.empty()) {
+    if (!region_of(0, components(shape), strides, element_bytes).axes.empty()) {
       reject(std::string(what) +
              " needs contiguous elements, and this section has gaps between its rows. Copy it to "
              "an array first.");
@@ -100,7 +103,7 @@ struct window {
 
   [[nodiscard]] void* traced_element(const subscripts& at, trace::footprint element, bool writable) const {
     trace::view_layout layout = launch::layout_in_home({source.get(), element, this->layout(writable)});
-    if (!moved) return trace::view_element(layout, at, element);
+    if (!moved) return base ? base->element(layout, at, element) : trace::view_element(layout, at, element);
     std::array<int, rank + 1> all_extents{moved->limit};
     std::array<std::int64_t, rank + 1> all_strides{moved->stride};
     std::array<trace::subscript, rank + 1> all_subscripts{val_subscript(moved->steps, at[0].where)};
@@ -109,7 +112,7 @@ struct window {
     std::copy_n(at.data(), rank, &all_subscripts[1]);
     layout.extents = all_extents;
     layout.strides = all_strides;
-    return trace::view_element(layout, all_subscripts, element);
+    return base ? base->element(layout, all_subscripts, element) : trace::view_element(layout, all_subscripts, element);
   }
 
   // Narrowing. An origin is an `extent` when it is plain, and an `index` when the device may be what knows it.
@@ -137,10 +140,9 @@ struct window {
 
   [[nodiscard]] window section_from(const index<N>& origin) const {
     const extent<N> known(generated{}, [&](int d) {
-      if (is_device_data(origin[d])) {
-        reject("a section's extent must be a host value, and from this origin it is not. Give the extent as well.");
-      }
-      return peek(origin[d]);
+      return known_on_host(
+          origin[d],
+          "a section's extent must be a host value, and from this origin it is not. Give the extent as well.");
     });
     return section(known, extent<N>(generated{}, [&](int d) { return shape[d] - std::max(known[d], 0); }));
   }
@@ -175,6 +177,7 @@ struct window {
     window<M> made = window<M>::dense(source, element_bytes, new_shape);
     made.first = first;
     if (moved) made.moved.emplace(*moved);
+    if (base) made.base.emplace(*base);
     return made;
   }
 
@@ -189,7 +192,7 @@ struct window {
       reject("reinterpret_as needs the first element at a multiple of " + std::to_string(element.alignment) +
              " bytes.");
     }
-    window<1> made{source, first, element.size, extent<1>(as_extent(bytes / element.size)), {1}};
+    window<1> made{source, first, element.size, extent<1>(as_extent(bytes / element.size)), {1}, {}, base};
     if (!moved) return made;
     const std::size_t pitch = static_cast<std::size_t>(moved->stride) * element_bytes;
     if (pitch % element.size != 0) {
@@ -212,7 +215,8 @@ struct window {
   }
 
   [[nodiscard]] auto first_row() const {
-    window<N - 1> row{source, first, element_bytes, {generated{}, [&](int d) { return shape[d + 1]; }}, {}, moved};
+    window<N - 1> row{source, first, element_bytes, {generated{}, [&](int d) { return shape[d + 1]; }},
+                      {},     moved, base};
     std::copy_n(&strides[1], rank - 1, row.strides.data());
     return row;
   }

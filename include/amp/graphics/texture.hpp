@@ -25,7 +25,7 @@ template <class T, std::integral Bits, class... Rest>
 inline constexpr bool texels_and_place<T, Bits, Rest...> = texture_placement<Rest...>;
 template <class T, std::integral Bits, std::integral Levels, class... Rest>
 inline constexpr bool texels_and_place<T, Bits, Levels, Rest...> = texture_placement<Rest...>;
-template <class T, std::input_iterator Iterator, class... Rest>
+template <class T, any_iterator Iterator, class... Rest>
 inline constexpr bool texels_and_place<T, Iterator, Iterator, Rest...> =
     texels_and_place<T>&& texture_placement<Rest...>;
 template <class T, class Source, std::integral Bytes, std::integral Bits, class... Rest>
@@ -69,7 +69,7 @@ class texture : public detail::readable_texture<T, N> {
       : texture(detail::array_place(place...), shape, static_cast<std::int64_t>(bits),
                 static_cast<std::int64_t>(levels)) {}
 
-  template <std::input_iterator Iterator, class... Place>
+  template <detail::any_iterator Iterator, class... Place>
   requires detail::texture_placement<Place...> && detail::has_default_bits<T> texture(const amp::extent<N>& shape,
                                                                                       Iterator first, Iterator last,
                                                                                       const Place&... place)

@@ -143,7 +143,7 @@ copy_plan plan_range_out(const texels<T, N>& from, Iterator out) {
 // clang-format off
 // A form that begins `(first, last, destination)` spells the destination out, to be more specialised than `std::copy`.
 #define AMP_DETAIL_RANGE_COPY(Result, name, finish, Destination)                                                       \
-  template <std::input_iterator Iterator, detail::texel_type T, int N> requires(!std::is_const_v<T>)                   \
+  template <detail::any_iterator Iterator, detail::texel_type T, int N> requires(!std::is_const_v<T>)                  \
   Result name(Iterator first, Iterator last, Destination<T, N>& to) {                                                  \
     return detail::plan_range_in(first, last, detail::texels_of(to)).finish();                                         \
   }
@@ -178,14 +178,14 @@ copy_plan plan_range_out(const texels<T, N>& from, Iterator out) {
   AMP_DETAIL_RANGE_COPY(Result, name, finish, graphics::texture)                                                       \
   AMP_DETAIL_RANGE_COPY(Result, name, finish, const graphics::texture_view)                                            \
   AMP_DETAIL_RANGE_COPY(Result, name, finish, const graphics::writeonly_texture_view)                                  \
-  template <std::input_iterator Iterator, detail::texel_target To>                                                     \
+  template <detail::any_iterator Iterator, detail::texel_target To>                                                    \
   Result name(Iterator first, Iterator last, To&& to, const detail::point_in<To>& origin,                              \
               const detail::shape_in<To>& shape) {                                                                     \
     return detail::plan_range_in(first, last, detail::texels_of(to, origin, shape)).finish();                          \
   }                                                                                                                    \
-  template <detail::texel_source From, std::input_or_output_iterator Iterator>                                         \
+  template <detail::texel_source From, detail::any_iterator Iterator>                                                  \
   Result name(const From& from, Iterator out) { return detail::plan_range_out(detail::texels_of(from), out).finish(); }\
-  template <detail::texel_source From, std::input_or_output_iterator Iterator>                                         \
+  template <detail::texel_source From, detail::any_iterator Iterator>                                                  \
   Result name(const From& from, const detail::point_in<From>& origin, const detail::shape_in<From>& shape,             \
               Iterator out) {                                                                                          \
     return detail::plan_range_out(detail::texels_of(from, origin, shape), out).finish();                               \

@@ -1,11 +1,10 @@
 // `direct3d`: C++ AMP's functions from the HLSL shading language, for plain values and vals alike.
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <numbers>
 #include <type_traits>
 
+#include "amp/lang/math/bits.hpp"
 #include "amp/lang/math/math_exact.hpp"
 
 namespace amp {
@@ -13,12 +12,6 @@ namespace detail {
 
 template <class X>
 concept word_or_val = whole_number_or_val<X> && sizeof(X) <= 4;
-
-template <class X>
-result_for<int, X> leading_zeros(X word) {
-  const auto count = [](std::uint32_t plain) { return std::countl_zero(plain); };
-  return result_for<int, X>(detail::evaluate_math<std::uint32_t>(ir::operation::leading_zeros, 0, count, word));
-}
 
 }  // namespace detail
 
@@ -29,8 +22,7 @@ using amp::abs, amp::clamp;
 /// How many bits are set.
 template <detail::word_or_val X>
 detail::result_for<unsigned, X> countbits(X x) {
-  const auto count = [](unsigned plain) { return std::popcount(plain); };
-  return detail::evaluate_math<unsigned>(detail::ir::operation::count_ones, 0, count, x);
+  return static_cast<detail::result_for<unsigned, X>>(amp::popcount(detail::operand_as<unsigned, X>(x)));
 }
 
 /// The position of the highest set bit, or of the highest clear bit if x is negative. -1 if there is none.
@@ -38,9 +30,9 @@ template <detail::word_or_val X>
 detail::result_for<int, X> firstbithigh(X x) {
   const auto word = detail::operand_as<detail::promoted<detail::plain_type<X>>, X>(x);
   if constexpr (std::is_signed_v<detail::plain_type<decltype(word)>>) {
-    return 31 - detail::leading_zeros(word ^ word >> 31);
+    return 31 - amp::countl_zero(word ^ word >> 31);
   } else {
-    return 31 - detail::leading_zeros(word);
+    return 31 - amp::countl_zero(word);
   }
 }
 
@@ -48,7 +40,7 @@ detail::result_for<int, X> firstbithigh(X x) {
 template <detail::word_or_val X>
 detail::result_for<int, X> firstbitlow(X x) {
   const auto word = detail::operand_as<unsigned, X>(x);
-  return 31 - detail::leading_zeros(word & (0U - word));
+  return 31 - amp::countl_zero(word & (0U - word));
 }
 
 /// The 32 bits in the opposite order.
@@ -78,46 +70,46 @@ AMP_DETAIL_TYPED_EXTREME(umax, max, unsigned)
 #undef AMP_DETAIL_TYPED_EXTREME
 
 /// `x * y + z`.
-template <detail::number_or_val X, detail::number_or_val Y, detail::number_or_val Z>
-auto mad(X x, Y y, Z z) {
+template <detail::number_or_val X, detail::number_or_val Y, detail::number_or_val Z, detail::nothing... None>
+auto mad(X x, Y y, Z z, None... /*none*/) {
   return x * y + z;
 }
 
 /// -1, 0 or 1.
-template <detail::number_or_val X>
-detail::result_for<int, X> sign(X x) {
+template <detail::number_or_val X, detail::nothing... None>
+detail::result_for<int, X> sign(X x, None... /*none*/) {
   return (x > 0) - (x < 0);
 }
 
 /// An angle in degrees, in radians.
-template <detail::number_or_val X>
-auto radians(X degrees) {
+template <detail::number_or_val X, detail::nothing... None>
+auto radians(X degrees, None... /*none*/) {
   using T = detail::fast_real<X>;
   return detail::operand_as<T, X>(degrees) * static_cast<T>(std::numbers::pi / 180);
 }
 
 /// `1 / x`, in floating point.
-template <detail::number_or_val X>
-auto rcp(X x) {
+template <detail::number_or_val X, detail::nothing... None>
+auto rcp(X x, None... /*none*/) {
   return 1 / detail::operand_as<detail::fast_real<X>, X>(x);
 }
 
 /// x clamped to [0, 1]. A NaN gives 0.
-template <detail::number_or_val X>
-auto saturate(X x) {
+template <detail::number_or_val X, detail::nothing... None>
+auto saturate(X x, None... /*none*/) {
   return amp::min(amp::max(0, detail::operand_as<detail::fast_real<X>, X>(x)), 1);
 }
 
 /// 0 below `edge`, and 1 from there on.
-template <detail::number_or_val Edge, detail::number_or_val X>
-auto step(Edge edge, X x) {
+template <detail::number_or_val Edge, detail::number_or_val X, detail::nothing... None>
+auto step(Edge edge, X x, None... /*none*/) {
   using T = detail::fast_real<Edge, X>;
   return amp::select(x >= edge, T{1}, T{0});
 }
 
 /// 0 below `low`, 1 above `high`, and a cubic between that is flat at both ends.
-template <detail::number_or_val Low, detail::number_or_val High, detail::number_or_val X>
-auto smoothstep(Low low, High high, X x) {
+template <detail::number_or_val Low, detail::number_or_val High, detail::number_or_val X, detail::nothing... None>
+auto smoothstep(Low low, High high, X x, None... /*none*/) {
   using T = detail::fast_real<Low, High, X>;
   const auto start = detail::operand_as<T, Low>(low);
   const auto t =

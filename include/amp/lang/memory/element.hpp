@@ -48,6 +48,19 @@ struct any_subscript : trace::subscript {
   }
 };
 
+template <class X>
+concept integer_subscript = whole_number<plain_type<X>>;
+
+// One of a pack of subscripts, which cannot learn their line for themselves. Uses up the caller's by-value parameter.
+template <integer_subscript X>
+trace::subscript later_subscript(X& owned, source_position where) {
+  if constexpr (any_val<X>) {
+    return detail::take_subscript(owned, where);
+  } else {
+    return plain_subscript(owned, where);
+  }
+}
+
 // val<T>, or const val<T> for const T.
 template <class T>
 using element_val = std::conditional_t<std::is_const_v<T>, const val<std::remove_const_t<T>>, val<T>>;

@@ -17,6 +17,10 @@ namespace detail {
 template <class U, class T>
 concept at_most_as_const_as = std::same_as<U, T> || std::same_as<const U, T>;
 
+// A U* can be cast to a T*, which is not the same type and keeps any const.
+template <class U, class T>
+concept casts_to = !at_most_as_const_as<U, T> && (std::is_const_v<T> || !std::is_const_v<U>);
+
 template <class T, std::size_t N>
 std::type_identity<T> first_of(val<T[N]>&);
 template <class T, std::size_t N>
@@ -56,6 +60,36 @@ loose_pointer take_pointer(val<T*>& owned, source_position where = {}) {
   const loose_pointer taken = detail::read_pointer(owned, where);
   if (trace::is_tracing()) trace::drop(std::addressof(owned));
   return taken;
+}
+
+// Whether each scalar of a To that is laid over a From covers exactly one scalar of it. An array does not, since it
+// needs a memory to subscript.
+template <class To, class From>
+constexpr bool overlays_scalars() {
+  using to = scalars_in<std::remove_const_t<To>>;
+  using from = scalars_in<std::remove_const_t<From>>;
+  if constexpr (to::has_array || std::is_void_v<typename to::type> || std::is_void_v<typename from::type>) {
+    return false;
+  } else {
+    const bool is_dense = to::bytes == sizeof(To) && from::bytes == sizeof(From);
+    return is_dense && sizeof(typename to::type) == sizeof(typename from::type) && sizeof(To) <= sizeof(From);
+  }
+}
+
+// Uses up the caller's own by-value parameter.
+template <class To, class From>
+loose_pointer cast_pointer(val<From*>& owned, source_position where) {
+  static_assert(alignof(To) <= alignof(From),
+                "A pointer cannot be cast to a more strictly aligned type. Take it from a view that has that type, "
+                "which reinterpret_as gives.");
+  loose_pointer cast = detail::take_pointer(owned, where);
+  if (!trace::is_tracing()) return cast;
+  if (trace::is_pointer_to_local(cast.recorded) && !overlays_scalars<To, From>())
+    refuse(where,
+           "a pointer to a local val is cast to a type that does not match it scalar for scalar. Use amp::bit_cast and "
+           "shifts, or keep the data in a private array.");
+  cast.recorded = trace::rescale(cast.recorded, alignof(From) / alignof(To));
+  return cast;
 }
 
 template <class T>
@@ -129,6 +163,12 @@ class val<T*> {
 
   template <detail::at_most_as_const_as<T> U>
   requires(!std::same_as<U, T>) val(val<U*> other) : val(detail::take_pointer(other)) {}
+
+  /// The same address as a pointer to another type, as by `reinterpret_cast`.
+  template <class U>
+  requires detail::casts_to<U, T>
+  explicit val(val<U*> other, detail::source_position where = detail::source_position::here())
+      : val(detail::cast_pointer<T>(other, where)) {}
 
   /// To the first element of a private or tile array.
   template <detail::decaying Array>

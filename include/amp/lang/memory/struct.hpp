@@ -1,4 +1,4 @@
-// `AMP_STRUCT`, which lets a `val`, an array or a view hold a user's struct.
+// `val<S>` for a struct that is registered (registration.hpp): each of its members is a `val`.
 #pragma once
 
 #include <array>
@@ -62,12 +62,26 @@ void drop(val<T>& owned) {
 template <class... Members>
 auto indices_of(type_list<Members...> /*list*/) -> std::index_sequence_for<Members...>;
 
+// A struct that the library registers by hand has no `same_layout`.
+template <class T>
+constexpr bool check_layout() {
+  static_assert(sizeof(val_members<T>) > 0);  // Its own checks come first.
+  if constexpr (requires { &structure<T>::template same_layout<T, val_members<T>>; }) {
+    static_assert(
+        structure<T>::template same_layout<T, val_members<T>>(),
+        "AMP_STRUCT must list the members in the order of their declaration, and the struct cannot be packed.");
+  }
+  return true;
+}
+
 // The constructors of a val whose members are vals.
 template <class T, class Members = member_types<T>, class Indices = decltype(detail::indices_of(Members{}))>
 class struct_val;
 
 template <class T, class... Members, std::size_t... Index>
 class struct_val<T, type_list<Members...>, std::index_sequence<Index...>> : public val_methods<T> {
+  static_assert(check_layout<T>());
+
  public:
   struct_val() = default;
 
@@ -93,6 +107,21 @@ class struct_val<T, type_list<Members...>, std::index_sequence<Index...>> : publ
       : val_methods<T>{{{}, val<Members>(*static_cast<const Members*>(plain[Index]))...}} {}
 };
 
+// An empty struct's one byte is a val too, since the tracer knows a struct by the val at its start.
+template <class T>
+class struct_val<T, type_list<>, std::index_sequence<>> : public val_methods<T> {
+ public:
+  struct_val() = default;
+
+  template <std::same_as<T> Plain>
+  struct_val(const Plain& /*plain*/) {}
+
+  explicit struct_val(unrecorded tag) : filler_(tag) {}
+
+ private:
+  val<unsigned char> filler_;
+};
+
 // `if (condition) target = source;`, with no branch except for a pointer.
 template <class T>
 void assign_if(const val<bool>& condition, val<T>& target, const val<T>& source) {
@@ -105,31 +134,6 @@ void assign_if(const val<bool>& condition, val<T>& target, const val<T>& source)
   } else if (condition) {
     target = source;
   }
-}
-
-template <class... Members>
-constexpr bool can_be_vals(type_list<Members...> /*list*/) {
-  return (((element_type<Members> || structured<Members> ||
-            (std::is_pointer_v<Members> && element_type<std::remove_pointer_t<Members>>)) &&
-           !std::is_const_v<Members>)&&...);
-}
-
-template <class T>
-constexpr bool check_members() {
-  static_assert(std::is_trivially_copyable_v<T> && std::is_standard_layout_v<T>,
-                "AMP_STRUCT needs a trivially copyable struct of standard layout: no virtual functions, copy "
-                "constructor or destructor of its own, and all data in one class.");
-  static_assert(can_be_vals(member_types<T>{}),
-                "A member of this struct cannot be a val. Register a nested struct first; use C arrays, and leave out "
-                "const.");
-  static_assert(
-      !requires(T plain) { plain.val = plain.val; }, "A member of a registered struct cannot be called val.");
-  return true;
-}
-
-// The alignment that puts a member at `offset`, where the user asked for more than its type needs.
-constexpr std::size_t alignment_at(std::size_t offset, std::size_t of_struct) {
-  return std::size_t{1} << std::countr_zero(offset | of_struct);
 }
 
 }  // namespace detail
@@ -165,58 +169,3 @@ auto operator<<(std::basic_ostream<Char, Traits>& out, const val<T>& printed)
 }
 
 }  // namespace amp
-
-// clang-format off
-// `action(argument)` for each of up to 64 arguments.
-#define AMP_DETAIL_FOR_EACH(action, ...) AMP_DETAIL_RESCAN_64(AMP_DETAIL_EACH(action, __VA_ARGS__, ))
-#define AMP_DETAIL_EACH(action, first, ...)                                                                            \
-  action(first) __VA_OPT__(AMP_DETAIL_EACH_LATER AMP_DETAIL_CALL(action, __VA_ARGS__))
-#define AMP_DETAIL_EACH_LATER() AMP_DETAIL_EACH
-#define AMP_DETAIL_CALL ()
-#define AMP_DETAIL_RESCAN_64(...)                                                                                      \
-  AMP_DETAIL_RESCAN_16(AMP_DETAIL_RESCAN_16(AMP_DETAIL_RESCAN_16(AMP_DETAIL_RESCAN_16(__VA_ARGS__))))
-#define AMP_DETAIL_RESCAN_16(...)                                                                                      \
-  AMP_DETAIL_RESCAN_4(AMP_DETAIL_RESCAN_4(AMP_DETAIL_RESCAN_4(AMP_DETAIL_RESCAN_4(__VA_ARGS__))))
-#define AMP_DETAIL_RESCAN_4(...)                                                                                       \
-  AMP_DETAIL_RESCAN(AMP_DETAIL_RESCAN(AMP_DETAIL_RESCAN(AMP_DETAIL_RESCAN(__VA_ARGS__))))
-#define AMP_DETAIL_RESCAN(...) __VA_ARGS__
-
-#define AMP_DETAIL_WITHOUT_FIRST(first, ...) __VA_ARGS__
-#define AMP_DETAIL_DROP_FIRST(...) AMP_DETAIL_WITHOUT_FIRST(__VA_ARGS__)
-#define AMP_DETAIL_AND_MEMBER(name) , amp_object.name
-#define AMP_DETAIL_SAME_OFFSET(name) && offsetof(AmpPlain, name) == offsetof(AmpVals, name)
-#define AMP_DETAIL_VAL_MEMBER(name)                                                                                    \
-  alignas(decltype(AmpPlain::name)) alignas(::amp::detail::alignment_at(offsetof(AmpPlain, name), alignof(AmpPlain)))  \
-  ::amp::val<decltype(AmpPlain::name)> name;
-
-/// Registers a struct, at global scope: `AMP_STRUCT(particle, position, mass)`. List all its members, in order.
-// Inside namespace amp the user's type could be hidden, so there it is only ever a template argument.
-#define AMP_STRUCT(type, ...)                                                                                          \
-  template <>                                                                                                          \
-  struct amp::detail::structure<type> {                                                                                \
-    template <class AmpObject, class AmpVisit>                                                                         \
-    static auto members(AmpObject& amp_object, AmpVisit amp_visit) {                                                   \
-      return amp_visit(AMP_DETAIL_DROP_FIRST(AMP_DETAIL_FOR_EACH(AMP_DETAIL_AND_MEMBER, __VA_ARGS__)));                \
-    }                                                                                                                  \
-    template <class AmpPlain, class AmpVals>                                                                           \
-    static constexpr auto same_layout(const AmpPlain* amp_plain = nullptr) {                                           \
-      if (amp_plain != nullptr) {                                                                                      \
-        [[maybe_unused]] const auto& [__VA_ARGS__] = *amp_plain; /* AMP_STRUCT must list every member. */              \
-      }                                                                                                                \
-      return sizeof(AmpPlain) == sizeof(AmpVals) AMP_DETAIL_FOR_EACH(AMP_DETAIL_SAME_OFFSET, __VA_ARGS__);             \
-    }                                                                                                                  \
-  };                                                                                                                   \
-  static_assert(::amp::detail::check_members<type>());                                                                 \
-  template <class AmpPlain>                                                                                            \
-  struct amp::val_members<type, AmpPlain> : ::amp::detail::struct_base<AmpPlain> {                                     \
-    AMP_DETAIL_FOR_EACH(AMP_DETAIL_VAL_MEMBER, __VA_ARGS__)                                                            \
-  };                                                                                                                   \
-  static_assert(::amp::detail::structure<type>::same_layout<type, ::amp::val_members<type>>(),                         \
-                "AMP_STRUCT must list the members in the order of their declaration, and the struct cannot be packed.");
-// clang-format on
-
-// MSVC's traditional preprocessor lacks __VA_OPT__, and would report the macro above in pages of errors.
-#if defined(_MSVC_TRADITIONAL) && _MSVC_TRADITIONAL
-#undef AMP_STRUCT
-#define AMP_STRUCT(...) static_assert(false, "With MSVC, AMP_STRUCT needs the option /Zc:preprocessor.");
-#endif

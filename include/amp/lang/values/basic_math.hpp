@@ -36,8 +36,8 @@ constexpr result_for<common<A, B>, A, B> extreme(A& a, B& b);
 }  // namespace detail
 
 /// `condition ? if_true : if_false` with both sides evaluated, and promoted as C++ does.
-template <detail::number_or_val Condition, class A, class B>
-constexpr auto select(Condition condition, A if_true, B if_false)
+template <detail::number_or_val Condition, class A, class B, detail::nothing... None>
+constexpr auto select(Condition condition, A if_true, B if_false, None... /*none*/)
     -> detail::result_for<detail::common<A, B>, Condition, A, B> {
   using T = detail::common<A, B>;
   if constexpr (detail::any_val<Condition> || detail::any_val<A> || detail::any_val<B>) {
@@ -67,27 +67,27 @@ constexpr auto detail::extreme(A& a, B& b) -> result_for<common<A, B>, A, B> {
 }
 
 /// `b < a ? b : a`, as std::min.
-template <detail::number_or_val A, detail::number_or_val B>
-constexpr auto min(A a, B b) {
+template <detail::number_or_val A, detail::number_or_val B, detail::nothing... None>
+constexpr auto min(A a, B b, None... /*none*/) {
   return detail::extreme<detail::ir::operation::minimum>(a, b);
 }
 
 /// `a < b ? b : a`, as std::max.
-template <detail::number_or_val A, detail::number_or_val B>
-constexpr auto max(A a, B b) {
+template <detail::number_or_val A, detail::number_or_val B, detail::nothing... None>
+constexpr auto max(A a, B b, None... /*none*/) {
   return detail::extreme<detail::ir::operation::maximum>(a, b);
 }
 
 /// `min(max(x, low), high)`. A NaN in x stays.
-template <detail::number_or_val X, detail::number_or_val Low, detail::number_or_val High>
-constexpr auto clamp(X x, Low low, High high) {
+template <detail::number_or_val X, detail::number_or_val Low, detail::number_or_val High, detail::nothing... None>
+constexpr auto clamp(X x, Low low, High high, None... /*none*/) {
   auto raised = detail::extreme<detail::ir::operation::maximum>(x, low);
   return detail::extreme<detail::ir::operation::minimum>(raised, high);
 }
 
 /// The magnitude, in the promoted type of x: signed if that is.
-template <detail::number_or_val X>
-auto abs(X x) -> detail::result_for<detail::promoted<detail::plain_type<X>>, X> {
+template <detail::number_or_val X, detail::nothing... None>
+auto abs(X x, None... /*none*/) -> detail::result_for<detail::promoted<detail::plain_type<X>>, X> {
   using T = detail::promoted<detail::plain_type<X>>;
   if constexpr (!detail::any_val<X> && std::is_unsigned_v<T>) {
     return x;

@@ -73,6 +73,14 @@ concept any_val = !scalar_type<X> && requires {
 template <class X>
 concept number_or_val = number<plain_type<X>>;
 
+template <class Like, class T>
+using const_like = std::conditional_t<std::is_const_v<Like>, const T, T>;
+
+// Nothing is this, so a pack of it is empty. A function template that ends with such a pack is less specialised than a
+// program's own template of the same name, which therefore wins where argument-dependent lookup finds both.
+template <class T>
+concept nothing = false;
+
 // The result of a function that gives a plain T for plain operands, and otherwise a val<T>.
 template <class T, class... Operands>
 using result_for = std::conditional_t<(any_val<Operands> || ...), val<T>, T>;

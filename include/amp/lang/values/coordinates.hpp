@@ -24,10 +24,10 @@ struct generated {};
 constexpr std::int64_t widened(int component) { return component; }
 inline const val<int>& widened(const val<int>& component) { return component; }
 
-// One to three plain components, of which some may not fit an int.
+// Plain components that the constructors for one to three `int`s do not take: more of them, or some that may not fit.
 template <class Component, int N, class... Sizes>
-concept checked_components = std::same_as<Component, int> && sizeof...(Sizes) == N&& N <= 3 &&
-                             (passes_as_int<Sizes> && ...) && (may_exceed_int<Sizes> || ...);
+concept checked_components = std::same_as<Component, int> &&(sizeof...(Sizes) == N) && (passes_as_int<Sizes> && ...) &&
+                             ((N > 3) || (may_exceed_int<Sizes> || ...));
 
 // N components of type Component, `int` or `val<int>`, on which Derived works component by component.
 template <class Derived, class Component, int N>
@@ -52,6 +52,10 @@ class coordinates {
   requires checked_components<Component, N, Sizes...>
   constexpr explicit(N == 1) coordinates(Sizes... sizes) : components_{detail::as_extent(sizes)...} {}
 
+  template <std::convertible_to<Component>... Parts>
+  requires(any_val<Component>&& N > 3 && sizeof...(Parts) == N) coordinates(const Parts&... parts)
+      : components_{parts...} {}
+
   /// From an array of N components.
   template <std::convertible_to<Component> Source>
   constexpr explicit coordinates(const Source* components)
@@ -62,6 +66,20 @@ class coordinates {
 
   constexpr Component& operator[](int dimension) { return note_read(), components_[dimension]; }
   constexpr const Component& operator[](int dimension) const { return note_read(), components_[dimension]; }
+
+  /// For structured bindings: `auto [y, x] = idx`.
+  template <std::size_t Dimension>
+  [[nodiscard]] constexpr Component& get() & {
+    return (*this)[int{Dimension}];
+  }
+  template <std::size_t Dimension>
+  [[nodiscard]] constexpr const Component& get() const& {
+    return (*this)[int{Dimension}];
+  }
+  template <std::size_t Dimension>
+  [[nodiscard]] constexpr Component&& get() && {
+    return std::move((*this)[int{Dimension}]);
+  }
 
   // For the library's own reads, where the tracer is told of the numbers anyway.
   friend constexpr const Component* unnoted_components(const coordinates& of) { return of.components_; }

@@ -50,20 +50,31 @@ struct scalars_in {
   static constexpr bool only = scalar_type<T>;     // There is nothing else, such as a pointer.
   static constexpr std::size_t bytes = sizeof(T);  // Not counting padding.
   using type = T;                                  // Void if they differ.
+  static constexpr bool has_array = false;
 };
 
 template <class T, std::size_t N>
 struct scalars_in<T[N]> : scalars_in<T> {
   static constexpr std::size_t bytes = N * scalars_in<T>::bytes;
+  static constexpr bool has_array = true;
 };
 
 template <class First, class... Rest>
 struct scalars_in<type_list<First, Rest...>> {
   static constexpr bool only = (scalars_in<First>::only && ... && scalars_in<Rest>::only);
   static constexpr std::size_t bytes = (scalars_in<First>::bytes + ... + scalars_in<Rest>::bytes);
+  static constexpr bool has_array = (scalars_in<First>::has_array || ... || scalars_in<Rest>::has_array);
   using type =
       std::conditional_t<(std::same_as<typename scalars_in<First>::type, typename scalars_in<Rest>::type> && ...),
                          typename scalars_in<First>::type, void>;
+};
+
+template <>
+struct scalars_in<type_list<>> {
+  static constexpr bool only = true;
+  static constexpr std::size_t bytes = 0;
+  static constexpr bool has_array = false;
+  using type = void;
 };
 
 template <structured T>
@@ -99,8 +110,8 @@ void copy_scalars(const T& source, unsigned char* target) {
 
 }  // namespace detail
 
-/// A type that device memory can hold, const or not: a scalar, a short vector, a `std::complex`, or a registered struct
-/// or C array of such types.
+/// A type that device memory can hold, const or not: a scalar, a short vector, a `std::complex`, or a registered
+/// struct, C array or `std::array` of such types.
 template <class T>
 concept element_type = detail::scalars_in<std::remove_const_t<T>>::only;
 

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -58,6 +59,7 @@ void forget_array(const void* address) noexcept;
 // taken for a plain variable of the kernel.
 void discard(const void* spent, std::size_t bytes) noexcept;
 bool is_device_data(const void* address);
+std::optional<int> known_int(const void* address);  // If it was made from constants since the latest branch.
 
 // Control. `decide` gives the way that this run takes at a branch. A condition that is `expiring` (an rvalue) leaves
 // the list of live values at once, so that the two arms of a `?:` leave equal lists and can join.
@@ -92,9 +94,14 @@ temporary null_pointer();
 temporary address_of(const void* address, footprint object);
 temporary read_pointer(const void* source);
 temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element);
+temporary rescale(temporary pointer, std::size_t factor);  // For a type whose alignment is `factor` times smaller.
+bool is_pointer_to_local(temporary pointer);               // It leaves the pointer alive.
 temporary distance(temporary from, temporary to, footprint element);
 temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where);
 void* pointee(temporary pointer, footprint element, source_position where);
+// An element of a view whose `first_byte` counts from a pointer.
+void* pointed_element(temporary pointer, const view_layout& view, std::span<const subscript> subscripts,
+                      footprint element);
 temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands, source_position where);
 
 // Throws kernel_error, and fails the launch even if the kernel catches it. An unknown `where` means the latest known.

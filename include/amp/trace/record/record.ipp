@@ -2,6 +2,7 @@
 #pragma once
 
 #include "amp/support/fault.hpp"
+#include "amp/trace/record/known_values.hpp"
 #include "amp/trace/record/record.hpp"
 #include "amp/trace/record/recorder.hpp"
 
@@ -89,6 +90,15 @@ AMP_DETAIL_TRACER void discard(const void* spent, std::size_t bytes) noexcept {
 }
 
 AMP_DETAIL_TRACER bool is_device_data(const void* address) { return active_recorder()->is_device_data(address); }
+
+AMP_DETAIL_TRACER std::optional<int> known_int(const void* address) {
+  recorder& run = *active_recorder();
+  const slot found = run.find(address_number(address));
+  if (found == no_slot) return {};
+  const known_value known = known_values({run.events.items, run.events.size}, run.live.size)[found];
+  run.clear_litter();
+  return known;
+}
 
 AMP_DETAIL_TRACER bool decide(const void* condition, ir::scalar type, bool expiring) {
   constexpr std::size_t guides_bytes = 8192;

@@ -56,6 +56,19 @@ inline temporary layout(recorder& run, memory_id memory, std::size_t what, std::
   return run.push(type);
 }
 
+// The offset of an element of a view. `of_view(what, type)` records one of the numbers that `layout_number` gives.
+template <class OfView>
+temporary offset_in_view(recorder& run, bounds& check, std::span<const subscript> subscripts, footprint element,
+                         ir::scalar type, const OfView& of_view) {
+  for (std::size_t d = 0; run.checked && d < subscripts.size(); ++d) {
+    check.require(subscripts[d], of_view(first_extent + d, ir::scalar::int64), static_cast<std::uint16_t>(d));
+  }
+  temporary offset = of_view(first_offset, type);
+  for (std::size_t d = 0; d + 1 < subscripts.size(); ++d)
+    offset = step(run, offset, subscripts[d], of_view(first_stride + d, type));
+  return step(run, offset, subscripts.back(), steps_in(run, element, type));
+}
+
 AMP_DETAIL_TRACER void* view_element(const view_layout& view, std::span<const subscript> subscripts,
                                      footprint element) {
   recorder& run = *active_recorder();
@@ -65,13 +78,7 @@ AMP_DETAIL_TRACER void* view_element(const view_layout& view, std::span<const su
     return layout(run, memory, what, layout_number(view, element, what), as);
   };
   bounds check(run);
-  for (std::size_t d = 0; run.checked && d < subscripts.size(); ++d) {
-    check.require(subscripts[d], of_view(first_extent + d, ir::scalar::int64), static_cast<std::uint16_t>(d));
-  }
-  temporary offset = of_view(first_offset, type);
-  for (std::size_t d = 0; d + 1 < subscripts.size(); ++d)
-    offset = step(run, offset, subscripts[d], of_view(first_stride + d, type));
-  offset = step(run, offset, subscripts.back(), steps_in(run, element, type));
+  const temporary offset = offset_in_view(run, check, subscripts, element, type, of_view);
   void* const made = run.add_element(memory, check.applied_to(offset), element, subscripts.back().where);
   run.clear_litter();
   return made;
@@ -183,6 +190,16 @@ AMP_DETAIL_TRACER temporary advance(temporary pointer, const subscript& by, bool
   return moved;
 }
 
+AMP_DETAIL_TRACER temporary rescale(temporary pointer, std::size_t factor) {
+  recorder& run = *active_recorder();
+  const memory_id memory = run[pointer].points_into;
+  const temporary scaled = run.scale(pointer, static_cast<std::int64_t>(factor));
+  run[scaled].points_into = memory;
+  return scaled;
+}
+
+AMP_DETAIL_TRACER bool is_pointer_to_local(temporary pointer) { return points_to_local((*active_recorder())[pointer]); }
+
 AMP_DETAIL_TRACER temporary distance(temporary from, temporary to, footprint element) {
   recorder& run = *active_recorder();
   if (run[from].points_into != run[to].points_into) {
@@ -240,6 +257,28 @@ AMP_DETAIL_TRACER void* pointee(temporary pointer, footprint element, source_pos
   }
   const memory_id memory = target_of(run, pointer, element);
   return run.add_element(memory, checked_pointer(run, pointer, memory, element, where), element, where);
+}
+
+AMP_DETAIL_TRACER void* pointed_element(temporary pointer, const view_layout& view,
+                                        std::span<const subscript> subscripts, footprint element) {
+  recorder& run = *active_recorder();
+  const source_position where = subscripts.back().where;
+  if (points_to_local(run[pointer]))
+    run.fail(where, "this view is laid over a single val. Declare its data as an array, such as val<float[4]>.");
+  const memory_id memory = target_of(run, pointer, element);
+  const memory_id points_into = run[pointer].points_into;
+  const ir::scalar type = run[pointer].type;
+  const auto of_view = [&](std::size_t what, ir::scalar as) {
+    return run.constant(as, layout_number(view, element, what));
+  };
+  bounds check(run);
+  const temporary offset = offset_in_view(run, check, subscripts, element, type, of_view);
+  pointer = run.apply(ir::operation::add, type, {pointer, offset});
+  run[pointer].points_into = points_into;
+  pointer = checked_pointer(run, pointer, memory, element, where);
+  void* const made = run.add_element(memory, check.applied_to(pointer), element, where);
+  run.clear_litter();
+  return made;
 }
 
 AMP_DETAIL_TRACER temporary atomic(ir::operation op, temporary pointer, std::initializer_list<temporary> operands,

@@ -180,7 +180,7 @@ class recorder : public event_writer {
     const slot found = find_val(address_number(source));
     if (found == no_slot) return read_elsewhere(source, type);
     if (*static_cast<const unsigned char*>(source) != mark_for(address_number(source))) fail_unseen_write();
-    return copy(found);
+    return live.items[found].type == type ? copy(found) : same_bits_as(copy(found), type);
   }
 
   // Gives a value to a new val. Its first byte gets a mark, by which `read` notices a write that was not recorded.
@@ -191,10 +191,12 @@ class recorder : public event_writer {
   }
 
   void write(const void* target, temporary source, source_position where) {
+    const slot found = find_val(address_number(target));
+    if (found != no_slot) source = same_bits_as(source, live.items[found].type);
     const slot from = slot_of(source);
     const ir::scalar type = live.items[from].type;
     const memory_id points_into = live.items[from].points_into;
-    if (const slot found = find_val(address_number(target)); found != no_slot) {
+    if (found != no_slot) {
       live.items[found].type = type;
       live.items[found].points_into = points_into;
       event& assigned = record(event_kind::assign, type);
@@ -314,6 +316,14 @@ class recorder : public event_writer {
   // The byte that marks a live val at this address. It is never zero, all ones or `unset_byte`, and differs from that
   // of a neighbouring val, so a memset or memcpy over the val changes it.
   static unsigned char mark_for(std::uintptr_t at) { return static_cast<unsigned char>(0x20 + (at ^ at >> 7) % 0x80); }
+
+  // For a val that is read or written as another type, through a pointer that was cast. Types of two sizes are instead
+  // the narrow and wide offsets that one pointer can hold.
+  temporary same_bits_as(temporary source, ir::scalar type) {
+    const ir::scalar held = (*this)[source].type;
+    if (held == type || ir::size_of(held) != ir::size_of(type)) return source;
+    return apply(ir::size_of(type) == 1 ? ir::operation::convert : ir::operation::reinterpret, type, {source});
+  }
 
   slot find_val(std::uintptr_t at) { return elements.holds(at) ? no_slot : find_variable(at); }
 
