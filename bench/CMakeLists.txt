@@ -8,7 +8,7 @@ find_program(AMP_ISPC ispc)
 
 include_directories("${CMAKE_CURRENT_SOURCE_DIR}")
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp harness/*.cpp kernels/*.cpp measures/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp harness/*.cpp kernels/*.cpp measures/*.cpp vendors/*.cpp)
 add_executable(bench ${sources})
 target_link_libraries(bench PRIVATE ampcl::compiled benchmark::benchmark ${CMAKE_DL_LIBS})
 target_compile_definitions(bench PRIVATE BENCH_SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"

@@ -16,6 +16,7 @@
 #include "harness/meters.hpp"
 #include "harness/table.hpp"
 #include "measures/measures.hpp"
+#include "vendors/native.hpp"
 
 namespace bench {
 namespace {
@@ -185,6 +186,7 @@ void write_gpu_sources(const std::filesystem::path& folder) {
     }
   }
   mode = {};
+  write_vendor_sources(folder / "native");
 }
 
 }  // namespace

@@ -27,12 +27,14 @@ class Measure:
     instructions: int
     loop: int  # In its longest loop that holds no other. Zero if it has none.
     spills: bool
+    text: str
 
 
 def options_for(source: Path) -> list[str]:
     """Those that the library, or for the twins the benchmark, gives a driver."""
     exact = ["-cl-fp32-correctly-rounded-divide-sqrt"] if source.name.endswith(".strict.cl") else []
-    return ["-w", "-I", str(BASELINES), *exact]
+    later = ["-cl-std=CL2.0"] if source.name.startswith("standard") else []
+    return ["-w", "-I", str(BASELINES), *exact, *later]
 
 
 def run(*command: object, environment: dict[str, str] | None = None) -> str:
@@ -42,7 +44,7 @@ def run(*command: object, environment: dict[str, str] | None = None) -> str:
     return done.stdout + done.stderr
 
 
-def measure(lines: list[str], spills: bool) -> Measure:
+def measure(lines: list[str], spills: bool, text: str) -> Measure:
     """`lines` are labels, which end in a colon, and instructions. One that names an earlier label closes a loop."""
     labels: dict[str, int] = {}
     ends: dict[int, int] = {}  # By the start of a loop.
@@ -56,7 +58,7 @@ def measure(lines: list[str], spills: bool) -> Measure:
             if labels.get(word, count) < count - 1:
                 ends[labels[word]] = count
     innermost = [end - start for start, end in ends.items() if not any(start < other < end for other in ends)]
-    return Measure(count, max(innermost, default=0), spills)
+    return Measure(count, max(innermost, default=0), spills, text)
 
 
 def for_nvidia(tools: Path, source: Path, work: Path) -> dict[str, Measure]:
@@ -71,7 +73,7 @@ def for_nvidia(tools: Path, source: Path, work: Path) -> dict[str, Measure]:
     for section in run(tools / "cuda/bin/nvdisasm", "--print-code", binary).split("\n.text.")[1:]:
         name = section[: section.index(":")]
         lines = [label or text for label, text in re.findall(r"^(\.L\w+:)|^\s+/\*\w+\*/\s+(.*?) *;", section, re.MULTILINE)]
-        found[name] = measure([line for line in lines if line != "NOP"], spilled[name] != "0")
+        found[name] = measure([line for line in lines if line != "NOP"], spilled[name] != "0", section)
     return found
 
 
@@ -84,7 +86,7 @@ def for_amd(tools: Path, source: Path, work: Path) -> dict[str, Measure]:
     for name in re.findall(r"\.amdhsa_kernel (\w+)", text):
         code, facts = text.split(f"\n{name}:", 1)[1].split(".amdhsa_kernel", 1)
         lines = [label or words for label, words in re.findall(r"^(\.LBB\w+:)|^\t([a-z][^;\n]*)", code, re.MULTILINE)]
-        found[name] = measure(lines, re.findall(r"ScratchSize: (\d+)", facts)[0] != "0")
+        found[name] = measure(lines, re.findall(r"ScratchSize: (\d+)", facts)[0] != "0", code)
     return found
 
 
@@ -101,7 +103,7 @@ def for_intel(tools: Path, source: Path, work: Path) -> dict[str, Measure]:
         # A forward jump also names where its lanes join again, so only the backward kinds keep their labels.
         lines = [label or (words if re.search(r"\b(jmpi|goto\.b|while)\b", words) else "other")
                  for label, words in re.findall(r"^(\w+:)|^([ (].*?[a-z].*?)//", text, re.MULTILINE)]
-        found[re.findall(r"//\.kernel (\w+)", text)[0]] = measure(lines, "spill size" in text)
+        found[re.findall(r"//\.kernel (\w+)", text)[0]] = measure(lines, "spill size" in text, text)
     return found
 
 
@@ -120,6 +122,34 @@ def cell(strict: Measure, relaxed: Measure, twin: Measure) -> str:
     return f"{counts[0]}, {counts[1]} / {counts[2]}{'' if twin.loop else ' in all'}{notes}"
 
 
+# The sources that use more than portable OpenCL C, each with a vendor and the instruction that it must come to.
+NATIVE = [
+    ("nvidia_shuffle", "NVIDIA sm_90", r"SHFL\.IDX"),
+    ("nvidia_add_global_float", "NVIDIA sm_90", r"(ATOMG|REDG?)\.E\.ADD\.F32"),
+    ("nvidia_add_global_double", "NVIDIA sm_90", r"(ATOMG|REDG?)\.E\.ADD\.F64"),
+    ("nvidia_aligned_load", "NVIDIA sm_90", r"LDG\.E\.128"),
+    ("amd_shuffle", "AMD gfx90a", r"ds_bpermute_b32"),
+    ("wide_loads", "AMD gfx90a", r"global_load_dwordx4"),
+    ("halves", "AMD gfx90a", r"v_cvt_f16_f32"),
+    ("intel_shuffle", "Intel DG2", r"r\[a0"),
+    ("standard_shuffle", "Intel DG2", r"r\[a0"),
+    ("standard_add_global_float", "Intel DG2", r"float atomic add"),
+    ("wide_loads", "Intel DG2", r"read with xyzw"),
+    ("halves", "Intel DG2", r":hf"),
+]
+
+
+def check_native(tools: Path, sources: Path) -> bool:
+    print(f"\n| {'Source':25} | {'Vendor':12} | Instruction |\n| --- | --- | --- |")
+    are_all_found = True
+    for name, vendor, pattern in NATIVE:
+        kernels = compiled(VENDORS[vendor], tools, sources / f"{name}.cl")
+        found = re.search(pattern, kernels.get("sample", next(iter(kernels.values()))).text)
+        are_all_found = are_all_found and found is not None
+        print(f"| {name:25} | {vendor:12} | {found[0] if found else 'MISSING ' + pattern} |", flush=True)
+    return are_all_found
+
+
 def main() -> None:
     tools, sources = (Path(argument).resolve() for argument in sys.argv[1:3])
     twins = {vendor: compiled(compiler, tools, BASELINES / "kernels.cl") for vendor, compiler in VENDORS.items()}
@@ -133,6 +163,8 @@ def main() -> None:
                                for kind in ("strict", "relaxed"))
             row += f" | {cell(strict, relaxed, twins[vendor][name]):27}"
         print(row + " |", flush=True)
+    if not check_native(tools, sources / "native"):
+        sys.exit("Some source did not come to its vendor's instruction.")
 
 
 if __name__ == "__main__":

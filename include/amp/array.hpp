@@ -149,7 +149,8 @@ class array : public detail::container<T, const T, N> {
       : array(detail::leading_sides<N>(arguments), std::get<N + Rest>(arguments)...) {}
 
   array(const detail::array_place& place, const amp::extent<N>& shape)
-      : array(place, detail::allocated_window<T>(shape, detail::shared_queue_of(place.view))) {}
+      : array(place, detail::allocated_window<T>(shape, detail::shared_queue_of(place.view),
+                                                 detail::shared_queue_of(place.associated).get())) {}
 
   array(const detail::array_place& place, detail::window<N> covered)
       : base(std::move(covered), place.view),

@@ -1,4 +1,5 @@
 // A half is rounded once: when it is made from a wider number, and when a tile adds halves up.
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -60,6 +61,31 @@ TEST_CASE("a double becomes the nearest half in a kernel") {
   std::vector<int> actual(expected.nearest.size());
   for (int at = 0; at < out.extent[0]; ++at) actual[static_cast<std::size_t>(at)] = out[at].bits();
   CHECK((actual == expected.nearest));
+}
+
+TEST_CASE("every half widens to the host's bits, and narrows again to them") {
+  const amp::array_view<float> wide(65536);
+  const amp::array_view<half> narrow(wide.extent);
+  amp::parallel_for_each(wide.extent,
+                         [=](amp::index<1> idx) { wide[idx] = amp::bit_cast<half>(amp::val<std::uint16_t>(idx[0])); });
+  amp::parallel_for_each(wide.extent, [=](amp::index<1> idx) { narrow[idx] = wide[idx]; });
+  int wrong = 0;
+  for (int bits = 0; bits < wide.extent[0]; ++bits) {
+    const float expected = amp::bit_cast<half>(static_cast<std::uint16_t>(bits));
+    wrong += std::bit_cast<unsigned>(wide[bits]) == std::bit_cast<unsigned>(expected) &&
+                     narrow[bits].bits() == half(expected).bits()
+                 ? 0
+                 : 1;
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("a kernel with no addition still rounds a double that it narrows") {
+  const std::vector<double> tenth{0.1};
+  const amp::array_view<const double> in(tenth);
+  const amp::array_view<double> out(1);
+  amp::parallel_for_each(in.extent, [=](amp::index<1> idx) { out[idx] = amp::val<float>(in[idx]); });
+  CHECK(out[0] == double{0.1F});
 }
 
 TEST_CASE("a tile's sums of halves are rounded only at the end") {

@@ -1,8 +1,10 @@
 // The passes that matter most on a GPU: relaxed arithmetic, wide loads of tile memory, and the place of tables.
 #include <string>
 
+#include "amp/lower/half_conversions.hpp"
 #include "amp/lower/scalar/tables.hpp"
-#include "amp/lower/scalar/tile_vectors.hpp"
+#include "amp/lower/scalar/wide_loads.hpp"
+#include "amp/simplify/dead_code.hpp"
 #include "amp/simplify/relaxed_arithmetic.hpp"
 #include "amp/simplify/simplify.hpp"
 #include "support/catch.hpp"
@@ -51,11 +53,15 @@ struct four_loads {
   int first = 8;
   std::string between{};  // Before the last load.
   std::string last_type = "f32";
+  std::string start = "constant[0]";  // Added to each index.
+  bool joins_global = false;
 
   [[nodiscard]] std::string after_joining() const {
-    std::string text = "kernel tiled rank 1 tile 4\nmemory 0 " + space +
-                       "\nformat 0 \"all\"\n%i: i32 = local_index[0]\n" + "%factor: i32 = constant[" +
-                       std::to_string(factor) + "]\n%base: i32 = multiply %i %factor\n";
+    std::string text =
+        "kernel tiled rank 1 tile 4\nmemory 0 " + space +
+        "\nparameter 0 i32\nformat 0 \"all\"\n%i: i32 = local_index[0]\n%p: i32 = parameter[0]\n%start: i32 = " +
+        start + '\n' + "%factor: i32 = constant[" + std::to_string(factor) +
+        "]\n%own: i32 = multiply %i %factor\n%base: i32 = add %start %own\n";
     for (const int lane : {2, 0, 3, 1}) {
       const std::string n = std::to_string(lane);
       if (lane == 1) text += between + '\n';
@@ -63,14 +69,14 @@ struct four_loads {
               n + "\n%x" + n + ": " + (lane == 1 ? last_type : "f32") + " = load[0] %at" + n + '\n';
     }
     ir::kernel kernel = kernel_of(text + "print[0] %x0 %x1 %x2 %x3");
-    passes::join_tile_loads(kernel);
+    passes::join_loads(kernel, joins_global);
     return canonical(verified(kernel));
   }
 
   [[nodiscard]] bool are_joined() const { return occurrences(after_joining(), "load[0]") == 1; }
 };
 
-TEST_CASE("join_tile_loads joins four adjacent elements, in any order") {
+TEST_CASE("join_loads joins four adjacent elements, in any order") {
   const std::string joined = four_loads{}.after_joining();
   CHECK(occurrences(joined, "load[0]") == 1);
   CHECK_THAT(joined, mentions("f32x4 = load[0]") && mentions("constant[2]") && mentions("subtract"));
@@ -78,7 +84,7 @@ TEST_CASE("join_tile_loads joins four adjacent elements, in any order") {
   CHECK(joined.find("shuffle[3]") < joined.find("shuffle[1]"));
 }
 
-TEST_CASE("join_tile_loads leaves loads that are not aligned, alike and sure to run together") {
+TEST_CASE("join_loads leaves loads that are not aligned, alike and sure to run together") {
   CHECK(!four_loads{.space = "global"}.are_joined());
   CHECK(!four_loads{.factor = 6}.are_joined());
   CHECK(!four_loads{.first = 7}.are_joined());
@@ -88,6 +94,34 @@ TEST_CASE("join_tile_loads leaves loads that are not aligned, alike and sure to 
     CAPTURE(between);
     CHECK(occurrences(four_loads{.between = between}.after_joining(), "x4") == 0);
   }
+}
+
+TEST_CASE("join_loads joins global loads from any start of a view or a row, but not those of a stencil") {
+  for (const char* start : {"parameter[0]", "multiply %i %p"}) {
+    CHECK(four_loads{.space = "global", .start = start, .joins_global = true}.are_joined());
+    CHECK(!four_loads{.start = start, .joins_global = true}.are_joined());
+  }
+  CHECK(!four_loads{.space = "global", .factor = 1, .joins_global = true}.are_joined());
+  CHECK(!four_loads{.space = "global", .between = "store[0] %i %i", .joins_global = true}.are_joined());
+  CHECK(!four_loads{.space = "constant 256", .joins_global = true}.are_joined());
+}
+
+TEST_CASE("choose_half_conversions keeps one of the two ways") {
+  const auto chosen = [](bool by_device) {
+    ir::kernel kernel = kernel_of(R"(
+      memory 0 global
+      %i: i32 = global_index[0]
+      %bits: u32 = load[0] %i
+      %long_way: u32 = bit_not %bits
+      %half: u32 = half_conversion %bits %long_way
+      store[0] %i %half
+    )");
+    passes::choose_half_conversions(kernel, by_device);
+    passes::remove_dead_code(kernel);
+    return canonical(verified(kernel));
+  };
+  CHECK_THAT(chosen(true), mentions("half_conversion") && !mentions("bit_not"));
+  CHECK_THAT(chosen(false), !mentions("half_conversion") && mentions("bit_not"));
 }
 
 TEST_CASE("make_varying_tables_global moves only a table whose index varies") {

@@ -86,10 +86,11 @@ bool has_run(const lowering& lowered, const std::string& pass) {
 
 TEST_CASE("lower runs the passes of the scalar form in order") {
   CHECK(lowering(maps_elements(), gpu).order == names{"make_varying_tables_global", "map_items_with_guard", "simplify",
-                                                      "expand_whole_powers", "share_variables", "hide_constants"});
-  CHECK(lowering(tile_with_arrays_of(64), scalar_cpu).order ==
-        names{"make_divisions_safe", "map_tiles_to_groups", "simplify", "expand_whole_powers", "join_tile_loads",
-              "share_variables", "hide_constants"});
+                                                      "expand_whole_powers", "join_loads", "share_variables",
+                                                      "hide_constants"});
+  CHECK(lowering(tile_with_arrays_of(64), scalar_cpu).order == names{"make_divisions_safe", "map_tiles_to_groups",
+                                                                     "simplify", "expand_whole_powers", "join_loads",
+                                                                     "share_variables", "hide_constants"});
   CHECK(lowering(maps_elements(), gpu).result.plan.lanes == 0);
 }
 

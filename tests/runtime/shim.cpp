@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "amp/runtime/opencl/api.hpp"
+#include "runtime/vendor_shim.hpp"
 
 namespace {
 
@@ -101,11 +102,31 @@ using context_callback = void(CL_CALLBACK*)(const char*, const void*, size_t, vo
 using build_callback = void(CL_CALLBACK*)(cl_program, void*);
 using sizes = const size_t*;
 
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, sizes lengths,
+                                     cl_int* status) {
+  constexpr const char* name = "clCreateProgramWithSource";
+  const bool is_one_string = count == 1 && lengths == nullptr;
+  const std::string source = is_one_string ? shim::with_vendor_builtins(*texts) : "";
+  const char* text = source.c_str();
+  return create(name, status, [&] {
+    return real<clCreateProgramWithSource>(name)(context, count, is_one_string ? &text : texts, lengths, status);
+  });
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, sizes offset, sizes global,
+                              sizes local, WAITS) {
+  constexpr const char* name = "clEnqueueNDRangeKernel";
+  if (const cl_int verdict = shim::vendor_verdict(kernel, dimensions, global, local); verdict != CL_SUCCESS)
+    return verdict;
+  return run(name, event, [&] {
+    return real<clEnqueueNDRangeKernel>(name)(queue, kernel, dimensions, offset, global, local, waits, wait_for, event);
+  });
+}
+
 // clang-format off
 CREATES(cl_context, clCreateContext, (const cl_context_properties* a, cl_uint b, const cl_device_id* c, context_callback d, void* e, cl_int* status), a, b, c, d, e)
 CREATES(cl_command_queue, clCreateCommandQueue, (cl_context a, cl_device_id b, cl_command_queue_properties c, cl_int* status), a, b, c)
 CREATES(cl_mem, clCreateBuffer, (cl_context a, cl_mem_flags b, size_t c, void* d, cl_int* status), a, b, c, d)
-CREATES(cl_program, clCreateProgramWithSource, (cl_context a, cl_uint b, const char** c, sizes d, cl_int* status), a, b, c, d)
 CREATES(cl_program, clCreateProgramWithBinary, (cl_context a, cl_uint b, const cl_device_id* c, sizes d, const unsigned char** e, cl_int* f, cl_int* status), a, b, c, d, e, f)
 CREATES(cl_kernel, clCreateKernel, (cl_program a, const char* b, cl_int* status), a, b)
 RUNS(clBuildProgram, (cl_program a, cl_uint b, const cl_device_id* c, const char* d, build_callback e, void* f), a, b, c, d, e, f)
@@ -113,7 +134,6 @@ RUNS(clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void* d), a, b, c,
 RUNS(clFlush, (cl_command_queue a), a)
 AWAITS(clFinish, (cl_command_queue a), a)
 AWAITS(clWaitForEvents, (cl_uint a, const cl_event* b), a, b)
-ENQUEUES(clEnqueueNDRangeKernel, (cl_command_queue a, cl_kernel b, cl_uint c, sizes d, sizes e, sizes f, WAITS), a, b, c, d, e, f)
 ENQUEUES(clEnqueueReadBuffer, (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, void* f, WAITS), a, b, c, d, e, f)
 ENQUEUES(clEnqueueWriteBuffer, (cl_command_queue a, cl_mem b, cl_bool c, size_t d, size_t e, const void* f, WAITS), a, b, c, d, e, f)
 ENQUEUES(clEnqueueCopyBuffer, (cl_command_queue a, cl_mem b, cl_mem c, size_t d, size_t e, size_t f, WAITS), a, b, c, d, e, f)

@@ -5,8 +5,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
+#include "amp/algorithm/arguments.hpp"
 #include "amp/algorithm/policies.hpp"
 #include "amp/amp.hpp"
 #include "amp/support/reciprocal.hpp"
@@ -24,6 +26,14 @@ inline val<int> quotient(const val<int>& dividend, int divisor, source_position 
   const reciprocal of(divisor);
   const val<std::uint64_t> product = val<std::uint64_t>(val<unsigned>(dividend)) * as_argument(of.multiplier, where);
   return val<int>(product >> as_argument(of.shift, where));
+}
+
+// `load` of the `Count` positions from `Count * group` on. Nothing comes between the loads, so that they can be joined.
+template <class T, int Count, class Load>
+std::array<val<T>, Count> load_adjacent(const Load& load, const val<int>& group) {
+  std::array<val<T>, Count> loaded;
+  for (int each = 0; val<T> & next : loaded) next = call<T>(load, Count * group + each++);
+  return loaded;
 }
 
 struct blocks {

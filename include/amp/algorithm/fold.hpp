@@ -109,6 +109,14 @@ void fold_share(const tiled_index<Width>& item, const typename fold_plan<N>::rec
     if (local < share.end - column) total = call<T>(op, total, load(row, column + local));
   };
   if constexpr (N == 1) {
+    if constexpr (constexpr int count = adjacent_loads<T, Width>; count > 1) {
+      // A block starts at a multiple of its granule, so `column` is a multiple of `count` if this loop runs.
+      for (; share.end - column >= count * Width; column += count * Width) {
+        const auto in_row = [&](const val<int>& at) { return load(row, at); };
+        for (const val<T>& each : load_adjacent<T, count>(in_row, column / count + local))
+          total = call<T>(op, total, each);
+      }
+    }
     finish_row();
   } else {
     for (; row < share.end_row; ++row, column = share.first) finish_row();

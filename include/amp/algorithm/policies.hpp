@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <type_traits>
 
 namespace amp::detail::algorithms {
 
@@ -19,6 +20,11 @@ constexpr int elements_within(std::size_t bytes, std::size_t least, std::size_t 
 // A tile in which each work-item has one T of tile memory.
 template <class T>
 inline constexpr int gpu_tile = elements_within<T>(16384, 2, widest_tile);
+
+// How many adjacent elements a work-item loads at once, which lowering joins into wide loads. Only a wide tile of
+// numbers gains enough to be worth the copies of the user's function.
+template <class T, int Width>
+inline constexpr int adjacent_loads = Width == widest_tile&& std::is_arithmetic_v<T> ? 4 : 1;
 
 template <class T>
 struct scan_policy {

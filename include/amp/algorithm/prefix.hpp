@@ -63,7 +63,7 @@ struct serial_prefix {
 // The GPU form. A tile brings a *round* of some thousands of elements into tile memory, with adjacent work-items
 // loading adjacent elements. Each work-item then scans a *run* of those by itself. The runs' totals are scanned in
 // *spans* of 16, which leaves each work-item few enough spans' totals to add up alone. So a round takes five barriers.
-template <class T, class Op, class Load, class Policy>
+template <class T, class Op, class Load, class Policy, int Ahead = 0>
 struct tiled_prefix {
   static constexpr int width = Policy::width;
   static constexpr int round_length = width * Policy::run_length;
@@ -115,6 +115,7 @@ struct tiled_prefix {
 
  private:
   static constexpr int run_length = Policy::run_length;
+  static constexpr int adjacent = adjacent_loads<T, width>;
   static constexpr int span_length = std::min(width, 16);
 
   static val<int> runs_in(const val<int>& live) { return (live + (run_length - 1)) / run_length; }
@@ -124,14 +125,45 @@ struct tiled_prefix {
                  const val<int>& first, const val<int>& live) const {
     const val<int> local = item.local[0];
     item.barrier.wait_with_tile_static_memory_fence();
-    // With no test in it, a compiler can unroll this loop and have all its loads under way at once.
-    for (val<int> step = 0; step < round_length; step += width)
-      values[step + local] = call<T>(load, first + amp::min(step + local, live - 1));
+    load_round(local, values, first, live);
     item.barrier.wait_with_tile_static_memory_fence();
     if (local < runs_in(live)) runs[local] = scan_alone(values, local * run_length, run_length, live);
     item.barrier.wait_with_tile_static_memory_fence();
     if (local * span_length < runs_in(live)) scan_alone(runs, local * span_length, span_length, runs_in(live));
     item.barrier.wait_with_tile_static_memory_fence();
+  }
+
+  void load_round(const val<int>& local, tile_static<T[round_length]>& values, const val<int>& first,
+                  const val<int>& live) const {
+    if constexpr (adjacent == 1) {
+      // With no test in it, a compiler can unroll this loop and have all its loads under way at once.
+      for (val<int> step = 0; step < round_length; step += width)
+        values[step + local] = call<T>(load, first + amp::min(step + local, live - 1));
+    } else {
+      // A full round is loaded in groups, except for a few elements at its ends. A short one is all ends.
+      const val<int> before_groups = -(first + Ahead) & (adjacent - 1);
+      const val<int> in_groups = amp::select(live == round_length, round_length - adjacent, 0);
+      if (in_groups > 0) load_groups(local, values, first, before_groups);
+      for (val<int> each = local; each < live - in_groups; each += width) {
+        const val<int> at = amp::select(each < before_groups, each, each + in_groups);
+        values[at] = call<T>(load, first + at);
+      }
+    }
+  }
+
+  // Each group starts at an element of the input whose index is a multiple of its length.
+  void load_groups(const val<int>& local, tile_static<T[round_length]>& values, const val<int>& first,
+                   const val<int>& skipped) const {
+    constexpr int groups = round_length / adjacent - 1;
+    const auto element = [&](const val<int>& index) { return call<T>(load, index - Ahead); };
+    const val<int> first_group = (first + skipped + Ahead) / adjacent;
+    for (val<int> step = 0; step < groups; step += width) {
+      // A work-item that has no group left loads the last one again, so that no load is under a test.
+      const val<int> group = step + local;
+      const auto loaded = load_adjacent<T, adjacent>(element, first_group + amp::min(group, groups - 1));
+      if (group >= groups) continue;
+      for (int each = 0; const val<T>& next : loaded) values[skipped + adjacent * group + each++] = next;
+    }
   }
 
   // Scans `length` elements in place, or those before `end`, and gives their total.
@@ -199,12 +231,13 @@ array_view<T> prefix_in_blocks(const accelerator_view& device_view, const blocks
 }
 
 // Calls `store(i, before, through)` for each i below `size`, with `op` over `seed()` and `load` of the positions before
-// i, and of those up to i. `seed` runs once, before any store. Gives a view of the grand total.
-template <class T, class Op, class Seed, class Load, class Store>
+// i, and of those up to i. `seed` runs once, before any store. Gives a view of the grand total. If `load(i)` reads
+// element i + Ahead of its input, saying so lets a GPU align its loads.
+template <class T, int Ahead = 0, class Op, class Seed, class Load, class Store>
 array_view<T> prefix(const accelerator_view& device_view, int size, const Op& op, const Seed& seed, const Load& load,
                      const Store& store) {
   const auto in_tiles = [&]<class Policy>(Policy /*unused*/) {
-    using form = tiled_prefix<T, Op, Load, Policy>;
+    using form = tiled_prefix<T, Op, Load, Policy, Ahead>;
     return prefix_in_blocks<T>(device_view, blocks::of_whole(form::round_length, size, 1024), form{op, load}, seed,
                                store);
   };

@@ -15,7 +15,7 @@ void inclusive_scan(const array_view<const In>& in, const array_view<T>& out, co
   if (out.extent[0] == 0) return;
   const accelerator_view device_view = device_view_for(in, out);
   const auto source = apart_from(device_view, in, out, sharing::in_place);
-  prefix<total_of<T, Op>>(
+  prefix<total_of<T, Op>, /*Ahead=*/1>(
       device_view, out.extent[0] - 1, on_totals<T>(op), [&] { return out[val(0)] = source[val(0)]; },
       [&](const val<int>& at) -> val<T> { return source[at + 1]; },
       [&](const val<int>& at, const val<T>& /*before*/, const val<T>& through) { out[at + 1] = through; });

@@ -27,6 +27,7 @@ struct emitter_options {
   bool source_lines = false;
   bool may_have_offset = false;        // The launch may be cut into pieces along OpenCL's second and third dimensions.
   bool long_formats = false;           // Keeps the `l` in the format for a double.
+  bool unused_addition = false;        // The kernel begins with one, of floats.
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
   bool direct_entry = false;           // With `body_apart`: see direct_entry.hpp.
   bool volatile_memory = false;        // Declares written memory and all variables volatile.
@@ -50,6 +51,7 @@ class emitter {
     const bool streams = !options_.streamed.empty();
     const destination end{streams ? destination::after_construct : destination::end_of_kernel, ir::kernel_label};
     destinations_[ir::kernel_label] = end;
+    if (options_.unused_addition) line("{ float unused = 0; unused += 1.0f; }");
     write(kernel_.body, end);
     write_label(label_name(ir::kernel_label));
     if (streams) line(helpers_.finish_streams() + "();");

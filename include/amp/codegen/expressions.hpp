@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "amp/codegen/gpu_functions.hpp"
 #include "amp/codegen/look_up.hpp"
 #include "amp/codegen/memories.hpp"
 #include "amp/codegen/prelude.hpp"
@@ -238,6 +239,8 @@ class expression_writer {
         return select(each, of);
       case operation::multiply_add:
         return {helpers_.multiply_add(of) + '(' + operands_from(each, 0) + ')'};
+      case operation::half_conversion:
+        return {half_conversion_function(helpers_, of) + '(' + first.text + ')'};
       case operation::mask_bits:
         masks_[each.result] = each.operands[0];
         return {helpers_.mask_bits(from.lanes) + '(' + first.text + ')', binding::primary, each.op};
@@ -258,8 +261,9 @@ class expression_writer {
 
   expression access(const ir::statement& each) {
     if (each.op == operation::lane_exchange) {
-      helpers_.enable("cl_intel_subgroups");
-      return {"intel_sub_group_shuffle(" + operand(each, 1).text + ", " + operand(each, 0).text + ')'};
+      const std::string word = "as_uint(" + operand(each, 1).text + ')';
+      return {"as_" + type_name(kernel_.values[each.result]) + '(' + shuffle_function(helpers_) + '(' +
+              joined({shuffled_words, word, operand(each, 0).text}) + "))"};
     }
     const ir::type of = ir::accessed_type(kernel_, each);
     const ir::type stored = in_memory(of);
@@ -283,6 +287,8 @@ class expression_writer {
       if (!is_load) return {helpers_.masked_store(stored) + '(' + joined({address, data, mask}) + ')'};
       return convert({helpers_.masked_load(stored) + '(' + joined({address, mask}) + ')'}, stored, of);
     }
+    if (of.lanes > 1 && helpers_.aligns_wide_loads && is_load && memories_.qualifier(each.immediate) == "global")
+      return {wide_load_function(helpers_, of) + '(' + address + ')'};
     if (of.lanes > 1) lvalue = "*(" + memories_.pointer_to(each.immediate, of) + ")(" + address + ')';
     if (!is_load) return {lvalue + " = " + data};
     return convert({lvalue, of.lanes > 1 ? binding::prefix : binding::primary}, stored, of);

@@ -42,8 +42,7 @@ inline std::string attributes_of(const passes::lowered_kernel& lowered) {
                    [](int side) { return std::to_string(side); });
     text += "__attribute__((reqd_work_group_size(" + joined(sides) + ")))\n";
   }
-  if (ir::contains_operation(lowered.code.body, ir::operation::lane_exchange))
-    text += "__attribute__((intel_reqd_sub_group_size(" + std::to_string(ir::sub_group_lanes) + ")))\n";
+  if (ir::contains_operation(lowered.code.body, ir::operation::lane_exchange)) text += "AMP_SUB_GROUP_ATTRIBUTES\n";
   return text;
 }
 
@@ -52,6 +51,7 @@ inline generated_kernel emit(const passes::lowered_kernel& lowered, const target
   prelude helpers;
   if (plan.lanes > 1 || plan.sieves_loops) helpers.allow_wide_vectors();
   helpers.compiler_may_fuse = !device.is_cpu;
+  helpers.aligns_wide_loads = plan.lanes == 0;
   emitter_options options{.source_lines = device.source_lines,
                           .may_have_offset = !device.is_cpu,
                           .pairs_words = plan.pairs_words(),

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +18,9 @@ namespace amp::detail::codegen {
 
 inline std::string parameter_name(std::size_t parameter) { return "p" + std::to_string(parameter); }
 
+// The tile memory through which lanes exchange values, if the device has no instruction for that.
+inline constexpr const char* shuffled_words = "shuffled";
+
 class memory_table {
  public:
   memory_table(const ir::kernel& kernel, prelude& helpers, bool written_is_volatile)
@@ -23,6 +28,8 @@ class memory_table {
     for (const ir::memory& each : kernel.memories) add(each);
     ir::for_each_statement(kernel.body, [&](const ir::statement& each) {
       synchronises_ |= each.op == ir::operation::barrier || each.op == ir::operation::fence || ir::is_atomic(each);
+      if (each.op == ir::operation::lane_exchange)
+        shuffled_count_ = std::accumulate(kernel.tile.begin(), kernel.tile.end(), 1, std::multiplies<>());
       if (!ir::accesses_memory(each) || each.op == ir::operation::lane_exchange) return;
       entry& accessed = entries_[each.immediate];
       const ir::scalar element = in_memory(ir::accessed_type(kernel, each)).element;
@@ -63,6 +70,8 @@ class memory_table {
   // The statements that open the function, once its parameters have their names.
   [[nodiscard]] std::vector<std::string> declarations() const {
     std::vector<std::string> declared;
+    if (shuffled_count_ > 0)
+      declared.push_back(std::string("local uint ") + shuffled_words + '[' + std::to_string(shuffled_count_) + "];");
     for (const entry& each : entries_) {
       if (each.memory.starts_at_view && each.element)
         declared.push_back(each.name + " += " + parameter_name(each.memory.view_start.value_or(0)) + ';');
@@ -119,6 +128,7 @@ class memory_table {
   bool written_is_volatile_;
   std::vector<entry> entries_;
   bool synchronises_ = false;
+  int shuffled_count_ = 0;
   int constants_ = 0;
   std::size_t constant_bytes_ = 0;
 };

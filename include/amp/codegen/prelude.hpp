@@ -49,6 +49,9 @@ class prelude {
   // vector.
   bool compiler_may_fuse = false;
 
+  // Whether a vector is loaded from global memory by `wide_load_function`.
+  bool aligns_wide_loads = false;
+
   [[nodiscard]] std::string text() const {
     std::string pragmas = "#pragma OPENCL FP_CONTRACT OFF\n";
     for (const std::string& extension : extensions_) pragmas += "#pragma OPENCL EXTENSION " + extension + " : enable\n";
@@ -283,7 +286,7 @@ $item_stores  return 1;
       return family + action;
     }
     std::string text = R"(static $type $name(volatile $space $type* at, $type operand) {
-  $word seen = $guess, expected;
+$shortcut  $word seen = $guess, expected;
   do {
     expected = seen;
     const $type old = as_$type(expected);
@@ -300,7 +303,8 @@ $item_stores  return 1;
     }
     const auto update = ir::atomic_update<text_arithmetic, std::string>({}, op, of, "old", "operand");
     return define("atomic_" + action + '_' + space + '_' + type_name({of}),
-                  fill_in(text, {{"$guess", atomics_start_from_zero ? "0" : "*(volatile $space $word*)at"},
+                  fill_in(text, {{"$shortcut", op == ir::operation::atomic_add ? native_addition(wide) : ""},
+                                 {"$guess", atomics_start_from_zero ? "0" : "*(volatile $space $word*)at"},
                                  {"$type", type_name({of})},
                                  {"$word", wide ? "ulong" : "uint"},
                                  {"$space", space},
@@ -315,6 +319,13 @@ $item_stores  return 1;
   }
 
  private:
+  // The runtime defines this macro if the device has the instruction: see runtime/opencl/vendor_functions.hpp. NVIDIA's
+  // flushes subnormal numbers to zero. Adding a number as large as this cannot give one, and rounds any one away.
+  static std::string native_addition(bool is_double) {
+    return std::string("#ifdef AMP_NATIVE_ADD_$space_$type\n  if (fabs(operand) >= ") +
+           (is_double ? "0x1p-968" : "0x1p-101f") + ") return AMP_NATIVE_ADD_$space_$type(at, operand);\n#endif\n";
+  }
+
   // Each width is built from two halves, except where one instruction does it all.
   std::string masked_access(const std::string& prefix, ir::type of, const std::string& head, const std::string& halves,
                             const std::string& instruction, const std::string& wide_instruction,

@@ -21,6 +21,7 @@ inline void apply_workarounds(const driver_quirks& quirks, const passes::launch_
   options.body_apart = quirks.mangles_regions && !uses_work_groups;
   options.volatile_memory = quirks.mangles_regions && uses_work_groups;
   options.volatile_values = quirks.needs_volatile_values && uses_work_groups;
+  options.unused_addition = quirks.needs_an_addition;
   options.long_formats = quirks.needs_long_formats;
   helpers.atomics_start_from_zero = quirks.reports_harmless_races;
   if (quirks.vectorises_maths_unevenly && plan.lanes == 0 && ir::contains_operation(kernel.body, ir::operation::cos))

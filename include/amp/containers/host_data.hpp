@@ -108,10 +108,11 @@ window<N> strided_window_over(const Source& source) {
 }
 
 template <class T, int N>
-window<N> allocated_window(const extent<N>& shape, const std::shared_ptr<runtime::queue>& resident = {}) {
+window<N> allocated_window(const extent<N>& shape, const std::shared_ptr<runtime::queue>& resident = {},
+                           runtime::queue* associated = nullptr) {
   refuse_in_kernel("making an array, or an array_view with no source,");
   const std::size_t bytes = dense_bytes(components(shape), sizeof(T));
-  return window<N>::dense(runtime::allocate(bytes, alignof(T), resident), sizeof(T), shape);
+  return window<N>::dense(runtime::allocate(bytes, alignof(T), resident, associated), sizeof(T), shape);
 }
 
 // The same, for an algorithm's own use. Its first contents mean nothing.

@@ -56,6 +56,7 @@
   X(reinterpret, special, "")      /* bit_cast between types of one size */                                            \
   X(select, special, "")           /* (condition, if true, if false), of any type */                                   \
   X(multiply_add, special, "")     /* a * b + c, rounded once or twice as suits the device */                          \
+  X(half_conversion, special, "")  /* (uint32 bits[, the result]); see lower/half_conversions.hpp */                   \
   X(broadcast, special, "")        /* (scalar); this and the next three appear only in vector code */                  \
   X(pack, special, "")             /* (scalars, or equal vectors) */                                                   \
   X(shuffle, special, "")          /* (vector); immediate: four bits a lane of the result, naming its source */        \

@@ -97,6 +97,8 @@ class verifier {
     switch (each.op) {
       case operation::select:
         return operands_are(each, {{scalar::boolean, first.lanes == 1 ? first.lanes : result.lanes}, result, result});
+      case operation::half_conversion:
+        return operands_are(each, {{scalar::uint32}}) || operands_are(each, {{scalar::uint32}, result});
       case operation::broadcast:
         return operands_are(each, {{result.element}});
       case operation::pack:

@@ -27,11 +27,12 @@
 #include "amp/lower/driver/hidden_constants.hpp"
 #include "amp/lower/driver/parameter_buffer.hpp"
 #include "amp/lower/driver/safe_division.hpp"
+#include "amp/lower/half_conversions.hpp"
 #include "amp/lower/pass_observer.hpp"
 #include "amp/lower/plan.hpp"
 #include "amp/lower/scalar/share_variables.hpp"
 #include "amp/lower/scalar/tables.hpp"
-#include "amp/lower/scalar/tile_vectors.hpp"
+#include "amp/lower/scalar/wide_loads.hpp"
 #include "amp/lower/scalar/work_items.hpp"
 #include "amp/lower/simd/sieve.hpp"
 #include "amp/lower/simd/vector_division.hpp"
@@ -65,6 +66,7 @@ class pipeline {
 
   // One work-item of the launch for each of OpenCL's.
   lowered_kernel scalar_form() && {
+    convert_halves(/*by_device=*/!device_.is_cpu);
     plan_.divides_quickly = !device_.is_cpu && allows_quick_division(kernel_);
     relax();
     plan_.prefers_blocks = !plan_.is_tiled() && has_transposed_access(kernel_, plan_.layout());
@@ -83,13 +85,14 @@ class pipeline {
     const bool has_loop = ir::contains_operation(kernel_.body, operation::loop);
     if (has_loop && keeps_parameters() && run("start_at_views", start_at_views)) simplify();
     if (run("expand_whole_powers", expand_whole_powers)) simplify();
-    if (plan_.is_tiled() && run("join_tile_loads", join_tile_loads)) simplify();
+    if ((plan_.is_tiled() || !device_.is_cpu) && run("join_loads", join_loads, !device_.is_cpu)) simplify();
     run("share_variables", share_variables);
     return fit_to_driver();
   }
 
   // Many work-items of the launch for each of OpenCL's, in vectors. Gives nothing if a tile needs too much stack.
   std::optional<lowered_kernel> cpu_form() && {
+    convert_halves(/*by_device=*/false);
     relax();
     if (plan_.is_tiled()) run("express_indices_by_tile", express_indices_by_tile);
     simplify();
@@ -141,6 +144,11 @@ class pipeline {
   // Whether the parameters are sure to stay arguments, however many launch arguments there come to be.
   [[nodiscard]] bool keeps_parameters() const {
     return !exceeds_argument_limit(kernel_, plan_.most_launch_arguments(), device_.max_argument_bytes);
+  }
+
+  void convert_halves(bool by_device) {
+    if (ir::contains_operation(kernel_.body, operation::half_conversion))
+      run("choose_half_conversions", choose_half_conversions, by_device);
   }
 
   void relax() {

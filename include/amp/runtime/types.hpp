@@ -45,7 +45,7 @@ struct device_info {
   bool is_gpu = false;        // The GPU bit alone.
   bool has_double = false;
   bool has_int64_atomics = false;
-  bool has_sub_groups = false;  // A kernel can demand sub-groups of 32, and shuffle within them.
+  bool has_sub_groups = false;  // It claims an instruction that shuffles among 32 work-items.
   bool has_unified_memory = false;
   bool has_fma = true;
   bool has_exact_division = true;  // It can round division and square root of floats correctly.

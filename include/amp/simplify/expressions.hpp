@@ -116,6 +116,8 @@ class expression_table {
         return fold_conversion(made.of, first);
       case operation::reinterpret:
         return from == made.of ? first : no_value;
+      case operation::half_conversion:
+        return no_value;
       case operation::broadcast:
       case operation::shuffle:
         return bits ? constant(made.of, *bits) : no_value;

@@ -5,8 +5,8 @@
 // What must hold:
 // - A product and a sum are fused only if both are marked. An `fma` is marked only by the library's own
 //   `quick_fma`, and is split only if it is of floats and the device lacks one.
-// - This is the first pass of lowering, and fuses whether or not the product has other uses. Every copy that later
-//   passes make of a statement then rounds alike.
+// - This runs before any pass that copies code, and fuses whether or not the product has other uses. Every copy that
+//   later passes make of a statement then rounds alike.
 // - Division is quick for a whole program or not at all, so one unmarked division or square root of floats forbids it.
 #pragma once
 

@@ -62,6 +62,10 @@ struct driver_quirks {
   // NVIDIA's driver is said to report a limit of 256 work-items for kernels that can have more. Its compiler fits a
   // kernel to the work-group that the source demands, so that size is tried, and the driver may still refuse it.
   bool may_understate_groups = false;
+
+  // Mesa's rusticl learns that arithmetic must be exact only from a floating-point addition in the kernel. With none it
+  // takes liberties, such as dropping the rounding in `(double)(float)x`. So each kernel gets one whose sum is unused.
+  bool needs_an_addition = false;
 };
 
 }  // namespace amp::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/lang/math/half.hpp"
 #include "support/interpreter/arithmetic.hpp"
 #include "support/interpreter/launch_state.hpp"
 
@@ -146,6 +148,17 @@ class executor {
         return define(each,
                       [&](unsigned lane) { return (first[width > 1 ? lane : 0] != 0 ? if_true : if_false)[lane]; });
       }
+      case operation::half_conversion:
+        return define(each, [&](unsigned) {
+          const auto bits = static_cast<std::uint32_t>(*first);
+          const std::uint64_t result =
+              kernel_.values[each.result].element == ir::scalar::float32
+                  ? ir::to_bits(float{std::bit_cast<amp::half>(static_cast<std::uint16_t>(bits))})
+                  : amp::half(std::bit_cast<float>(bits)).bits();
+          require_defined(each.operands.size() == 1 || *lanes_of(each.operands[1]) == result,
+                          "the two conversions of a half differ");
+          return result;
+        });
       case operation::broadcast:
         return define(each, [&](unsigned) { return *first; });
       case operation::pack:

@@ -1,7 +1,7 @@
 // `half`: a 16-bit floating-point type for storage.
 //
 // The conversions are written once, in integer operations, for plain values and vals alike. They need no extension
-// and no subnormal floats, so every device gives the host's bits.
+// and no subnormal floats, so every device gives the host's bits. A GPU gets the same from its own instructions.
 #pragma once
 
 #include <bit>
@@ -89,19 +89,28 @@ template <std::same_as<half> Half>
 struct detail::float_encoding<Half> {
   template <scalar_type As>
   static trace::temporary decode(val<Half>& owned) {
-    const val<std::uint32_t> bits(trace::take(std::addressof(owned), ir::scalar::uint16, ir::scalar::uint32));
+    val<std::uint32_t> bits(trace::take(std::addressof(owned), ir::scalar::uint16, ir::scalar::uint32));
     val<float> widened = detail::float_from_half_bits(bits);
-    return detail::take_as<As>(widened);
+    val<float> marked = marked_as_conversion(bits, widened);
+    return detail::take_as<As>(marked);
   }
 
   template <scalar_type T>
   static trace::temporary encode(val<T>& owned) {
-    const val<std::uint32_t> bits = float_bits(owned);
+    val<std::uint32_t> bits = float_bits(owned);
     val<std::uint32_t> narrowed = detail::half_bits_from_float(bits);
-    return detail::take_as<std::uint16_t>(narrowed);
+    val<std::uint32_t> marked = marked_as_conversion(bits, narrowed);
+    return detail::take_as<std::uint16_t>(marked);
   }
 
  private:
+  // Uses up both operands.
+  template <scalar_type T>
+  static val<T> marked_as_conversion(val<std::uint32_t>& bits, val<T>& result) {
+    const trace::temporary from = detail::take_as<std::uint32_t>(bits);
+    return val<T>(trace::apply(ir::operation::half_conversion, ir::scalar_of<T>(), {from, detail::take_as<T>(result)}));
+  }
+
   template <scalar_type T>
   static val<std::uint32_t> float_bits(val<T>& owned) {
     if constexpr (more_precise_than_float<T>) {

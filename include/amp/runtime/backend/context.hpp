@@ -30,6 +30,12 @@ struct buffer {
   std::uint64_t id = unique_number();
 };
 
+// Host memory that a context has allocated, with any contents.
+struct staging_memory {
+  std::shared_ptr<void> start;
+  std::uint64_t shared_with = 0;  // The id of a context that can `wrap` all of it, if any.
+};
+
 // A kernel that has been built for one context.
 class program {
  public:
@@ -110,6 +116,9 @@ class context : public std::enable_shared_from_this<context> {
   // Whether kernels can work on host memory itself, with no copy. If so, `wrap` gives them a buffer over some.
   [[nodiscard]] virtual bool works_in_place() const = 0;
   [[nodiscard]] virtual buffer wrap(std::byte* host, std::size_t bytes) = 0;
+
+  // Host memory that this device reaches more quickly than any other. Its start is null if there is none to be had.
+  [[nodiscard]] virtual staging_memory allocate_staging(std::size_t /*bytes*/) { return {}; }
 
   // Each of these returns once every stream would see the bytes. None waits for queued commands: the runtime has waited
   // for those that conflict. They get only buffers from `allocate`, and bytes that do not overlap.

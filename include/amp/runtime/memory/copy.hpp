@@ -106,7 +106,7 @@ inline command_pointer copy_to_device(const located& from, const located& to, co
 inline const replica* device_destination(home& to, queue* on) {
   if (on == nullptr || on->owner.info.is_host || drivers_are_inherited()) return nullptr;
   const std::shared_ptr<context>& owner = on->connection()->owner;
-  if (owner->is_lost() || (owner->works_in_place() && get_zero_copy() && to.find_replica(*owner) == nullptr)) {
+  if (owner->is_lost() || (to.can_be_used_in_place(*owner) && to.find_replica(*owner) == nullptr)) {
     return nullptr;
   }
   const replica& copy = to.replica_in(owner);

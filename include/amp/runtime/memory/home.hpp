@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cstdlib>
+#include <cstdint>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -57,14 +57,13 @@ inline void check_allocation(std::size_t bytes, const device_info& target) {
 // Every member function needs `mutex` held.
 class home {
  public:
-  struct free_memory {
-    void operator()(void* memory) const { std::free(memory); }
-  };
-  using zeroed_memory = std::unique_ptr<void, free_memory>;
-
-  // Over the caller's memory, or over `storage`.
-  home(std::byte* host, std::size_t bytes, zeroed_memory storage = nullptr)
-      : host(host), bytes(bytes), storage_(std::move(storage)), validity_(storage_ ? everywhere : on_host) {}
+  // Over the caller's memory, or over `storage`, which is zeroed. See `staging_memory` for `shared_with`.
+  home(std::byte* host, std::size_t bytes, std::shared_ptr<void> storage = nullptr, std::uint64_t shared_with = 0)
+      : host(host),
+        bytes(bytes),
+        storage_(std::move(storage)),
+        shared_with_(shared_with),
+        validity_(storage_ ? everywhere : on_host) {}
 
   ~home() { wait_for({on_host, all(), true}); }
   home(const home&) = delete;
@@ -87,12 +86,16 @@ class home {
     return nullptr;
   }
 
+  [[nodiscard]] bool can_be_used_in_place(const context& by) const {
+    return (by.works_in_place() || by.id == shared_with_) && get_zero_copy();
+  }
+
   // Creates it on first use. That moves no bytes.
   const replica& replica_in(const std::shared_ptr<context>& owner) {
     if (const replica* known = find_replica(*owner)) return *known;
     owner->throw_if_lost();
     check_allocation(bytes, owner->info);
-    if (owner->works_in_place() && get_zero_copy()) {
+    if (can_be_used_in_place(*owner)) {
       return replicas_.emplace_back(replica{owner, owner->wrap(host, bytes), on_host});
     }
     return add_copy(owner, owner->allocate(bytes, /*zeroed=*/starts_as_zeros_));
@@ -304,7 +307,8 @@ class home {
     return allowed;
   }
 
-  zeroed_memory storage_;
+  std::shared_ptr<void> storage_;  // Outlives the replicas, which may be buffers over it.
+  std::uint64_t shared_with_;
   bool starts_as_zeros_ = !is_callers_memory();  // Whether a new copy on a device has to be zeroed.
   validity_map validity_;
   std::list<replica> replicas_;

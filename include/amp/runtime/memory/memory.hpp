@@ -15,9 +15,10 @@
 
 namespace amp::detail::runtime {
 
-// Zeroed storage of the library's own. An array names the queue whose device it belongs on.
+// Zeroed storage of the library's own. An array names the queue whose device it belongs on, and a staging array
+// also the one that it is associated with.
 AMP_DETAIL_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t alignment,
-                                                std::shared_ptr<queue> own_queue = {});
+                                                std::shared_ptr<queue> own_queue = {}, queue* associated = nullptr);
 
 // The same, for a short use and with any contents. It may have more than `bytes`.
 AMP_DETAIL_API std::shared_ptr<source> scratch(std::size_t bytes, std::size_t alignment,

@@ -108,9 +108,13 @@ inline void synchronize_for(caller& waiting, managed_source& of, const region& o
 }
 
 AMP_DETAIL_API std::shared_ptr<source> allocate(std::size_t bytes, std::size_t alignment,
-                                                std::shared_ptr<queue> own_queue) {
+                                                std::shared_ptr<queue> own_queue, queue* associated) {
   if (own_queue) check_allocation(bytes, own_queue->owner.info);
+  const bool stages = bytes > 0 && associated != nullptr && associated->owner.info.is_gpu && own_queue &&
+                      own_queue->owner.info.is_host && !drivers_are_inherited();
   auto made = std::make_shared<managed_source>(origin::library, std::move(own_queue));
+  if (stages && immortal<registry>().allocate_staging(*made, bytes, alignment, *associated->connection()->owner))
+    return made;
   try {
     immortal<registry>().allocate(*made, bytes, alignment);
   } catch (const out_of_memory&) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -81,17 +82,23 @@ class registry {
     alignment = std::max(alignment, storage_alignment);
     // calloc leaves large blocks to the system's lazily zeroed pages, so data that stays on a device costs no RAM.
     std::size_t space = bytes + alignment;
-    home::zeroed_memory storage(space > bytes ? std::calloc(space, 1) : nullptr);
+    std::shared_ptr<void> storage(space > bytes ? std::calloc(space, 1) : nullptr, [](void* own) { std::free(own); });
     if (!storage) throw out_of_memory("the host could not allocate " + std::to_string(bytes) + " bytes.");
     void* start = storage.get();
-    first.host = static_cast<std::byte*>(std::align(alignment, bytes, start, space));
-    first.bytes = bytes;
-    prefer_huge_pages(first.host, bytes);
-    const auto made = std::make_shared<home>(first.host, bytes, std::move(storage));
-    if (bytes == 0) return attach(first, made);  // No view can find such a home, so this takes no lock.
-    const std::lock_guard lock(mutex_);
-    attach(first, made);
-    allocated_[address_of(first.host)] = {addresses_of(first), made};
+    auto* const host = static_cast<std::byte*>(std::align(alignment, bytes, start, space));
+    prefer_huge_pages(host, bytes);
+    add_allocated(first, std::make_shared<home>(host, bytes, std::move(storage)));
+  }
+
+  // The same, in memory that suits the device of `owner`. False if it has none to give.
+  bool allocate_staging(attached_source& first, std::size_t bytes, std::size_t alignment, context& owner) {
+    const profile_scope timed("memory", "allocate");
+    const staging_memory given = owner.allocate_staging(bytes);
+    auto* const host = static_cast<std::byte*>(given.start.get());
+    if (host == nullptr || address_of(host) % std::max(alignment, storage_alignment) != 0) return false;
+    std::fill_n(host, bytes, std::byte{0});
+    add_allocated(first, std::make_shared<home>(host, bytes, given.start, given.shared_with));
+    return true;
   }
 
   // Puts `added`, whose `host`, `bytes` and `alignment` are set, in the home that covers them.
@@ -134,6 +141,15 @@ class registry {
   static constexpr std::size_t storage_alignment = 128;  // That of OpenCL's widest type.
   // A home starts at a multiple of this, so that whatever is aligned on the host is aligned in a device's copy too.
   static constexpr std::size_t borrowed_alignment = 16;
+
+  void add_allocated(attached_source& first, const std::shared_ptr<home>& made) {
+    first.host = made->host;
+    first.bytes = made->bytes;
+    if (made->bytes == 0) return attach(first, made);  // No view can find such a home, so this takes no lock.
+    const std::lock_guard lock(mutex_);
+    attach(first, made);
+    allocated_[address_of(first.host)] = {addresses_of(first), made};
+  }
 
   struct entry {
     byte_range addresses;

@@ -29,6 +29,8 @@ namespace amp::detail::runtime::opencl {
 static_assert(error_code::none == CL_SUCCESS && error_code::device_not_available == CL_DEVICE_NOT_AVAILABLE &&
               error_code::invalid_buffer_size == CL_INVALID_BUFFER_SIZE);
 
+inline bool can_call_driver() { return !exiting() && !drivers_are_inherited(); }
+
 // Owns one reference to an object. It leaks the object if the driver can no longer be called.
 template <class Object, auto Release>
 class handle {
@@ -41,7 +43,7 @@ class handle {
     return *this;
   }
   ~handle() {
-    if (object_ != nullptr && !exiting() && !drivers_are_inherited()) Release(object_);
+    if (object_ != nullptr && can_call_driver()) Release(object_);
   }
 
   [[nodiscard]] Object get() const { return object_; }

@@ -11,8 +11,10 @@
 #include "amp/runtime/opencl/api.hpp"
 #include "amp/runtime/opencl/device_query.hpp"
 #include "amp/runtime/opencl/driver_scope.hpp"
+#include "amp/runtime/opencl/staging.hpp"
 #include "amp/runtime/opencl/timestamps.hpp"
 #include "amp/runtime/opencl/transfer.hpp"
+#include "amp/runtime/opencl/vendor_trials.hpp"
 #include "amp/runtime/process/shutdown.hpp"
 
 namespace amp::detail::runtime::opencl {
@@ -27,7 +29,11 @@ inline cl_mem native_of(const buffer& memory) { return static_cast<cl_mem>(memor
 class context : public runtime::context {
  public:
   context(cl_device_id device_id, const device_info& info, context_handle native)
-      : runtime::context(info), device_id(device_id), native(std::move(native)), tick(tick_length_of(device_id)) {
+      : runtime::context(info),
+        device_id(device_id),
+        native(std::move(native)),
+        tick(tick_length_of(device_id)),
+        vendor(device_id, this->native.get(), vendor_functions_for(vendor_facts_of(device_id))) {
     transfers_ = make_queue(0);
     works_in_place_ = info.is_cpu && info.has_unified_memory && shares_host_memory();
     shutdown::renew_exit_handler();
@@ -62,6 +68,14 @@ class context : public runtime::context {
 
   buffer wrap(std::byte* host, std::size_t bytes) override {
     return as_buffer(make_buffer(CL_MEM_USE_HOST_PTR, bytes, host));
+  }
+
+  staging_memory allocate_staging(std::size_t bytes) override {
+    if (!info.is_gpu) return {};
+    if (info.has_unified_memory) {
+      if (auto shared = allocate_fine_grained(device_id, native.get(), bytes, shared_from_this())) return {shared, id};
+    }
+    return {allocate_pinned(native.get(), transfers_.get(), bytes, shared_from_this())};
   }
 
   void upload(const std::byte* from, const buffer& to, const block_list& what) override {
@@ -116,6 +130,7 @@ class context : public runtime::context {
   cl_device_id const device_id;  // NOLINT(misc-misplaced-const): the handle is what stays the same.
   const context_handle native;
   const tick_length tick;  // Of the timestamps of its events.
+  vendor_trials vendor;
 
  private:
   void finish_transfers() { check(clFinish(transfers_.get()), "finish a transfer"); }

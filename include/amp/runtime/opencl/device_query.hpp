@@ -9,6 +9,7 @@
 
 #include "amp/runtime/opencl/api.hpp"
 #include "amp/runtime/opencl/quirks.hpp"
+#include "amp/runtime/opencl/vendor_functions.hpp"
 #include "amp/runtime/types.hpp"
 
 namespace amp::detail::runtime::opencl {
@@ -51,6 +52,19 @@ inline bool offers_sub_groups_of_32(cl_device_id id) {
          std::find(sizes.begin(), sizes.end(), std::size_t{32}) != sizes.end();
 }
 
+inline vendor_facts vendor_facts_of(cl_device_id id) {
+  constexpr cl_device_info preferred_group_multiple = 0x1067;  // Of OpenCL 3.0.
+  std::size_t lanes = 1;
+  if (clGetDeviceInfo(id, preferred_group_multiple, sizeof lanes, &lanes, nullptr) != CL_SUCCESS) lanes = 1;
+  const auto type = device_property<cl_device_type>(id, CL_DEVICE_TYPE);
+  vendor_facts facts{.extensions = ' ' + device_text(id, CL_DEVICE_EXTENSIONS) + ' ',
+                     .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && (type & CL_DEVICE_TYPE_CPU) == 0,
+                     .major_version = opencl_version(id) >> 16U,
+                     .prefers_32_lanes = lanes % 32 == 0};
+  facts.can_demand_32_lanes = facts.has("cl_intel_required_subgroup_size") && offers_sub_groups_of_32(id);
+  return facts;
+}
+
 inline bool divides_equally(cl_device_id id) {
   std::array<cl_device_partition_property, 16> ways{};
   return clGetDeviceInfo(id, CL_DEVICE_PARTITION_PROPERTIES, sizeof ways, ways.data(), nullptr) == CL_SUCCESS &&
@@ -77,13 +91,11 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   const auto type = device_property<cl_device_type>(id, CL_DEVICE_TYPE);
   info.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
   info.is_simulator = (type & CL_DEVICE_TYPE_GPU) != 0 && info.is_cpu;
-  info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0 && !info.is_cpu;
-  const std::string extensions = ' ' + device_text(id, CL_DEVICE_EXTENSIONS) + ' ';
-  const auto has = [&](const std::string& name) { return extensions.find(' ' + name + ' ') != std::string::npos; };
-  info.has_double = has("cl_khr_fp64");
-  info.has_int64_atomics = has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics");
-  info.has_sub_groups =
-      has("cl_intel_subgroups") && has("cl_intel_required_subgroup_size") && offers_sub_groups_of_32(id);
+  const vendor_facts vendor = vendor_facts_of(id);
+  info.is_gpu = vendor.is_gpu;
+  info.has_double = vendor.has("cl_khr_fp64");
+  info.has_int64_atomics = vendor.has("cl_khr_int64_base_atomics") && vendor.has("cl_khr_int64_extended_atomics");
+  info.has_sub_groups = !shuffles_for(vendor).empty();
   info.has_unified_memory = device_property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
   info.float_lanes = std::max(1U, device_property<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT));
   info.compute_units = device_property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);
@@ -100,8 +112,9 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   const auto precision = device_property<cl_device_fp_config>(id, CL_DEVICE_SINGLE_FP_CONFIG);
   info.has_fma = (precision & CL_FP_FMA) != 0;
   info.has_exact_division = (precision & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-  if (has("cl_amd_device_attribute_query")) add_amd_facts(id, info);
-  info.quirks = quirks_of(platform_text(id, CL_PLATFORM_VERSION), info.is_cpu);
+  if (vendor.has("cl_amd_device_attribute_query")) add_amd_facts(id, info);
+  info.quirks =
+      quirks_of(platform_text(id, CL_PLATFORM_VERSION) + ' ' + platform_text(id, CL_PLATFORM_NAME), info.is_cpu);
   return info;
 }
 

@@ -40,7 +40,9 @@ class program final : public runtime::program {
     if (owner.info.quirks.confuses_kernel_copies) guard = &immortal<launch_guards>().of(nameless);
     const std::string options =
         build_options(owner, source) + (owner.info.quirks.needs_optimiser_off ? " -cl-opt-disable" : "");
-    if (!cache_folder_.empty()) cache_key_ = driver_identity(owner) + options + "\nname and binary of\n" + nameless;
+    if (!cache_folder_.empty())
+      cache_key_ =
+          driver_identity(owner) + options + owner.vendor.identity_for(source) + "\nname and binary of\n" + nameless;
     is_from_disk_cache = !cache_folder_.empty() && load(owner, options);
     if (!is_from_disk_cache) compile(owner, source, options, name);
     shutdown::renew_exit_handler();
@@ -171,12 +173,20 @@ class program final : public runtime::program {
     return status == CL_SUCCESS && build(owner, options, name) == CL_SUCCESS;
   }
 
-  void compile(context& owner, const std::string& source, const std::string& options, const std::string& name) {
+  cl_int build_source(context& owner, const std::string& source, const std::string& options, const std::string& name) {
     const char* text = source.c_str();
     cl_int status = CL_SUCCESS;
     native_ = program_handle(clCreateProgramWithSource(owner.native.get(), 1, &text, nullptr, &status));
     owner.check(status, "create a program");
-    status = build(owner, options, name);
+    return build(owner, options, name);
+  }
+
+  // With the vendor's own functions if that builds, and otherwise as it stands.
+  void compile(context& owner, const std::string& source, const std::string& options, const std::string& name) {
+    const vendor_additions added = owner.vendor.additions_to(source);
+    if (!added.text.empty() && build_source(owner, added.text + source, options + added.options, name) == CL_SUCCESS)
+      return;
+    const cl_int status = build_source(owner, source, options, name);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
       throw runtime_exception(label + ": the OpenCL driver could not build this kernel. Its log:\n" +
                                   query_text(clGetProgramBuildInfo, native_.get(), owner.device_id,

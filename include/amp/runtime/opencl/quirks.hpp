@@ -18,17 +18,17 @@ inline constexpr std::string_view driver_libraries[] = {
 inline constexpr driver_handlers handlers_of_drivers{
     .libraries = driver_libraries, .sigfpe_request = "POCL_SIGFPE_HANDLER", .sigusr2_request = "POCL_SIGUSR2_HANDLER"};
 
-// `platform_version` is the driver's CL_PLATFORM_VERSION, such as "OpenCL 3.0 PoCL 7.1  Linux".
-inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
+// `platform` is the driver's CL_PLATFORM_VERSION, such as "OpenCL 3.0 PoCL 7.1  Linux", and then its name.
+inline driver_quirks quirks_of(std::string_view platform, bool is_cpu) {
   const auto major_version_of = [&](std::string_view driver) {
-    const std::size_t at = platform_version.find(driver);
-    const std::string_view rest = at == std::string_view::npos ? "" : platform_version.substr(at + driver.size());
+    const std::size_t at = platform.find(driver);
+    const std::string_view rest = at == std::string_view::npos ? "" : platform.substr(at + driver.size());
     int major = 0;
     std::from_chars(rest.data(), rest.data() + rest.size(), major);
     return major;
   };
   const bool is_oclgrind = major_version_of("Oclgrind ") > 0;
-  const bool is_intel_cpu = is_cpu && platform_version.find(" LINUX") != std::string_view::npos;  // "OpenCL 3.0 LINUX"
+  const bool is_intel_cpu = is_cpu && platform.find(" LINUX") != std::string_view::npos;  // "OpenCL 3.0 LINUX"
   const int pocl = std::max(major_version_of("PoCL "), major_version_of("pocl "));
   return {.needs_one_thread = is_oclgrind,
           .needs_optimiser_off = is_oclgrind,
@@ -44,7 +44,8 @@ inline driver_quirks quirks_of(std::string_view platform_version, bool is_cpu) {
           .fmod_gives_divisor = is_intel_cpu,
           .vectorises_maths_unevenly = is_intel_cpu,
           .needs_long_formats = pocl > 0,
-          .may_understate_groups = pocl == 0 && major_version_of("CUDA ") > 0};
+          .may_understate_groups = pocl == 0 && major_version_of("CUDA ") > 0,
+          .needs_an_addition = platform.ends_with(" rusticl")};
 }
 
 }  // namespace amp::detail::runtime::opencl

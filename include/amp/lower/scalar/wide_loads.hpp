@@ -1,5 +1,6 @@
-// Joins loads of adjacent elements of tile memory into one of 16 bytes. A GPU takes no longer over that than over one
-// element, and such loads are what limits a matrix product.
+// Joins loads of adjacent elements into one of 16 bytes. From tile memory a GPU takes no longer over that than over one
+// element, and such loads are what limits a matrix product. From global memory it needs fewer requests to use all its
+// bandwidth.
 //
 //   a = tile[4 * k];      b = tile[4 * k + 1];          v = the four from tile[4 * k] on
 //   c = tile[4 * k + 2];  d = tile[4 * k + 3];    ->    a = v.s0;  b = v.s1;  c = v.s2;  d = v.s3;
@@ -7,7 +8,8 @@
 // What must hold:
 // - The kernel loads every element of the vector, with one type, and with nothing between those loads that could change
 //   memory or skip one of them.
-// - The lowest index is a multiple of the vector's length, whatever the values of its terms.
+// - In tile memory, the lowest index is a multiple of the vector's length, whatever the values of its terms.
+// - A view may start anywhere in global memory, so there the emitter tests the address where a device needs that.
 #pragma once
 
 #include <cstddef>
@@ -24,9 +26,9 @@
 
 namespace amp::detail::passes {
 
-class tile_load_joiner {
+class load_joiner {
  public:
-  explicit tile_load_joiner(ir::kernel& kernel) : kernel_(kernel) {}
+  load_joiner(ir::kernel& kernel, bool joins_global) : kernel_(kernel), joins_global_(joins_global) {}
 
   bool run() {
     find_groups(kernel_.body);
@@ -73,17 +75,27 @@ class tile_load_joiner {
       find_groups(each.body);
       find_groups(each.otherwise);
       if (ir::family_of(each.op) > ir::family::state) open.clear();
-      if (each.op == operation::load && kernel_.memories[each.immediate].space == ir::address_space::tile)
-        add_to_group(each, open);
+      if (each.op == operation::load) add_to_group(each, open);
     }
+  }
+
+  // Whether a term is like a view's start or a row's, which is often a multiple of the vector's length. With any other,
+  // as in a stencil, adjacent work-items would load overlapping vectors, and most of them from odd addresses.
+  [[nodiscard]] bool is_start(value term) const {
+    const auto is_parameter = [&](value each) { return linear_.definition(each).op == operation::parameter; };
+    const statement& made = linear_.definition(term);
+    return is_parameter(term) ||
+           (made.op == operation::multiply && (is_parameter(made.operands[0]) || is_parameter(made.operands[1])));
   }
 
   void add_to_group(const statement& load, std::map<group_key, std::size_t>& open) {
     const std::int64_t length = length_for(load);
+    const ir::address_space space = kernel_.memories[load.immediate].space;
+    const bool is_global = joins_global_ && space == ir::address_space::global;
+    if (length > 4 || (!is_global && space != ir::address_space::tile)) return;
     const linear_expression index = linear_.expression_of(load.operands[0]);
-    if (length > 4) return;
     for (const auto& [term, factor] : index.terms) {
-      if (factor % length != 0) return;
+      if (factor % length != 0 && !(is_global && is_start(term))) return;
     }
     const std::int64_t lane = index.constant & (length - 1);
     const group_key key{load.immediate, kernel_.values[load.result].element, index.terms, index.constant - lane};
@@ -94,6 +106,7 @@ class tile_load_joiner {
   }
 
   ir::kernel& kernel_;
+  bool joins_global_;
   linear_analysis linear_{kernel_};  // Used only before the kernel is rewritten.
   std::vector<group> groups_;
   std::unordered_map<value, member> members_;  // By the result of a load.
@@ -101,6 +114,8 @@ class tile_load_joiner {
 };
 
 // Returns whether it joined any.
-inline bool join_tile_loads(ir::kernel& kernel) { return tile_load_joiner(kernel).run(); }
+inline bool join_loads(ir::kernel& kernel, bool of_global_memory) {
+  return load_joiner(kernel, of_global_memory).run();
+}
 
 }  // namespace amp::detail::passes
