@@ -19,7 +19,7 @@ void multiply(const matrix& a, const matrix& b, const amp::array_view<float, 2>&
   product.discard_data();
   amp::parallel_for_each(product.extent.tile<side, side>().pad(), [=](amp::tiled_index<side, side> t) {
     amp::tile_static<float[side][side]> a_square, b_square;
-    const auto row = t.local[0], column = t.local[1];
+    const auto [row, column] = t.local;
     amp::val<float> sum = 0;
     for (amp::val<int> start = 0; start < a.extent[1]; start += side) {
       a_square[row][column] = element_or_zero(a, {t.global[0], start + column});

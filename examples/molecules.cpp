@@ -1,6 +1,7 @@
 // A simulation from library algorithms and kernels of its own: atoms of a liquid, sorted into cells at every step.
 // `parallel_reduce` moves them and totals their energy in one launch.
 #include <amp/algorithm.hpp>
+#include <amp/geometry.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -17,7 +18,7 @@ using amp::graphics::float_3;
 
 constexpr float spacing = 1.1F, reach = 2.5F, time_step = 0.002F;
 
-val<float> square(const val<float_3>& v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
+val<float> square(const val<float_3>& v) { return dot(v, v); }
 
 // A cube whose opposite faces are joined. It is divided into cells no narrower than the reach of the force.
 class liquid {

@@ -1,5 +1,5 @@
 // Data that stays on the device for many launches: stars in `array`s of short vectors, moving under gravity.
-#include <amp/amp.hpp>
+#include <amp/geometry.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -17,8 +17,6 @@ using vectors = amp::array<float_3>;
 constexpr float time_step = 0.005F;
 constexpr float softening = 0.01F;  // Added to the square of a distance, so that a near miss gives a finite force.
 
-val<float> square(const val<float_3>& v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
-
 // The stars have equal masses, which add up to one. Kernels capture an array by reference.
 void accelerate(const vectors& positions, vectors& velocities) {
   const int count = positions.extent[0];
@@ -26,7 +24,7 @@ void accelerate(const vectors& positions, vectors& velocities) {
     val<float_3> pull;
     for (val<int> other = 0; other < count; ++other) {
       const val<float_3> offset = positions[other] - positions[idx];
-      const val<float> nearness = rsqrt(square(offset) + softening);
+      const val<float> nearness = rsqrt(dot(offset, offset) + softening);
       pull += offset * (nearness * nearness * nearness);
     }
     velocities[idx] += pull * (time_step / static_cast<float>(count));
@@ -42,11 +40,10 @@ void drift_half_a_step(vectors& positions, const vectors& velocities) {
 double energy_of(const std::vector<float_3>& positions, const std::vector<float_3>& velocities) {
   const auto count = static_cast<double>(positions.size());
   double twice = 0;
-  for (const float_3& v : velocities) twice += (v.x * v.x + v.y * v.y + v.z * v.z) / count;
+  for (const float_3& v : velocities) twice += dot(v, v) / count;
   for (const float_3& a : positions)
     for (const float_3& b : positions)
-      if (const float_3 d = a - b; &a != &b)
-        twice -= 1 / std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z + softening) / (count * count);
+      if (&a != &b) twice -= 1 / std::sqrt(dot(a - b, a - b) + softening) / (count * count);
   return twice / 2;
 }
 

@@ -17,7 +17,7 @@ using picture_view = amp::array_view<std::uint32_t, 2>;
 
 // A band of rows at a time, so that progress can be shown and no launch keeps a display's GPU for long.
 void render_in_bands(const tracing::scene& spheres, int samples, const picture_view& picture) {
-  const int height = picture.extent[0], width = picture.extent[1];
+  const auto [height, width] = picture.extent;
   const int band_height = std::max(8, 4'000'000 / width / samples);
   for (int top = 0; top < height; top += band_height) {
     const picture_view band = picture.section(top, 0, std::min(band_height, height - top), width);

@@ -15,7 +15,7 @@ void transpose(amp::array_view<const int, 2> in, amp::array_view<int, 2> out) {
   // pad() rounds the launch up to whole tiles. The extra work-items skip the accesses, but must reach the barrier.
   amp::parallel_for_each(in.extent.tile<side, side>().pad(), [=](amp::tiled_index<side, side> t) {
     amp::tile_static<int[side][side + 1]> square;  // The spare column spreads a column over a GPU's memory banks.
-    const auto row = t.local[0], column = t.local[1];
+    const auto [row, column] = t.local;
 
     if (in.extent.contains(t.global)) square[row][column] = in[t.global];
     t.barrier.wait();

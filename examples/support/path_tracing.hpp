@@ -1,54 +1,39 @@
 // A path tracer made of ordinary structs and functions. They run in a kernel, and equally on the host.
 #pragma once
 
-#include <amp/amp.hpp>
+#include <amp/geometry.hpp>
 
 #include <cstdint>
 #include <vector>
 
 namespace tracing {
 
-struct vec3 {
-  float x, y, z;
-};
+using amp::val;
+using amp::graphics::float_3;
 
 enum class material : int { matte, mirror, glass };
 
 struct sphere {
-  vec3 centre;
+  float_3 centre;
   float radius;
-  vec3 colour;
+  float_3 colour;
   material surface;
 };
 
 struct ray {
-  vec3 origin;
-  vec3 direction;  // Of length one.
+  float_3 origin;
+  float_3 direction;  // Of length one.
 };
 
 }  // namespace tracing
 
-AMP_STRUCT(tracing::vec3, x, y, z)
 AMP_STRUCT(tracing::sphere, centre, radius, colour, surface)
 AMP_STRUCT(tracing::ray, origin, direction)
-
-namespace tracing {
-
-using amp::val;
-
-inline val<vec3> operator+(const val<vec3>& a, const val<vec3>& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-inline val<vec3> operator-(const val<vec3>& a, const val<vec3>& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-inline val<vec3> operator*(const val<vec3>& a, const val<vec3>& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-inline val<vec3> operator*(const val<vec3>& a, const val<float>& by) { return {a.x * by, a.y * by, a.z * by}; }
-inline val<float> dot(const val<vec3>& a, const val<vec3>& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-inline val<vec3> unit(const val<vec3>& a) { return a * (1 / sqrt(dot(a, a))); }
-
-}  // namespace tracing
 
 // Methods for val<ray>. They see its members as vals.
 template <>
 struct amp::val_methods<tracing::ray> : amp::val_members<tracing::ray> {
-  [[nodiscard]] val<tracing::vec3> at(const val<float>& distance) const { return origin + direction * distance; }
+  [[nodiscard]] val<graphics::float_3> at(const val<float>& distance) const { return origin + direction * distance; }
 };
 
 namespace tracing {
@@ -58,8 +43,8 @@ using scene = amp::array_view<const sphere, 1>;
 constexpr int max_bounces = 6;
 constexpr float far_away = 1e9F;
 constexpr float skin = 0.01F;  // A ray does not hit what is this near, such as the surface that it has just left.
-constexpr vec3 towards_sun{-0.48F, 0.8F, -0.36F};
-constexpr vec3 sunlight{0.8F, 0.72F, 0.6F};
+constexpr float_3 towards_sun{-0.48F, 0.8F, -0.36F};
+constexpr float_3 sunlight{0.8F, 0.72F, 0.6F};
 
 // A struct that never goes into an array or view needs no registering: it can simply hold vals.
 class random_numbers {
@@ -72,7 +57,7 @@ class random_numbers {
     return val<int>(state_ >> 8) * 0x1p-24F;
   }
 
-  val<vec3> direction() {
+  val<float_3> direction() {
     const val<float> height = 2 * next() - 1;
     const val<float> angle = 6.2831853F * next();
     const val<float> radius = sqrt(1 - height * height);
@@ -89,7 +74,7 @@ struct hit {
 };
 
 inline val<float> distance_to(const val<sphere>& target, const val<ray>& path) {
-  const val<vec3> to_centre = target.centre - path.origin;
+  const val<float_3> to_centre = target.centre - path.origin;
   const val<float> middle = dot(to_centre, path.direction);
   const val<float> square = target.radius * target.radius - dot(to_centre, to_centre) + middle * middle;
   if (square <= 0) return far_away;
@@ -107,47 +92,43 @@ inline hit nearest(const scene& spheres, const val<ray>& path) {
   return found;
 }
 
-inline val<bool> is_in_shadow(const scene& spheres, const val<vec3>& point) {
+inline val<bool> is_in_shadow(const scene& spheres, const val<float_3>& point) {
   for (val<int> which = 0; which < spheres.extent[0]; ++which)
     if (distance_to(spheres[which], {point, towards_sun}) < far_away) return true;
   return false;
 }
 
-inline val<vec3> sky(const val<vec3>& direction) {
+inline val<float_3> sky(const val<float_3>& direction) {
   const val<float> height = amp::max(direction.y, 0);
   return {0.55F - 0.4F * height, 0.62F - 0.3F * height, 0.75F};
 }
 
-inline val<vec3> reflected(const val<vec3>& direction, const val<vec3>& normal) {
-  return direction - normal * (2 * dot(direction, normal));
-}
-
 // Glass refracts by Snell's law, but reflects a share of the rays that grows as they graze it.
-inline val<vec3> through_glass(const val<vec3>& direction, const val<vec3>& normal, random_numbers& random) {
+inline val<float_3> through_glass(const val<float_3>& direction, const val<float_3>& normal, random_numbers& random) {
   const val<float> cosine = dot(direction, normal);
   const val<float> ratio = amp::select(cosine < 0, 1 / 1.5F, 1.5F);
   const val<float> square = 1 - ratio * ratio * (1 - cosine * cosine);
-  if (square < 0 || random.next() < 0.04F + 0.96F * powf(1 - abs(cosine), 5)) return reflected(direction, normal);
+  if (square < 0 || random.next() < 0.04F + 0.96F * powf(1 - abs(cosine), 5)) return reflect(direction, normal);
   return direction * ratio + normal * (copysign(sqrt(square), cosine) - ratio * cosine);
 }
 
 // The light that arrives against `path`.
-inline val<vec3> radiance(const scene& spheres, val<ray> path, random_numbers& random) {
-  val<vec3> light;
-  val<vec3> filter(1, 1, 1);
+inline val<float_3> radiance(const scene& spheres, val<ray> path, random_numbers& random) {
+  val<float_3> light;
+  val<float_3> filter = 1;
   for (val<int> bounce = 0; bounce < max_bounces; ++bounce) {
     const hit found = nearest(spheres, path);
     if (found.which < 0) return light + filter * sky(path.direction);
     const val<sphere> struck = spheres[found.which];
     path.origin = path.at(found.distance);
-    const val<vec3> normal = unit(path.origin - struck.centre);
-    filter = filter * struck.colour;
+    const val<float_3> normal = normalize(path.origin - struck.centre);
+    filter *= struck.colour;
     if (struck.surface == material::matte) {
       const val<float> facing = dot(normal, towards_sun);
-      if (facing > 0 && !is_in_shadow(spheres, path.origin)) light = light + filter * sunlight * facing;
-      path.direction = unit(normal + random.direction() * 0.999F);
+      if (facing > 0 && !is_in_shadow(spheres, path.origin)) light += filter * sunlight * facing;
+      path.direction = normalize(normal + random.direction() * 0.999F);
     } else if (struck.surface == material::mirror) {
-      path.direction = reflected(path.direction, normal);
+      path.direction = reflect(path.direction, normal);
     } else {
       path.direction = through_glass(path.direction, normal, random);
     }
@@ -161,11 +142,11 @@ inline val<std::uint32_t> shade(const scene& spheres, const amp::extent<2>& size
   const float width = static_cast<float>(size[1]);
   const float horizon = 0.22F * static_cast<float>(size[0]);
   random_numbers random(pixel[0] * 65537U + pixel[1]);
-  val<vec3> sum;
+  val<float_3> sum;
   for (val<int> sample = 0; sample < samples; ++sample) {
     const val<float> right = (pixel[1] + random.next()) / width - 0.5F;
     const val<float> up = (horizon - pixel[0] - random.next()) / width;
-    sum = sum + radiance(spheres, {vec3{0, 2, -7}, unit({right, up, 1})}, random);
+    sum += radiance(spheres, {float_3{0, 2, -7}, normalize(val<float_3>(right, up, 1))}, random);
   }
   const auto level = [&](const val<float>& total) { return val<std::uint32_t>(255 * sqrt(fminf(total / samples, 1))); };
   const val<std::uint32_t> red = level(sum.x), green = level(sum.y), blue = level(sum.z);
