@@ -30,6 +30,18 @@ struct record {
   int count;
 };
 
+struct interval {
+  interval() = default;
+  interval(int middle, int radius) : low(middle - radius), high(middle + radius) {}
+  int low = 0, high = 1;
+};
+
+template <class T>
+struct labelled {
+  interval range;
+  T label;
+};
+
 struct pair {
   float first, second;
 };
@@ -42,6 +54,33 @@ AMP_STRUCT_TEMPLATE((class T), (kinds::tag_of<T>))
 AMP_STRUCT(kinds::tag)
 AMP_STRUCT(kinds::record, kind, position, grid, count)
 AMP_STRUCT(kinds::pair, first, second)
+
+AMP_STRUCT(kinds::interval, low, high)
+AMP_STRUCT_TEMPLATE((class T), (kinds::labelled<T>), range, label)
+
+template <>
+class amp::val<kinds::interval> : public amp::val_struct<kinds::interval> {
+ public:
+  using amp::val_struct<kinds::interval>::val_struct;
+  val() { high = 1; }
+  val(val<int> middle, val<int> radius) {
+    low = middle - radius;
+    high = middle + radius;
+  }
+
+  val& operator+=(const val<int>& by) {
+    low += by;
+    high += by;
+    return *this;
+  }
+};
+
+template <class T>
+class amp::val<kinds::labelled<T>> : public amp::val_struct<kinds::labelled<T>> {
+ public:
+  using amp::val_struct<kinds::labelled<T>>::val_struct;
+  [[nodiscard]] val<T> operator()() const { return this->label * (this->range.high - this->range.low); }
+};
 
 template <class T, int N>
 struct amp::val_methods<kinds::polygon<T, N>> : amp::val_members<kinds::polygon<T, N>> {
@@ -97,6 +136,20 @@ TEST_CASE("a std::array or an empty struct is a member, an element or an argumen
     check(local.count + local.position.front() + local.position.data()[2] == 8 + 3 * check.item);
   });
   CHECK(val<record>(sample).position.value() == sample.position);
+}
+
+TEST_CASE("a val of a struct can have constructors and operators of its own") {
+  const amp::array_view<labelled<float>> out(probe_items);
+  const interval captured(0, 4);
+  amp::parallel_for_each(out.extent.tile<1>(), [=](amp::tiled_index<1> t) {
+    amp::tile_static<interval> shared;
+    shared = val<interval>(t.global[0], 2);
+    shared += 10;
+    const val<labelled<float>> fresh, given(captured, 0.5);
+    out[t.global] = {shared, fresh.range.high + given()};
+  });
+  for (int i = 0; i < probe_items; ++i)
+    CHECK((out[i].range.low == i + 8 && out[i].range.high == i + 12 && out[i].label == 5));
 }
 
 TEST_CASE("a cast pointer reads and writes the same bytes") {

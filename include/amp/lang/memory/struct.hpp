@@ -75,18 +75,20 @@ constexpr bool check_layout() {
 }
 
 // The constructors of a val whose members are vals.
-template <class T, class Members = member_types<T>, class Indices = decltype(detail::indices_of(Members{}))>
+template <class T, bool TakesMembers = true, class Members = member_types<T>,
+          class Indices = decltype(detail::indices_of(Members{}))>
 class struct_val;
 
-template <class T, class... Members, std::size_t... Index>
-class struct_val<T, type_list<Members...>, std::index_sequence<Index...>> : public val_methods<T> {
+template <class T, bool TakesMembers, class... Members, std::size_t... Index>
+class struct_val<T, TakesMembers, type_list<Members...>, std::index_sequence<Index...>> : public val_methods<T> {
   static_assert(check_layout<T>());
 
  public:
   struct_val() = default;
 
   /// Member by member.
-  explicit(sizeof...(Members) == 1) struct_val(val<Members>... members) : val_methods<T>{{{}, members...}} {
+  explicit(sizeof...(Members) == 1) struct_val(val<Members>... members) requires TakesMembers
+      : val_methods<T>{{{}, members...}} {
     (detail::drop(members), ...);
   }
 
@@ -108,8 +110,8 @@ class struct_val<T, type_list<Members...>, std::index_sequence<Index...>> : publ
 };
 
 // An empty struct's one byte is a val too, since the tracer knows a struct by the val at its start.
-template <class T>
-class struct_val<T, type_list<>, std::index_sequence<>> : public val_methods<T> {
+template <class T, bool TakesMembers>
+class struct_val<T, TakesMembers, type_list<>, std::index_sequence<>> : public val_methods<T> {
  public:
   struct_val() = default;
 
@@ -143,6 +145,14 @@ template <detail::structured T>
 class val<T> : public detail::struct_val<T> {
  public:
   using detail::struct_val<T>::struct_val;
+};
+
+/// The base for a specialisation of `val<T>` that has constructors of its own. Those that it offers are the default
+/// one, the one from a plain T and, if T is an aggregate, the one that goes member by member.
+template <detail::structured T>
+class val_struct : public detail::struct_val<T, std::is_aggregate_v<T>> {
+ public:
+  using detail::struct_val<T, std::is_aggregate_v<T>>::struct_val;
 };
 
 template <detail::structured T>
