@@ -77,6 +77,34 @@ TEST_CASE("a tiled kernel demands its work-group, and counts tiles from the laun
              mentions("reqd_work_group_size(32, 8, 1)") && mentions("get_group_id(1) + get_global_offset(1) / 8"));
 }
 
+TEST_CASE("a GPU's loop has its first two tests at the top, unless the second loads") {
+  const auto source_with = [](const std::string& operand) {
+    return codegen::generate(testing::kernel_of(R"(
+      memory 0 global
+      variable 0 i32 carried
+      %i: i32 = global_index[0]
+      %most: i32 = constant[99]
+      assign[0] %i
+      loop[1]
+        %n: i32 = read[0]
+        %is_past: bool = greater %n %most
+        branch %is_past
+          exit[1]
+        %other: i32 = )" + operand + R"(
+        %is_found: bool = equal %other %i
+        branch %is_found
+          exit[1]
+        store[0] %n %other
+        %next: i32 = add %n %other
+        assign[0] %next
+    )"),
+                             gpu, 0)
+        .source;
+  };
+  CHECK_THAT(source_with("multiply %n %n"), mentions("while (x0 <= 99 && x0 * x0 != v0)") && !mentions("break"));
+  CHECK_THAT(source_with("load[0] %n"), mentions("while (x0 <= 99)"));
+}
+
 TEST_CASE("a reciprocal divides every int exactly") {
   for (const int divisor : {1, 2, 3, 7, 10, 255, 256, 257, 641, 65'537, (1 << 30) + 1, INT_MAX - 1, INT_MAX}) {
     const amp::detail::reciprocal of(divisor);

@@ -1,7 +1,7 @@
 // The passes of the CPU form that make accesses and short loops cheaper: view starts, look-ups and the order of steps.
 #include <string>
 
-#include "amp/lower/cpu/counters_last.hpp"
+#include "amp/lower/counters_last.hpp"
 #include "amp/lower/simd/vectorize.hpp"
 #include "amp/lower/view_starts.hpp"
 #include "amp/simplify/simplify.hpp"

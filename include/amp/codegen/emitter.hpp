@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -15,6 +14,7 @@
 #include "amp/codegen/direct_entry.hpp"
 #include "amp/codegen/expressions.hpp"
 #include "amp/codegen/inlining.hpp"
+#include "amp/codegen/loop_tests.hpp"
 #include "amp/codegen/memories.hpp"
 #include "amp/codegen/prelude.hpp"
 #include "amp/codegen/spelling.hpp"
@@ -26,6 +26,7 @@ namespace amp::detail::codegen {
 struct emitter_options {
   bool source_lines = false;
   bool may_have_offset = false;        // The launch may be cut into pieces along OpenCL's second and third dimensions.
+  bool joins_loop_tests = false;       // A loop that begins with two tests has both in its `while`.
   bool long_formats = false;           // Keeps the `l` in the format for a double.
   bool unused_addition = false;        // The kernel begins with one, of floats.
   bool body_apart = false;             // The kernel only calls a function, which is never inlined, with its global ids.
@@ -91,7 +92,6 @@ class emitter {
     return function + '(' + (arguments.empty() ? "void" : "\n    " + joined(arguments, ",\n    ")) + ") {\n";
   }
 
-  static constexpr std::size_t longest_inlined = 60;  // Characters.
   static constexpr std::size_t deepest_nesting = 32;  // Drivers refuse brackets that nest much deeper.
 
   [[nodiscard]] bool needs_directive(source_position where) const {
@@ -169,16 +169,23 @@ class emitter {
     }
   }
 
+  [[nodiscard]] bool is_prefetched(const ir::statement& each) const {
+    return each.op == operation::load && kernel_.values[each.result].lanes > 1 &&
+           options_.prefetched.contains(each.immediate) && !ir::is_look_up(kernel_, each);
+  }
+
+  [[nodiscard]] bool can_inline(const ir::statement& each) const {
+    const bool needs_own_line = !ir::is_pure(each.op) && needs_directive(each.where);
+    return inlining_.is_used(each.result) && inlining_.may_inline(each.result) && !needs_own_line;
+  }
+
   void write_value(const ir::statement& each) {
     const ir::type of = kernel_.values[each.result];
     if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
-    if (each.op == operation::load && of.lanes > 1 && options_.prefetched.contains(each.immediate) &&
-        !ir::is_look_up(kernel_, each))
-      line(helpers_.prefetch_ahead() + '(' + values_.address_of(each) + ");");
+    if (is_prefetched(each)) line(helpers_.prefetch_ahead() + '(' + values_.address_of(each) + ");");
     expression written = each.op == operation::read ? expression{variable_name(each.immediate)} : values_.write(each);
     if (!inlining_.is_used(each.result)) return line(written.text + ';', each.where);
-    const bool own_line = !ir::is_pure(each.op) && needs_directive(each.where);
-    if (own_line || !inlining_.may_inline(each.result) || written.text.size() > longest_inlined) {
+    if (!can_inline(each) || written.text.size() > longest_inlined) {
       const std::string name = 'v' + std::to_string(named_values_++);
       line((options_.volatile_values ? "const volatile " : "const ") + declared(of, name) + " = " + written.text + ';',
            each.where);
@@ -253,70 +260,34 @@ class emitter {
   void write_flat_branch(const ir::statement& branch) {
     const destination end{destination::after_construct, branch.immediate};
     const std::string otherwise = "otherwise" + std::to_string(branch.immediate);
-    line("if (" + inverted(branch.operands[0], nullptr) + ") goto " + otherwise + ';');
+    line("if (" + inverted(kernel_, values_, branch.operands[0]).text + ") goto " + otherwise + ';');
     write(branch.body, end);
     if (!branch.otherwise.empty()) line(jump(end));
     line(otherwise + ":;");
     write(branch.otherwise, end);
   }
 
+  loop_parts parts_of(const ir::statement& loop) {
+    const auto only_leaves_loop = [&](const ir::statement& each) {
+      return only_exits(each) && destinations_[each.body[0].immediate] == destinations_[loop.immediate];
+    };
+    const auto needs_no_name = [&](const ir::statement& each) { return !is_prefetched(each) && can_inline(each); };
+    const auto variable_read_by = [&](const ir::statement& each) { return variable_name(each.immediate); };
+    return loop_splitter{kernel_, values_, only_leaves_loop, needs_no_name, variable_read_by}.split(
+        loop.body, options_.joins_loop_tests);
+  }
+
   void write_loop(const ir::statement& loop) {
-    const destination head{destination::head_of_loop, loop.immediate};
-    loops_.push_back(loop.immediate);
-    std::string before = std::exchange(body_, {});
-
-    const auto is_no_value = [](const ir::statement& each) { return each.result == ir::no_value; };
-    const auto first_values =
-        static_cast<std::size_t>(std::find_if(loop.body.begin(), loop.body.end(), is_no_value) - loop.body.begin());
-    const std::optional<std::string> condition = condition_of(loop, first_values);
-    const std::span<const ir::statement> all = loop.body;
-    write_indented(all.first(first_values), head);
-    const std::span<const ir::statement> rest = all.subspan(first_values + (condition ? 1 : 0));
-    write_indented(rest, head);
-    write_label("next" + std::to_string(loop.immediate));
-
-    const std::string contents = std::exchange(body_, std::move(before));
-    line("while (" + condition.value_or("true") + ") {");
+    const loop_parts parts = parts_of(loop);
+    line("while (" + parts.condition + ") {");
     // A volatile store at the head of the loop keeps the driver's compiler from merging it with an inner loop.
     if (options_.volatile_memory) line("  volatile int head" + std::to_string(loop.immediate) + " = 0;");
-    body_ += contents;
-    line("}");
+    loops_.push_back(loop.immediate);
+    for (const statement_span part : {parts.first_values, parts.second_values, parts.rest})
+      write_indented(part, {destination::head_of_loop, loop.immediate});
     loops_.pop_back();
-  }
-
-  // The test that follows a loop's first values, as the condition of a `while`, if it needs no named value. A GPU's
-  // compiler makes up to 1.8 times the instructions of `while (true)` and a `break`. Nothing has been assigned at that
-  // point, so a variable can stand for each read of it.
-  std::optional<std::string> condition_of(const ir::statement& loop, std::size_t first_values) {
-    if (first_values == loop.body.size()) return std::nullopt;
-    const ir::statement& test = loop.body[first_values];
-    if (!only_exits(test) || destinations_[test.body[0].immediate] != destinations_[loop.immediate])
-      return std::nullopt;
-    const std::size_t named_before = named_values_;
-    for (const ir::statement& each : std::span(loop.body).first(first_values)) {
-      if (each.op == operation::read) {
-        values_[each.result] = {variable_name(each.immediate)};
-      } else {
-        write_value(each);
-      }
-    }
-    named_values_ = named_before;
-    if (!std::exchange(body_, {}).empty()) return std::nullopt;
-    return inverted(test.operands[0], first_values > 0 ? &loop.body[first_values - 1] : nullptr);
-  }
-
-  // The negation of a condition. If `candidate` is the statement that computes it, `!` can often be avoided.
-  std::string inverted(ir::value condition, const ir::statement* candidate) {
-    if (candidate != nullptr && candidate->result == condition) {
-      if (candidate->op == operation::logical_not) return values_[candidate->operands[0]].text;
-      if (ir::family_of(candidate->op) == ir::family::comparison &&
-          !ir::is_floating(kernel_.values[candidate->operands[0]].element)) {
-        ir::statement test = *candidate;
-        test.op = ir::opposite(test.op);
-        return values_.write(test).text;
-      }
-    }
-    return '!' + at_least(binding::primary, values_[condition]);
+    write_label("next" + std::to_string(loop.immediate));
+    line("}");
   }
 
   const ir::kernel& kernel_;

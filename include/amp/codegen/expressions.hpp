@@ -42,6 +42,8 @@ inline std::string joined(const std::vector<std::string>& parts, const char* sep
   return text;
 }
 
+inline constexpr std::size_t longest_inlined = 60;  // A value with more characters gets a name.
+
 inline constexpr const char* streaming_argument = "past_cache";
 
 class expression_writer {

@@ -54,6 +54,7 @@ inline generated_kernel emit(const passes::lowered_kernel& lowered, const target
   helpers.aligns_wide_loads = plan.lanes == 0;
   emitter_options options{.source_lines = device.source_lines,
                           .may_have_offset = !device.is_cpu,
+                          .joins_loop_tests = !device.is_cpu,
                           .pairs_words = plan.pairs_words(),
                           .streamed = plan.streaming.outputs,
                           .prefetched = plan.streaming.inputs};

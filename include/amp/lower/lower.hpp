@@ -13,7 +13,7 @@
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/survey.hpp"
 #include "amp/ir/verifier.hpp"
-#include "amp/lower/cpu/counters_last.hpp"
+#include "amp/lower/counters_last.hpp"
 #include "amp/lower/cpu/hoisting.hpp"
 #include "amp/lower/cpu/inline_maths.hpp"
 #include "amp/lower/cpu/private_atomics.hpp"
@@ -87,6 +87,7 @@ class pipeline {
     if (run("expand_whole_powers", expand_whole_powers)) simplify();
     if ((plan_.is_tiled() || !device_.is_cpu) && run("join_loads", join_loads, !device_.is_cpu)) simplify();
     run("share_variables", share_variables);
+    if (has_loop) run("step_counters_last", step_counters_last);
     return fit_to_driver();
   }
 
