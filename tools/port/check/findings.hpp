@@ -61,7 +61,7 @@ class reporter {
   }
 
   void narrows(const clang::Expr& choice, clang::QualType kept, const std::string& wanted) {
-    add(choice, "narrowing ?:",
+    add(choice, "narrowing",
         "has the type val<" + kept.getCanonicalType().getAsString(context_.getPrintingPolicy()) +
             ">, where plain operands would give " + wanted + ". Use amp::select, or cast the val.");
   }

@@ -14,21 +14,20 @@
 
 namespace amp::port::check {
 
-// A device condition, and the time at which the walk reached it.
-struct decision {
-  int time = 0;
-  const clang::Expr* condition = nullptr;
-};
+// Device conditions, by the time at which the walk reached each.
+using decisions = std::map<int, const clang::Expr*>;
 
 struct change {
-  const clang::Expr* write = nullptr;  // Null for a value that depends on `condition` but is not to be reported.
-  int time = 0;
+  const clang::Expr* write = nullptr;      // Null for a value that depends on `condition` but is not to be reported.
   const clang::Expr* condition = nullptr;  // Set once the write is known to depend on it.
+  int time = 0;
+  decisions after{};  // Those whose ways had parted, and not yet met.
 };
 
-// The changes that may have reached one point of the kernel.
+// What may have happened on the way to one point of the kernel.
 struct flow {
   bool is_reachable = false;
+  decisions parted{};
   std::map<const object*, std::vector<change>> changes{};
 
   void add(const object* changed, const change& made) {
@@ -36,6 +35,7 @@ struct flow {
     const auto same = llvm::find_if(all, [&](const change& each) { return each.write == made.write; });
     if (same == all.end()) return all.push_back(made);
     same->time = std::max(same->time, made.time);
+    same->after.insert(made.after.begin(), made.after.end());
     if (same->condition == nullptr) same->condition = made.condition;
   }
 
@@ -46,17 +46,20 @@ struct flow {
 
   void merge(const flow& other) {
     if (!other.is_reachable) return;
-    if (!is_reachable) changes.clear();
-    is_reachable = true;
+    if (!is_reachable) {
+      *this = other;
+      return;
+    }
+    parted.insert(other.parted.begin(), other.parted.end());
     for (const auto& [changed, all] : other.changes)
       for (const change& each : all) add(changed, each);
   }
 
-  // Notes that all that was changed since a decision depends on it.
-  void depend_on(const decision& taken) {
+  // Notes that some of the changes depend on a device condition.
+  void depend_on(const clang::Expr* condition, llvm::function_ref<bool(const change&)> is_affected) {
     for (auto& [changed, all] : changes)
       for (change& each : all)
-        if (each.time > taken.time && each.condition == nullptr) each.condition = taken.condition;
+        if (each.condition == nullptr && is_affected(each)) each.condition = condition;
   }
 };
 
@@ -65,29 +68,31 @@ struct meeting {
   enum kind { end_of_branch, end_of_turn, end_of_loop, end_of_switch, end_of_function, label };
 
   kind is = label;
-  std::optional<decision> decided{};  // The first device condition that bears on which way is taken.
+  decisions decided{};  // Those that bear on which way is taken.
   flow arrived{};
   int ways = 0;
+  bool is_bypassed = false;  // A jump goes past it, so not all the ways meet here.
 
-  // Of a loop: how jumps leave it.
+  // Of a loop: what it can be left by.
   const clang::Expr* device_exit = nullptr;
   bool has_plain_exit = false;
-
-  void decide(const std::optional<decision>& taken) {
-    if (taken && (!decided || taken->time < decided->time)) decided = taken;
-  }
 
   void arrive(const flow& way) {
     ways += way.is_reachable ? 1 : 0;
     arrived.merge(way);
   }
 
-  // The device condition that tells the ways apart, or null.
-  [[nodiscard]] const clang::Expr* chosen_by() const { return decided && ways > 1 ? decided->condition : nullptr; }
+  // A device condition that tells the ways apart, or null.
+  [[nodiscard]] const clang::Expr* chosen_by() const {
+    return !decided.empty() && ways > 1 ? decided.begin()->second : nullptr;
+  }
 
   [[nodiscard]] flow onward() const {
     flow joined = arrived;
-    if (chosen_by() != nullptr) joined.depend_on(*decided);
+    for (const auto& taken : decided) {
+      if (ways > 1) joined.depend_on(taken.second, [&](const change& each) { return each.after.contains(taken.first); });
+      if (!is_bypassed && is != label) joined.parted.erase(taken.first);
+    }
     return joined;
   }
 };

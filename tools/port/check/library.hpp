@@ -25,6 +25,10 @@ inline bool is_standard(const clang::CXXRecordDecl* record, llvm::StringRef name
          record->isInStdNamespace();
 }
 
+inline bool is_named(const clang::CXXRecordDecl& record, llvm::StringRef qualified) {
+  return qualified.endswith(record.getName()) && record.getQualifiedNameAsString() == qualified;
+}
+
 inline bool is_std_function(clang::QualType type) { return is_standard(type->getAsCXXRecordDecl(), "function"); }
 
 inline clang::QualType first_template_argument(const clang::CXXRecordDecl* record) {
@@ -62,6 +66,14 @@ class library {
   [[nodiscard]] bool is_language_class(const clang::CXXRecordDecl* record) const {
     if (record == nullptr) return false;
     return is_language(*record) || (is_standard(record, "optional") && holds_vals(first_template_argument(record)));
+  }
+
+  // An array or a view.
+  [[nodiscard]] static bool is_container(clang::QualType type) {
+    const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (record == nullptr || !record->hasDefinition()) return false;
+    return is_named(*record, "amp::detail::elements") ||
+           llvm::any_of(record->bases(), [](const auto& base) { return is_container(base.getType()); });
   }
 
   // T for a val<T> or a class derived from it, and otherwise a null type.

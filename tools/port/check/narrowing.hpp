@@ -53,7 +53,7 @@ inline std::optional<number> number_of(clang::QualType type, const library& know
   if (type->isIntegralOrUnscopedEnumerationType())
     return number{false, context.getIntWidth(type), type->isSignedIntegerOrEnumerationType()};
   const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (record != nullptr && record->getQualifiedNameAsString() == "amp::half") return number{true, 16};
+  if (record != nullptr && is_named(*record, "amp::half")) return number{true, 16};
   return std::nullopt;
 }
 

@@ -17,7 +17,7 @@ bool is_one_of(const clang::FunctionDecl& function, std::initializer_list<llvm::
 
 bool allocates(const clang::FunctionDecl& function) {
   return function.getOverloadedOperator() == clang::OO_New || function.getOverloadedOperator() == clang::OO_Array_New ||
-         function.getBuiltinID() == clang::Builtin::BI__builtin_operator_new || function.hasAttr<clang::RestrictAttr>();
+         is_one_of(function, {"__builtin_operator_new"}) || function.hasAttr<clang::RestrictAttr>();
 }
 
 bool frees(const clang::FunctionDecl& function) {
@@ -63,7 +63,8 @@ value walker::call_language(const clang::FunctionDecl& callee, const invocation&
   }
 
   value result = library_.holds_vals(type) ? value{} : operands;
-  if (callee.getReturnType()->isReferenceType() && (is_plain || library_.holds_vals(first.type))) {
+  const bool is_value = is_plain || (library_.holds_vals(first.type) && !library::is_container(first.type));
+  if (callee.getReturnType()->isReferenceType() && is_value) {
     for (object* whole : first.given.at) result.at.insert(memory_.elements(whole, type));  // A component.
   } else if (callee.getReturnType()->isReferenceType()) {
     result.at = {memory_.make(type)};  // An element of an array or view, which a kernel is free to change.
@@ -75,7 +76,8 @@ value walker::call_language(const clang::FunctionDecl& callee, const invocation&
 
 value walker::call_undefined(const clang::FunctionDecl& callee, const invocation& call) {
   if (callee.isNoReturn()) {
-    if (callee.getBuiltinID() != clang::Builtin::BI__builtin_trap) abandon(*call.site);  // See vals_through_ellipsis.
+    // clang puts a trap before each val that is passed through `...`.
+    if (!is_one_of(callee, {"__builtin_trap"})) abandon(*call.site);
     return {};
   }
   if (allocates(callee)) return {{memory_.make(context_.CharTy, storage::heap)}};
@@ -130,7 +132,7 @@ bool walker::harms(const narrowing& narrowed, const clang::FunctionDecl& callee,
   const std::optional<number> target = number_of(first, library_, context_);
   if (llvm::isa<clang::CXXConstructorDecl>(callee)) {
     if (target) return narrowed.harms_conversion_to(*target);
-    return !library_.holds_vals(first) && narrowed.kept.is_floating && !narrowed.is_exact;  // A comparison's operand.
+    return is_named(*first->getAsCXXRecordDecl(), "amp::detail::operand") && !narrowed.keeps_value();  // A comparison.
   }
   const clang::OverloadedOperatorKind symbol = callee.getOverloadedOperator();
   if (changes_first_operand(symbol))

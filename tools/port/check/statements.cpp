@@ -46,6 +46,20 @@ void walker::walk(const clang::Stmt* statement) {
 
 void walker::walk_block(const clang::CompoundStmt& block) {
   for (const clang::Stmt* each : block.body()) walk(each);
+  for (const clang::Stmt* each : llvm::reverse(block.body()))
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(each))
+      for (const clang::Decl* declared : declarations->decls()) destroy(dyn_cast<clang::VarDecl>(declared));
+}
+
+// Only a user's destructor can break a rule.
+void walker::destroy(const clang::VarDecl* variable) {
+  const auto bound = here().variables.find(variable);
+  if (bound == here().variables.end()) return;
+  const clang::CXXRecordDecl* record = variable->getType()->getAsCXXRecordDecl();
+  const clang::CXXDestructorDecl* destructor = record != nullptr ? record->getDestructor() : nullptr;
+  if (destructor == nullptr || !destructor->isUserProvided() || library_.is_system(*destructor)) return;
+  if (variable->hasInit() && flow_.is_reachable)
+    invoke(*destructor, {variable->getInit(), {{bound->second, variable->getType(), true}}});
 }
 
 void walker::declare(const clang::VarDecl& variable) {
@@ -73,10 +87,12 @@ std::optional<bool> walker::constant(const clang::Expr* condition) const {
   return std::nullopt;
 }
 
-std::optional<decision> walker::decision_on(const value& tested) {
-  if (tested.chosen_by == nullptr) return std::nullopt;
+// The walk has reached a condition whose ways meet at `end`.
+void walker::decide(meeting& end, const value& tested) {
+  if (tested.chosen_by == nullptr) return;
   ++decisions_;
-  return decision{++time_, tested.chosen_by};
+  ++time_;
+  end.decided[time_] = flow_.parted[time_] = tested.chosen_by;
 }
 
 // The walk has reached the end of the innermost open statement.
@@ -90,7 +106,8 @@ value walker::branch(const clang::Expr& condition, llvm::function_ref<value()> i
                      llvm::function_ref<value()> if_false) {
   const value tested = evaluate(&condition);
   if (const std::optional<bool> known = constant(&condition)) return *known ? if_true() : if_false();
-  meeting end{meeting::end_of_branch, decision_on(tested)};
+  meeting end{meeting::end_of_branch};
+  decide(end, tested);
   open_.push_back(&end);
   flow before = flow_;
   value result = if_true();
@@ -112,7 +129,8 @@ void walker::walk_if(const clang::IfStmt& statement) {
 void walker::walk_switch(const clang::SwitchStmt& statement) {
   walk(statement.getInit());
   walk(statement.getConditionVariableDeclStmt());
-  meeting end{meeting::end_of_switch, decision_on(evaluate(statement.getCond()))};
+  meeting end{meeting::end_of_switch};
+  decide(end, evaluate(statement.getCond()));
   open_.push_back(&end);
   const flow entry = std::exchange(flow_, {});
   const flow* const outer = std::exchange(here().switch_entry, &entry);
@@ -157,7 +175,7 @@ void walker::walk_loop(const loop_parts& loop) {
     evaluate(loop.step);
     if (const clang::Expr* tested = test_loop(loop, end)) ended_by = tested;
     if (ended_by == nullptr && !end.has_plain_exit) ended_by = end.device_exit;
-    if (ended_by != nullptr) flow_.depend_on({start, ended_by});
+    if (ended_by != nullptr) flow_.depend_on(ended_by, [&](const change& each) { return each.time > start; });
   }
   flow_.is_reachable = false;
   close(end);
@@ -170,7 +188,7 @@ const clang::Expr* walker::test_loop(const loop_parts& loop, meeting& end) {
   const value tested = evaluate(loop.condition);
   const std::optional<bool> known = constant(loop.condition);
   if (known && *known) return nullptr;
-  end.decide(decision_on(tested));
+  decide(end, tested);
   end.arrive(flow_);
   end.has_plain_exit = true;
   if (known) flow_.is_reachable = false;
@@ -188,19 +206,23 @@ void walker::walk_return(const clang::ReturnStmt& statement) {
 
 // Leaves all the open statements within the innermost one of these kinds, for its end or else for a label.
 void walker::jump(std::initializer_list<meeting::kind> kinds, meeting* label) {
-  meeting way;  // Gathers the device conditions on which the jump depends.
+  decisions causes;
   const clang::Expr* guard = nullptr;
   for (meeting* each : llvm::reverse(open_)) {
     if (each->is == meeting::end_of_loop && guard != nullptr) each->device_exit = guard;
     if (each->is == meeting::end_of_loop && guard == nullptr) each->has_plain_exit = true;
     if (llvm::is_contained(kinds, each->is)) {
       meeting& target = label != nullptr ? *label : *each;
-      target.decide(way.decided);
+      target.decided.merge(causes);
       target.arrive(flow_);
       break;
     }
-    way.decide(each->decided);
-    if (each->decided && each->is != meeting::end_of_turn) guard = each->decided->condition;
+    each->is_bypassed = true;
+    for (const auto& [time, condition] : each->decided) {
+      if (!flow_.parted.contains(time)) continue;
+      causes[time] = condition;
+      if (each->is != meeting::end_of_turn) guard = condition;
+    }
   }
   flow_.is_reachable = false;
 }
@@ -208,7 +230,7 @@ void walker::jump(std::initializer_list<meeting::kind> kinds, meeting* label) {
 // A `throw`, or a call that does not return.
 void walker::abandon(const clang::Expr& exit) {
   const meeting& innermost = *open_.back();
-  if (innermost.is == meeting::end_of_branch && innermost.decided && here().blamed == nullptr)
+  if (innermost.is == meeting::end_of_branch && !innermost.decided.empty() && here().blamed == nullptr)
     report_.abandons_kernel(exit);
   flow_.is_reachable = false;
 }

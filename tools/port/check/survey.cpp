@@ -21,6 +21,12 @@ std::vector<clang::QualType> sources_of(const clang::CXXRecordDecl& record) {
   return sources;
 }
 
+const clang::CXXRecordDecl* without_relaxed(clang::QualType kernel) {
+  const clang::CXXRecordDecl* record = kernel->getAsCXXRecordDecl();
+  if (record == nullptr || !is_named(*record, "amp::detail::relaxed_kernel")) return record;
+  return first_template_argument(record)->getAsCXXRecordDecl();
+}
+
 // The lambda, functor or function with which a variable starts.
 functions first_held_by(const clang::ValueDecl* variable) {
   const auto* declared = llvm::dyn_cast_or_null<clang::VarDecl>(variable);
@@ -72,8 +78,8 @@ void survey::add_wrapped(const clang::ClassTemplateDecl* wrapper) {
   if (wrapper == nullptr) return;
   for (const clang::CXXRecordDecl* instance : wrapper->specializations())
     for (const clang::QualType source : sources_of(*instance))
-      for (const clang::FunctionDecl* body : call_operators(source->getAsCXXRecordDecl()))
-        if (library_.works_on_vals(body->getType())) kernels.push_back(body);
+      for (const clang::FunctionDecl* body : call_operators(without_relaxed(source)))
+ if (library_.works_on_vals(body->getType())) kernels.push_back(body);
 }
 
 void survey::visit(const clang::Decl& declared) {
@@ -126,7 +132,7 @@ functions survey::targets_of(clang::QualType signature, const clang::ValueDecl* 
   if (!found.empty() || !library_.works_on_vals(signature)) return found;
   found = held_by_std_functions(signature);
   for (const clang::FunctionDecl* function : addresses_taken_)
-    if (context_.hasSameFunctionTypeIgnoringExceptionSpec(function->getType(), signature)) found.push_back(function);
+    if (function->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(function->getType(), signature)) found.push_back(function);
   return found;
 }
 

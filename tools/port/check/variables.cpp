@@ -51,7 +51,7 @@ void walker::write(const clang::Expr& site, const value& place, const value& wri
     const clang::ValueDecl* variable = each->nearest_variable();
     const bool is_users = here().blamed == nullptr || each->lives == storage::heap ||
                           (variable != nullptr && !library_.is_system(*variable));
-    flow_.add(each, {is_users ? &blame(site) : nullptr, ++time_, condition});
+    flow_.add(each, {is_users ? &blame(site) : nullptr, condition, ++time_, flow_.parted});
   }
 }
 
@@ -68,7 +68,7 @@ void walker::store(object* target, clang::QualType type, const value& stored) {
 // A plain variable may start from a choice, as in `bool inside = x > 0 && x < n`. It is then a device condition itself.
 void walker::note_choice(const object* target, clang::QualType type, const value& stored) {
   if (stored.chosen_by != nullptr && !library_.is_language_class(type->getAsCXXRecordDecl()))
-    flow_.add(target, {nullptr, ++time_, stored.chosen_by});
+    flow_.add(target, {nullptr, stored.chosen_by});
 }
 
 // The object that the result of an expression becomes. One of class type has been made already.

@@ -59,11 +59,12 @@ class walker {
   const clang::Expr* test_loop(const loop_parts& loop, meeting& end);
   void walk_return(const clang::ReturnStmt& statement);
   void declare(const clang::VarDecl& variable);
+  void destroy(const clang::VarDecl* variable);
   value branch(const clang::Expr& condition, llvm::function_ref<value()> if_true, llvm::function_ref<value()> if_false);
   void jump(std::initializer_list<meeting::kind> kinds, meeting* label = nullptr);
   void abandon(const clang::Expr& exit);
   void close(meeting& end);
-  std::optional<decision> decision_on(const value& tested);
+  void decide(meeting& end, const value& tested);
   [[nodiscard]] std::optional<bool> constant(const clang::Expr* condition) const;
 
   // expressions.cpp
