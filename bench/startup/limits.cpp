@@ -72,14 +72,10 @@ void branching_recursion(const view& data, val<int>& x, int size) {
 // NOLINTEND(misc-no-recursion)
 
 void capped_loop(const view& data, val<int>& x, int cap) {
-  for (int turn = 0; turn < cap && x > 0; ++turn) x = data[x & 7];
-}
-
-void plain_mask(const view& /*data*/, val<int>& x, int bits) {
-  int mask = 0;
-  for (int bit = 0; bit < bits; ++bit)
-    if (x > bit) mask |= 1 << bit;
-  x = mask;
+  for (int turn = 0; turn < cap; ++turn) {
+    if (x <= 0) break;
+    x = data[x & 7];
+  }
 }
 
 void endless(const view& data, val<int>& x, int /*size*/) {
@@ -125,6 +121,5 @@ int main() {
   measure("Unbounded recursion", recursion, 0);
   measure("Branching recursion", branching_recursion, 0);
   for (const int size : {100, 1'000, 1'000'000}) measure("Plain cap", capped_loop, size);
-  measure("Plain mask, bits", plain_mask, 30);
   measure("Endless plain loop", endless, 0);
 }

@@ -42,7 +42,8 @@ value walker::evaluate_call(const clang::CallExpr& expression) {
   const value target = callee == nullptr || member_call != nullptr ? evaluate(expression.getCallee()) : value{};
   if (expression.isUnevaluatedBuiltinCall(context_)) return {};
   invocation call{&expression, {}};
-  if (member_call != nullptr && callee != nullptr) call.arguments.push_back({target, member_call->getObjectType(), true});
+  if (member_call != nullptr && callee != nullptr)
+    call.arguments.push_back({target, member_call->getObjectType(), true});
   for (const clang::Expr* each : expression.arguments()) call.arguments.push_back(evaluate_argument(*each));
   if (!flow_.is_reachable) return {};
   if (callee == nullptr) {
@@ -94,7 +95,8 @@ value walker::call_indirectly(const places& targets, clang::QualType signature, 
       return library_.holds_vals(parameter->getType().getNonReferenceType()) == library_.holds_vals(passed.type);
     };
     return callee.getNumParams() == call.arguments.size() &&
-           (callee.getPrimaryTemplate() == nullptr || llvm::all_of(llvm::zip(callee.parameters(), call.arguments), is_alike));
+           (callee.getPrimaryTemplate() == nullptr ||
+            llvm::all_of(llvm::zip(callee.parameters(), call.arguments), is_alike));
   };
   value result;
   for (object* target : targets) {
@@ -213,7 +215,8 @@ void walker::initialise_members(const clang::CXXConstructorDecl& constructor) {
   for (const clang::CXXCtorInitializer* each : constructor.inits()) {
     object* target = *here().self.at.begin();
     if (const clang::IndirectFieldDecl* nested = each->getIndirectMember()) {
-      for (const clang::NamedDecl* step : nested->chain()) target = memory_.member(target, llvm::cast<clang::FieldDecl>(step));
+      for (const clang::NamedDecl* step : nested->chain())
+        target = memory_.member(target, llvm::cast<clang::FieldDecl>(step));
     } else if (each->isMemberInitializer()) {
       target = memory_.member(target, each->getMember());
     }

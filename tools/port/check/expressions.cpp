@@ -106,12 +106,14 @@ value walker::evaluate_cast(const clang::CastExpr& conversion) {
       return result;
     }
     case clang::CK_ArrayToPointerDecay:
-      for (object* array : std::exchange(operand.at, {})) operand.at.insert(memory_.elements(array, to->getPointeeType()));
+      for (object* array : std::exchange(operand.at, {}))
+        operand.at.insert(memory_.elements(array, to->getPointeeType()));
       return operand;
     case clang::CK_BitCast:
     case clang::CK_LValueBitCast: {
       const clang::QualType seen_as = conversion.isGLValue() ? to : to->getPointeeType();
-      const bool is_of_val = llvm::any_of(operand.at, [this](const object* each) { return library_.holds_vals(each->type); });
+      const bool is_of_val =
+          llvm::any_of(operand.at, [this](const object* each) { return library_.holds_vals(each->type); });
       if (is_of_val && here().blamed == nullptr && !seen_as.isNull() && !seen_as->isVoidType() &&
           !library_.holds_vals(seen_as))
         report_.uses_bytes(conversion);
@@ -155,7 +157,8 @@ value walker::evaluate_binary(const clang::BinaryOperator& operation) {
 
 value walker::evaluate_choice(const clang::ConditionalOperator& choice) {
   value result = branch(
-      *choice.getCond(), [&] { return evaluate(choice.getTrueExpr()); }, [&] { return evaluate(choice.getFalseExpr()); });
+      *choice.getCond(), [&] { return evaluate(choice.getTrueExpr()); },
+      [&] { return evaluate(choice.getFalseExpr()); });
   const std::optional<narrowing> narrowed = narrowing_of(choice, library_, context_);
   if (!narrowed || here().blamed != nullptr) return result;
   if (narrowed->is_refused) report_narrowing(*narrowed);

@@ -41,8 +41,9 @@ class reporter {
       changed = (is_whole ? "the plain variable `" : "plain data in `") + variable->getNameAsString() + "` (" +
                 line_of(variable->getLocation(), here) + ")";
     }
-    add(change, "rule 1", "changes " + changed + " under a device condition (" + line_of(condition.getExprLoc(), here) +
-                              "). Make it an amp::val.");
+    add(change, "rule 1",
+        "changes " + changed + " under a device condition (" + line_of(condition.getExprLoc(), here) +
+            "). Make it an amp::val.");
   }
 
   void outside_write(const clang::Expr& write) {
@@ -56,8 +57,9 @@ class reporter {
   }
 
   void abandons_kernel(const clang::Expr& exit) {
-    add(exit, "rule 3", "throws or ends the program under a device condition, and the host runs both sides of that. "
-                        "Use AMP_ASSERT.");
+    add(exit, "rule 3",
+        "throws or ends the program under a device condition, and the host runs both sides of that. "
+        "Use AMP_ASSERT.");
   }
 
   void narrows(const clang::Expr& choice, clang::QualType kept, const std::string& wanted) {

@@ -90,7 +90,8 @@ struct meeting {
   [[nodiscard]] flow onward() const {
     flow joined = arrived;
     for (const auto& taken : decided) {
-      if (ways > 1) joined.depend_on(taken.second, [&](const change& each) { return each.after.contains(taken.first); });
+      if (ways > 1)
+        joined.depend_on(taken.second, [&](const change& each) { return each.after.contains(taken.first); });
       if (!is_bypassed && is != label) joined.parted.erase(taken.first);
     }
     return joined;

@@ -53,8 +53,8 @@ class library {
   // Whether this is part of the kernel language, which records a kernel and so is not itself under the rules. The
   // rest of the library, such as its algorithms, is written in the language as a user's code is.
   [[nodiscard]] bool is_language(const clang::Decl& declared) const {
-    static const std::set<llvm::StringRef> language{"accelerator", "array", "array_view", "containers", "extent",
-                                                    "graphics",    "host",  "index",      "lang",       "launch",
+    static const std::set<llvm::StringRef> language{"accelerator", "array",   "array_view",  "containers", "extent",
+                                                    "graphics",    "host",    "index",       "lang",       "launch",
                                                     "runtime",     "support", "tiled_index", "trace"};
     llvm::StringRef path = path_of(declared.getLocation());
     if (!path.consume_front(folder_)) return false;

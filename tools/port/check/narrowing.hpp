@@ -60,9 +60,9 @@ inline std::optional<number> number_of(clang::QualType type, const library& know
 struct narrowing {
   const clang::Expr* choice;
   clang::QualType held;
-  number kept;    // The type that it has.
-  number wanted;  // The type that it would have with plain operands.
-  bool is_exact;  // The plain arm is a constant that keeps its value.
+  number kept;      // The type that it has.
+  number wanted;    // The type that it would have with plain operands.
+  bool is_exact;    // The plain arm is a constant that keeps its value.
   bool is_refused;  // The plain arm is a constant that does not fit an integer val.
 
   // Whether its value, though not its type, is that which plain operands would give.

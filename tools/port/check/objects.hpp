@@ -17,9 +17,9 @@ enum class storage { local, heap, outside };
 struct object {
   clang::QualType type;
   storage lives = storage::local;
-  bool is_many = false;                         // It is, or lies in, the elements of an array.
-  object* whole = nullptr;                      // What it is a part of.
-  const clang::ValueDecl* variable = nullptr;   // What names it.
+  bool is_many = false;                                // It is, or lies in, the elements of an array.
+  object* whole = nullptr;                             // What it is a part of.
+  const clang::ValueDecl* variable = nullptr;          // What names it.
   std::map<const clang::FieldDecl*, object*> parts{};  // Made on demand. The elements have the null key.
   places targets{};  // Of a pointer, a reference or a std::function: all that it has ever been given.
   std::optional<narrowing> narrowed{};
@@ -85,7 +85,8 @@ class memory {
     const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
     if (record == nullptr || !record->hasDefinition() || library_.is_language_class(record)) return;
     for (const clang::CXXBaseSpecifier& base : record->bases()) copy(to, from, base.getType());
-    for (const clang::FieldDecl* field : record->fields()) copy(member(to, field), member(from, field), field->getType());
+    for (const clang::FieldDecl* field : record->fields())
+      copy(member(to, field), member(from, field), field->getType());
   }
 
  private:

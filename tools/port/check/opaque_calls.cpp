@@ -100,8 +100,8 @@ value walker::call_undefined(const clang::FunctionDecl& callee, const invocation
     const argument& each = call.arguments[position];
     result.add_choice(read(each.given));
     if (gives_address && position == 0) result.at = each.given.at;
-    const bool is_only_reached = position == 0 && has_object(callee) &&
-                                 (llvm::isa<clang::CXXConstructorDecl>(callee) || has_const_twin(callee));
+    const bool is_only_reached =
+        position == 0 && has_object(callee) && (llvm::isa<clang::CXXConstructorDecl>(callee) || has_const_twin(callee));
     if (position < declared && !is_only_reached) pass_to_undefined(callee, *call.site, each);
   }
   return result;

@@ -68,8 +68,9 @@ void walker::declare(const clang::VarDecl& variable) {
   if (variable.getType()->getContainedDeducedType() == nullptr) accept_type_of(initial);
   for (const object* each : initial.at) {
     // The library's own `auto` only hands a user's result on.
-    const bool is_handed_on = here().blamed != nullptr || (each->narrowed && library_.contains(variable.getLocation()) &&
-                                                           !library_.contains(each->narrowed->choice->getExprLoc()));
+    const bool is_handed_on =
+        here().blamed != nullptr || (each->narrowed && library_.contains(variable.getLocation()) &&
+                                     !library_.contains(each->narrowed->choice->getExprLoc()));
     if (each->narrowed && !is_handed_on) report_narrowing(*each->narrowed);
   }
   bind(variable, initial);

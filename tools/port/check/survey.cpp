@@ -10,12 +10,14 @@ namespace {
 std::vector<clang::QualType> sources_of(const clang::CXXRecordDecl& record) {
   std::vector<clang::QualType> sources;
   const auto add = [&](const clang::FunctionDecl* function) {
-    if (llvm::isa_and_nonnull<clang::CXXConstructorDecl>(function) && function->isUsed() && function->getNumParams() == 1)
+    if (llvm::isa_and_nonnull<clang::CXXConstructorDecl>(function) && function->isUsed() &&
+        function->getNumParams() == 1)
       sources.push_back(function->getParamDecl(0)->getType().getNonReferenceType());
   };
   for (const clang::Decl* member : record.decls()) {
     add(dyn_cast<clang::FunctionDecl>(member));
-    if (const auto* pattern = dyn_cast<clang::FunctionTemplateDecl>(member)) llvm::for_each(pattern->specializations(), add);
+    if (const auto* pattern = dyn_cast<clang::FunctionTemplateDecl>(member))
+      llvm::for_each(pattern->specializations(), add);
   }
   llvm::erase_if(sources, [&](clang::QualType source) { return source->getAsCXXRecordDecl() == &record; });
   return sources;
@@ -51,7 +53,8 @@ functions call_operators(const clang::CXXRecordDecl* record) {
   };
   for (const clang::Decl* member : record->getDefinition()->decls()) {
     add(dyn_cast<clang::FunctionDecl>(member));
-    if (const auto* pattern = dyn_cast<clang::FunctionTemplateDecl>(member)) llvm::for_each(pattern->specializations(), add);
+    if (const auto* pattern = dyn_cast<clang::FunctionTemplateDecl>(member))
+      llvm::for_each(pattern->specializations(), add);
   }
   for (const clang::CXXBaseSpecifier& base : record->bases())
     if (found.empty()) found = call_operators(base.getType()->getAsCXXRecordDecl());
@@ -79,7 +82,7 @@ void survey::add_wrapped(const clang::ClassTemplateDecl* wrapper) {
   for (const clang::CXXRecordDecl* instance : wrapper->specializations())
     for (const clang::QualType source : sources_of(*instance))
       for (const clang::FunctionDecl* body : call_operators(without_relaxed(source)))
- if (library_.works_on_vals(body->getType())) kernels.push_back(body);
+        if (library_.works_on_vals(body->getType())) kernels.push_back(body);
 }
 
 void survey::visit(const clang::Decl& declared) {
@@ -116,7 +119,9 @@ void survey::visit(const clang::Stmt* statement) {
   const auto* call = dyn_cast<clang::CallExpr>(statement);
   const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
   if (callee != nullptr && callee->isVariadic() && !callee->hasBody()) {
-    const auto is_val = [this](const clang::Expr* each) { return each->isPRValue() && library_.holds_vals(each->getType()); };
+    const auto is_val = [this](const clang::Expr* each) {
+      return each->isPRValue() && library_.holds_vals(each->getType());
+    };
     if (std::any_of(call->arg_begin() + callee->getNumParams(), call->arg_end(), is_val))
       vals_through_ellipsis.push_back(call);
   }
@@ -132,13 +137,15 @@ functions survey::targets_of(clang::QualType signature, const clang::ValueDecl* 
   if (!found.empty() || !library_.works_on_vals(signature)) return found;
   found = held_by_std_functions(signature);
   for (const clang::FunctionDecl* function : addresses_taken_)
-    if (function->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(function->getType(), signature)) found.push_back(function);
+    if (function->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(function->getType(), signature))
+      found.push_back(function);
   return found;
 }
 
 functions survey::held_by_std_functions(clang::QualType signature) const {
   functions found;
-  for (const clang::CXXRecordDecl* instance : look_up<clang::ClassTemplateDecl>(context_, {"std", "function"})->specializations()) {
+  for (const clang::CXXRecordDecl* instance :
+       look_up<clang::ClassTemplateDecl>(context_, {"std", "function"})->specializations()) {
     if (!context_.hasSameType(first_template_argument(instance), signature)) continue;
     for (const clang::QualType source : sources_of(*instance))
       llvm::append_range(found, call_operators(source->getAsCXXRecordDecl()));

@@ -21,7 +21,7 @@ class survey {
   [[nodiscard]] functions overriders_of(const clang::CXXMethodDecl& method, const clang::CXXRecordDecl& base) const;
 
   functions kernels;
-  functions shared_helpers;  // Those that a kernel in another source file could call.
+  functions shared_helpers;                                   // Those that a kernel in another source file could call.
   std::vector<const clang::CallExpr*> vals_through_ellipsis;  // These are wrong on the host too.
 
  private:
