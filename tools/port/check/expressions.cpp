@@ -98,6 +98,7 @@ value walker::evaluate_cast(const clang::CastExpr& conversion) {
   value operand = evaluate(conversion.getSubExpr());
   const clang::QualType to = conversion.getType();
   switch (conversion.getCastKind()) {
+    case clang::CK_ToVoid:
     case clang::CK_LValueToRValue:
     case clang::CK_LValueToRValueBitCast: {
       value result = read(operand);

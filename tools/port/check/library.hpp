@@ -46,8 +46,9 @@ class library {
 
   [[nodiscard]] bool contains(clang::SourceLocation where) const { return path_of(where).startswith(folder_); }
 
+  // Whether this belongs to the standard library or its like. ampcl may be on the system's path too.
   [[nodiscard]] bool is_system(const clang::Decl& declared) const {
-    return sources_.isInSystemHeader(declared.getLocation());
+    return sources_.isInSystemHeader(declared.getLocation()) && !contains(declared.getLocation());
   }
 
   // Whether this is part of the kernel language, which records a kernel and so is not itself under the rules. The

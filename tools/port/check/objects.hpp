@@ -19,13 +19,15 @@ struct object {
   storage lives = storage::local;
   bool is_many = false;                                // It is, or lies in, the elements of an array.
   object* whole = nullptr;                             // What it is a part of.
-  const clang::ValueDecl* variable = nullptr;          // What names it.
+  const object* owner = nullptr;  // The standard container that allocated it.
+  const clang::ValueDecl* variable = nullptr;  // What names it.
   std::map<const clang::FieldDecl*, object*> parts{};  // Made on demand. The elements have the null key.
   places targets{};  // Of a pointer, a reference or a std::function: all that it has ever been given.
   std::optional<narrowing> narrowed{};
 
   [[nodiscard]] const clang::ValueDecl* nearest_variable() const {
-    return variable != nullptr || whole == nullptr ? variable : whole->nearest_variable();
+    const object* around = whole != nullptr ? whole : owner;
+    return variable != nullptr || around == nullptr ? variable : around->nearest_variable();
   }
 };
 

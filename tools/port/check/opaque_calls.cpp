@@ -80,7 +80,7 @@ value walker::call_undefined(const clang::FunctionDecl& callee, const invocation
     if (!is_one_of(callee, {"__builtin_trap"})) abandon(*call.site);
     return {};
   }
-  if (allocates(callee)) return {{memory_.make(context_.CharTy, storage::heap)}};
+  if (allocates(callee)) return allocate(context_.CharTy);
   if (frees(callee)) return {};
   if (!library_.is_system(callee)) report_.note_call_elsewhere(callee);
 

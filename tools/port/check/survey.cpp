@@ -33,6 +33,7 @@ const clang::CXXRecordDecl* without_relaxed(clang::QualType kernel) {
 functions first_held_by(const clang::ValueDecl* variable) {
   const auto* declared = llvm::dyn_cast_or_null<clang::VarDecl>(variable);
   if (declared == nullptr || llvm::isa<clang::ParmVarDecl>(declared) || !declared->hasInit()) return {};
+  if (!is_std_function(declared->getType()) && !declared->getType()->isFunctionPointerType()) return {};
   const clang::Expr* start = declared->getInit()->IgnoreUnlessSpelledInSource();
   if (const auto* built = dyn_cast<clang::CXXConstructExpr>(start); built != nullptr && built->getNumArgs() == 1)
     start = built->getArg(0)->IgnoreUnlessSpelledInSource();

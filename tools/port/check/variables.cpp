@@ -157,11 +157,20 @@ value walker::make_closure(const clang::LambdaExpr& lambda) {
 value walker::make_on_heap(const clang::CXXNewExpr& creation) {
   const clang::QualType type = creation.getAllocatedType();
   const bool is_placed = creation.getOperatorNew()->isReservedGlobalPlacementOperator();
-  value place = is_placed ? evaluate(creation.getPlacementArg(0)) : value{{memory_.make(type, storage::heap)}};
+  value place = is_placed ? evaluate(creation.getPlacementArg(0)) : allocate(type);
   if (is_placed) write(creation, place, {}, true);
   object* made = place.at.size() == 1 ? *place.at.begin() : memory_.make(type);
   if (creation.hasInitializer()) initialise(made, creation.getInitializer()->getType(), creation.getInitializer());
   return place;
+}
+
+value walker::allocate(clang::QualType type) {
+  object* made = memory_.make(type, storage::heap);
+  for (const frame& each : llvm::reverse(frames_)) {
+    if (each.blamed == nullptr) break;
+    if (!each.self.at.empty()) made->owner = *each.self.at.begin();
+  }
+  return {{made}};
 }
 
 value walker::member_of(const value& whole, const clang::FieldDecl& field) {

@@ -93,6 +93,7 @@ class walker {
   value make_object(const clang::Expr& initialiser);
   value make_closure(const clang::LambdaExpr& lambda);
   value make_on_heap(const clang::CXXNewExpr& creation);
+  value allocate(clang::QualType type);
   value member_of(const value& whole, const clang::FieldDecl& field);
 
   // calls.cpp
