@@ -19,8 +19,8 @@ struct object {
   storage lives = storage::local;
   bool is_many = false;                                // It is, or lies in, the elements of an array.
   object* whole = nullptr;                             // What it is a part of.
-  const object* owner = nullptr;  // The standard container that allocated it.
-  const clang::ValueDecl* variable = nullptr;  // What names it.
+  const object* owner = nullptr;                       // The standard container that allocated it.
+  const clang::ValueDecl* variable = nullptr;          // What names it.
   std::map<const clang::FieldDecl*, object*> parts{};  // Made on demand. The elements have the null key.
   places targets{};  // Of a pointer, a reference or a std::function: all that it has ever been given.
   std::optional<narrowing> narrowed{};

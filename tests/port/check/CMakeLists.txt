@@ -1,0 +1,5 @@
+add_test(NAME port.check COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/findings.sh" $<TARGET_FILE:ampcl-port>)
+foreach(part programs library)
+  add_test(NAME port.check_${part} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/own_code.sh" $<TARGET_FILE:ampcl-port> ${part})
+endforeach()
+set_tests_properties(port.check port.check_programs port.check_library PROPERTIES LABELS thorough TIMEOUT 600)
