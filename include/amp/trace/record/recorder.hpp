@@ -191,8 +191,11 @@ class recorder : public event_writer {
   }
 
   void write(const void* target, temporary source, source_position where) {
-    const slot found = find_val(address_number(target));
-    if (found != no_slot) source = same_bits_as(source, live.items[found].type);
+    slot found = find_val(address_number(target));
+    if (found != no_slot && live.items[found].type != (*this)[source].type) {
+      source = same_bits_as(source, live.items[found].type);
+      found = find_val(address_number(target));  // Using up an older value moves it down.
+    }
     const slot from = slot_of(source);
     const ir::scalar type = live.items[from].type;
     const memory_id points_into = live.items[from].points_into;
