@@ -1,4 +1,4 @@
-// How the walker finds what a call reaches, and follows it.
+// How the walker follows a call into its callee.
 #include "walker.hpp"
 
 namespace amp::port::check {
@@ -12,6 +12,11 @@ constexpr int most_calls = 2'000'000;  // In one kernel.
 // Copying a std::shared_ptr changes a count outside the kernel, but only for as long as the copy lives.
 bool counts_owners(const clang::CXXRecordDecl* record) {
   return is_standard(record, "__shared_count") || is_standard(record, "__weak_count");
+}
+
+bool is_local_to(const clang::FunctionDecl& function, const clang::ValueDecl& name) {
+  const auto* variable = dyn_cast<clang::VarDecl>(&name);
+  return variable != nullptr && variable->getDeclContext() == &function && !variable->isInitCapture();
 }
 
 }  // namespace
@@ -37,6 +42,9 @@ walker::argument walker::evaluate_argument(const clang::Expr& given) {
 }
 
 value walker::evaluate_call(const clang::CallExpr& expression) {
+  if (const auto* access = dyn_cast<clang::BinaryOperator>(expression.getCallee()->IgnoreParens());
+      access != nullptr && access->isPtrMemOp() && llvm::isa<clang::CXXMemberCallExpr>(expression))
+    return call_member_pointer(*access, expression);
   const clang::FunctionDecl* callee = expression.getDirectCallee();
   const auto* member_call = dyn_cast<clang::CXXMemberCallExpr>(&expression);
   const value target = callee == nullptr || member_call != nullptr ? evaluate(expression.getCallee()) : value{};
@@ -70,68 +78,6 @@ void walker::construct(object* target, const clang::CXXConstructorDecl& construc
     call.arguments.insert(call.arguments.begin(), {{{target}}, type, true});
     invoke(constructor, call);
   }
-}
-
-value walker::call_virtual(const clang::CXXMethodDecl& method, const invocation& call) {
-  value result;
-  for (object* self : call.arguments[0].given.at) {
-    const clang::CXXRecordDecl* record = self->type->getAsCXXRecordDecl();
-    if (record == nullptr || !record->hasDefinition()) record = method.getParent();
-    functions versions = self->lives == storage::outside ? survey_.overriders_of(method, *record) : functions{};
-    const clang::CXXMethodDecl* own = method.getCorrespondingMethodInClass(record);
-    if (own != nullptr && !own->isPure()) versions.push_back(own);
-    invocation on_one = call;
-    on_one.arguments[0].given.at = {self};
-    for (const clang::FunctionDecl* each : versions) result.add(invoke(*each, on_one));
-  }
-  return result;
-}
-
-// Calls each function, lambda or functor that a pointer or a std::function may hold.
-value walker::call_indirectly(const places& targets, clang::QualType signature, const invocation& call) {
-  const auto suits = [&](const clang::FunctionDecl& callee) {
-    const auto is_alike = [this](const auto& pair) {
-      const auto& [parameter, passed] = pair;
-      return library_.holds_vals(parameter->getType().getNonReferenceType()) == library_.holds_vals(passed.type);
-    };
-    return callee.getNumParams() == call.arguments.size() &&
-           (callee.getPrimaryTemplate() == nullptr ||
-            llvm::all_of(llvm::zip(callee.parameters(), call.arguments), is_alike));
-  };
-  value result;
-  for (object* target : targets) {
-    const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(target->variable);
-    const bool is_guess = function == nullptr && target->lives == storage::outside;
-    const functions callees = function != nullptr ? functions{function}
-                              : is_guess          ? survey_.targets_of(signature, target->nearest_variable())
-                                                  : call_operators(target->type->getAsCXXRecordDecl());
-    for (const clang::FunctionDecl* callee : callees) {
-      if (!suits(*callee) || (is_guess && !guessed_.insert(callee).second)) continue;
-      invocation direct = call;
-      if (has_object(*callee)) direct.arguments.insert(direct.arguments.begin(), {{{target}}, target->type, true});
-      result.add(invoke(*callee, direct));
-    }
-  }
-  return result;
-}
-
-// A std::function is taken for a pointer to its callable.
-value walker::call_std_function(const clang::CXXMethodDecl& method, const invocation& call) {
-  const value& self = call.arguments[0].given;
-  if (method.getOverloadedOperator() == clang::OO_Call) {
-    read(self);
-    places targets;
-    for (object* each : self.at) targets.merge(memory_.load(each));
-    const invocation inner{call.site, {call.arguments.begin() + 1, call.arguments.end()}};
-    return call_indirectly(targets, first_template_argument(method.getParent()), inner);
-  }
-  if (method.isConst() || call.arguments.size() != 2) return {};
-  if (method.getOverloadedOperator() == clang::OO_Equal) write(*call.site, self, {}, true);
-  const argument& source = call.arguments[1];
-  for (object* target : self.at)
-    for (object* each : source.given.at)
-      target->targets.merge(holds_address(source.type) ? memory_.load(each) : places{each});
-  return self;
 }
 
 value walker::invoke(const clang::FunctionDecl& callee, const invocation& call) {
@@ -171,7 +117,7 @@ value walker::follow(const clang::FunctionDecl& definition, const invocation& ca
   result.add_choice({{}, end.chosen_by()});
   for (const auto& [variable, held] : here().variables)
     for (const object* each : held.at)
-      if (each->variable == variable && variable->getDeclContext() == &definition) flow_.forget(each);
+      if (each->variable == variable && is_local_to(definition, *variable)) flow_.forget(each);
   frames_.pop_back();
   return result;
 }

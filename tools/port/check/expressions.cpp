@@ -102,7 +102,7 @@ value walker::evaluate_cast(const clang::CastExpr& conversion) {
     case clang::CK_LValueToRValue:
     case clang::CK_LValueToRValueBitCast: {
       value result = read(operand);
-      if (to->isPointerType())
+      if (is_pointer(to))
         for (object* pointer : operand.at) result.at.merge(memory_.load(pointer));
       return result;
     }

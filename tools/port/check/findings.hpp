@@ -37,7 +37,7 @@ class reporter {
     const clang::SourceLocation here = change.getExprLoc();
     std::string changed = "plain data";
     if (variable != nullptr && variable->getIdentifier() != nullptr) {
-      const bool is_whole = variable->getType().getNonReferenceType()->isArithmeticType();
+      const bool is_whole = variable->getType().getNonReferenceType()->isScalarType();
       changed = (is_whole ? "the plain variable `" : "plain data in `") + variable->getNameAsString() + "` (" +
                 line_of(variable->getLocation(), here) + ")";
     }

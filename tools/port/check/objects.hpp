@@ -49,8 +49,10 @@ struct value {
   }
 };
 
+inline bool is_pointer(clang::QualType type) { return type->isPointerType() || type->isMemberFunctionPointerType(); }
+
 inline bool holds_address(clang::QualType type) {
-  return type->isPointerType() || type->isReferenceType() || is_std_function(type);
+  return is_pointer(type) || type->isReferenceType() || is_std_function(type);
 }
 
 class memory {

@@ -61,8 +61,7 @@ void walker::assign(const clang::Expr& site, const value& place, clang::QualType
 }
 
 void walker::store(object* target, clang::QualType type, const value& stored) {
-  if (type->isPointerType() || type->isReferenceType())
-    return target->targets.insert(stored.at.begin(), stored.at.end());
+  if (is_pointer(type) || type->isReferenceType()) return target->targets.insert(stored.at.begin(), stored.at.end());
   for (object* source : stored.at) memory_.copy(target, source, type);
 }
 

@@ -100,14 +100,19 @@ class walker {
   value evaluate_call(const clang::CallExpr& call);
   void construct(object* target, const clang::CXXConstructorDecl& constructor, invocation call);
   argument evaluate_argument(const clang::Expr& given);
-  value call_virtual(const clang::CXXMethodDecl& method, const invocation& call);
-  value call_indirectly(const places& targets, clang::QualType signature, const invocation& call);
-  value call_std_function(const clang::CXXMethodDecl& method, const invocation& call);
+
   value invoke(const clang::FunctionDecl& callee, const invocation& call);
   value follow(const clang::FunctionDecl& definition, const invocation& call);
   void bind_arguments();
   void bind_captures(const clang::CXXRecordDecl& closure);
   void initialise_members(const clang::CXXConstructorDecl& constructor);
+
+  // indirect_calls.cpp
+  value call_member_pointer(const clang::BinaryOperator& access, const clang::CallExpr& expression);
+  value call_virtual(const clang::CXXMethodDecl& method, const invocation& call);
+  functions callees_at(const object& target, clang::QualType signature);
+  value call_indirectly(const places& targets, clang::QualType signature, const invocation& call);
+  value call_std_function(const clang::CXXMethodDecl& method, const invocation& call);
 
   // opaque_calls.cpp
   value call_language(const clang::FunctionDecl& callee, const invocation& call);

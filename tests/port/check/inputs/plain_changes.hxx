@@ -124,6 +124,28 @@ void in_helpers() {
   });
 }
 
+template <class Body>
+void times(val<int> count, const Body& body) {
+  for (val<int> k = 0; k < count; ++k) body();
+}
+
+struct tally {
+  void add() { ++total; }  // finds rule 1
+  int total = 0;
+};
+
+void in_callbacks() {
+  launch([](item i) {
+    int turns = 0;
+    times(a[i], [&] { ++turns; });                          // finds rule 1
+    auto ticket = [last = 0]() mutable { return ++last; };  // finds rule 1
+    tally hits;
+    const auto method = &tally::add;
+    if (a[i] > 0) ticket(), (hits.*method)();
+    out[i] = turns + ticket() + hits.total;
+  });
+}
+
 void through_the_standard_library() {
   launch([](item i) {
     int low = 0, high = 1, seen = 0;
@@ -249,6 +271,20 @@ void vals_under_conditions() {
     out[at] = total.sum + total.weight + found.value_or(0) + best.first + list[1] + source[i] +
               *std::min_element(three.begin(), three.end(), is_less) + std::max(three[0], three[1]) +
               int(std::count_if(three.begin(), three.end(), [](val<int> x) { return x > 0; }));
+  });
+}
+
+void in_tiles() {
+  amp::parallel_for_each(a.extent.tile<16>(), [](amp::tiled_index<16> t) {
+    amp::tile_static<int[2][16]> sums;
+    const val<int> lane = t.local[0];
+    int side = 0;
+    for (int distance = 1; distance < 16; distance *= 2) {
+      if (lane >= distance) sums[1 - side][lane] = sums[side][lane - distance];
+      side ^= 1;
+      t.barrier.wait();
+    }
+    out[t] = sums[side][lane];
   });
 }
 
