@@ -101,7 +101,7 @@ class reporter {
   // "line 12", with the file's name if `from` is in another.
   [[nodiscard]] std::string line_of(clang::SourceLocation where, clang::SourceLocation from) const {
     const finding position = position_of(where);
-    const std::string line = "line " + std::to_string(position.line);
+    std::string line = "line " + std::to_string(position.line);
     if (position.file == position_of(from).file) return line;
     return line + " of " + llvm::sys::path::filename(position.file).str();
   }
