@@ -150,6 +150,13 @@ TEST_CASE("a val of a struct can have constructors and operators of its own") {
   });
   for (int i = 0; i < probe_items; ++i)
     CHECK((out[i].range.low == i + 8 && out[i].range.high == i + 12 && out[i].label == 5));
+
+  check_everywhere([](probe& check) {
+    const val<box<labelled<int>[2][3]>> nested;
+    const val<interval[3]> listed = {val<interval>(5, 2)};
+    check(nested.content[check.item % 2][check.item % 3].range.high == 1);
+    check(listed[check.item % 3].high == amp::select(check.item % 3 == 0, 7, 1));
+  });
 }
 
 TEST_CASE("a cast pointer reads and writes the same bytes") {

@@ -6,13 +6,31 @@
 #include <cstring>
 #include <initializer_list>
 #include <string>
+#include <type_traits>
 
 #include "amp/lang/memory/element.hpp"
 #include "amp/lang/values/structure.hpp"
 #include "amp/support/fault.hpp"
 
 namespace amp {
+
+template <detail::structured T>
+class val_struct;
+
 namespace detail {
+
+// Whether a val<T>, or a part of it, is a user's specialisation, whose default constructor may give other than zero.
+template <class T>
+constexpr bool may_start_otherwise() {
+  if constexpr (std::is_array_v<T>) {
+    return may_start_otherwise<std::remove_extent_t<T>>();
+  } else if constexpr (structured<T>) {
+    const auto any_of = []<class... Members>(type_list<Members...>) { return (may_start_otherwise<Members>() || ...); };
+    return std::is_base_of_v<val_struct<T>, val<T>> || any_of(member_types<T>{});
+  } else {
+    return false;
+  }
+}
 
 // Element `at` of the `count` that start at `array`.
 template <class T>
@@ -55,6 +73,9 @@ class val<T[N]> {
       detail::trace_fill<unit>(this, nullptr, units);
     } else {
       std::memset(bytes_, 0, sizeof bytes_);
+    }
+    if constexpr (detail::may_start_otherwise<T>() && std::is_default_constructible_v<val<T>>) {
+      for (std::size_t at = 0; at < N; ++at) (*this)[at] = val<T>();
     }
   }
 
