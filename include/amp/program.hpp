@@ -5,6 +5,8 @@
 
 #include "amp/program/arithmetic.hpp"
 #include "amp/program/expression.hpp"
+#include "amp/program/functions.hpp"
+#include "amp/program/logic.hpp"
 #include "amp/program/patterns.hpp"
 #include "amp/program/program.hpp"
 #include "amp/program/reductions.hpp"

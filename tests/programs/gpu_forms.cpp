@@ -42,6 +42,40 @@ void histogram() {
   for (int bin = 0; bin < 200; ++bin) CHECK(counts[bin] == std::count(elements.begin(), elements.end(), bin));
 }
 
+// The runs of equal keys have three elements each.
+void runs() {
+  constexpr int size = 3900;
+  std::vector<int> thirds(size);
+  for (int at = 0; int& each : thirds) each = at++ / 3;
+  const amp::array_view<const int> keys(thirds);
+  amp::array<int> firsts(size), totals(size);
+  CHECK(amp::unique_copy(keys, firsts) == size / 3);
+  for (int run = 0; run < size / 3; ++run) CHECK(firsts[run] == run);
+  CHECK(amp::reduce_by_key(keys, keys, firsts, totals) == size / 3);
+  for (int run = 0; run < size / 3; ++run) CHECK(firsts[run] == run && totals[run] == 3 * run);
+  amp::copy(keys, totals);
+  amp::inclusive_scan_by_key(keys, totals, totals);
+  for (int at = 0; at < size; ++at) CHECK(totals[at] == at / 3 * (at % 3 + 1));
+}
+
+void partition() {
+  const auto is_small = [](const auto& x) { return x < 100; };
+  std::vector<int> expected = numbers<int>(3900);
+  amp::array<int> data(3900, expected.begin());
+  const int passing = amp::stable_partition(data, is_small);
+  CHECK(std::stable_partition(expected.begin(), expected.end(), is_small) == expected.begin() + passing);
+  CHECK(std::vector<int>(data) == expected);
+}
+
+// Teams of 128 work-items, and one segment that is long enough to be cut into chunks.
+void segments() {
+  const std::vector<int> elements = numbers<int>(4400), offsets{0, 0, 3, 90, 4200, 4201, 4390, 4400};
+  amp::array<int> sums(7);
+  amp::segmented_reduce(amp::array_view<const int>(elements), amp::array_view<const int>(offsets), sums, 1);
+  for (int at = 0; at < 7; ++at)
+    CHECK(sums[at] == std::reduce(elements.data() + offsets[at], elements.data() + offsets[at + 1], 1));
+}
+
 template <class Less>
 void sort(int size, Less less) {
   std::vector<std::uint8_t> expected = numbers<std::uint8_t>(size);
@@ -92,6 +126,9 @@ int main() {
   amp::set_vectorize(false);
   reduce_and_scan();
   histogram();
+  runs();
+  partition();
+  segments();
   sort(4200, std::less<>());
   sort(2100, [](const auto& a, const auto& b) { return a < b; });
   products<4>();

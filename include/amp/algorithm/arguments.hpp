@@ -36,10 +36,10 @@ template <class Data>
 using view_type = decltype(algorithms::as_view(std::declval<Data&>()));
 
 template <class Data>
-using value_in = std::remove_const_t<typename view_type<Data>::value_type>;
+using value_in = std::remove_const_t<typename std::remove_cvref_t<Data>::value_type>;
 
 template <class Data>
-inline constexpr int rank_of = view_type<Data>::rank;
+inline constexpr int rank_of = std::remove_cvref_t<Data>::rank;
 
 // An array or view, of any rank if Rank is zero.
 template <class Data, int Rank = 0>
@@ -50,6 +50,10 @@ concept readable = requires {
 
 template <class Data, int Rank = 0>
 concept writable = readable<Data, Rank> && !std::is_const_v<typename view_type<Data>::value_type>;
+
+// Has room for any count or index.
+template <class Data>
+concept counters = writable<Data, 1> && std::integral<value_in<Data>> && sizeof(value_in<Data>) >= 4;
 
 // Every algorithm reads through this one type, so that arrays and views share their kernels.
 template <class Data>
@@ -94,6 +98,14 @@ void require_equal(const char* algorithm, const extent<N>& a, const extent<N>& b
                             shape_text(b) + ". Pass a section of the larger.");
 }
 
+// For two arguments that are both written. `names` says which they are.
+template <class A, class B>
+void require_apart(const char* algorithm, const char* names, const A& a, const B& b) {
+  if (memory_footprint(a).overlaps(memory_footprint(b)))
+    throw runtime_exception(std::string(algorithm) + " was given " + names +
+                            " that share memory. Copy one of them first.");
+}
+
 // The view of the first array that is not on the host, or else the default.
 inline accelerator_view place_among(std::initializer_list<accelerator_view> sources) {
   for (const accelerator_view& each : sources)
@@ -115,13 +127,21 @@ array_view<T, N> scratch(const accelerator_view& device_view, const extent<N>& s
 // What an algorithm can bear when its input and output share memory.
 enum class sharing { none, in_place };
 
+// Whether writing `written` could change an element of `read` before it is read.
+inline bool spoils(const memory_footprint& written, const memory_footprint& read, sharing allowed) {
+  return read.overlaps(written) && (allowed == sharing::none || read != written);
+}
+
+template <class T, int N, class Out>
+bool is_spoiled_by(const array_view<const T, N>& in, const Out& out, sharing allowed) {
+  return spoils(memory_footprint(out), memory_footprint(in), allowed);
+}
+
 // `in`, or a copy of it if writing `out` could change an element before it is read.
 template <class T, int N, class Out>
 array_view<const T, N> apart_from(const accelerator_view& device_view, const array_view<const T, N>& in, const Out& out,
                                   sharing allowed) {
-  const memory_footprint read(in);
-  const memory_footprint written(out);
-  if (!read.overlaps(written) || (allowed == sharing::in_place && read == written)) return in;
+  if (!is_spoiled_by(in, out, allowed)) return in;
   const array_view<T, N> copied = scratch<T>(device_view, in.extent);
   amp::copy(in, copied);
   return copied;

@@ -5,13 +5,12 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
 
-#include "amp/algorithm/arguments.hpp"
 #include "amp/algorithm/blocks.hpp"
+#include "amp/algorithm/inputs.hpp"
 
 namespace amp::detail::algorithms {
 
@@ -142,10 +141,8 @@ array_view<T> fold_to_tiles(const accelerator_view& device_view, const extent<N>
   return results;
 }
 
-// For `family`, see `family_member`.
 template <class T, int N, class Op, class Load>
-array_view<T> fold_to_tiles(const accelerator_view& device_view, const extent<N>& shape, const Op& op, const Load& load,
-                            std::size_t family) {
+array_view<T> fold_to_tiles(const workplace& place, const extent<N>& shape, const Op& op, const Load& load) {
   const auto launch = [&]<int Width>(const tiled_extent<Width>& tiles, const fold_plan<N>& plan,
                                      const array_view<T>& results) {
     const auto kernel = [&](const tiled_index<Width>& item) {
@@ -154,9 +151,9 @@ array_view<T> fold_to_tiles(const accelerator_view& device_view, const extent<N>
       };
       fold_share<Width, N>(item, plan.share_of(item.tile[0]), op, at, results);
     };
-    parallel_for_each(device_view, tiles, family_member(family, kernel));
+    place.launch(tiles, kernel);
   };
-  return fold_to_tiles<T>(device_view, shape, launch);
+  return fold_to_tiles<T>(place, shape, launch);
 }
 
 template <class T, class Op>
@@ -175,19 +172,18 @@ T combine_on_host(const T& init, const array_view<Total>& totals, const Op& op) 
 
 // `op` over `load(point)` for every point of an extent that is not empty.
 template <class T, int N, class Op, class Load>
-T fold(const accelerator_view& device_view, const extent<N>& shape, const Op& op, const Load& load) {
-  return plain_value(combine_on_host(fold_to_tiles<T>(device_view, shape, op, load, 0), op));
+T fold(const workplace& place, const extent<N>& shape, const Op& op, const Load& load) {
+  return plain_value(combine_on_host(fold_to_tiles<T>(place, shape, op, load), op));
 }
 
 // The same, starting from `init`, for any extent.
 template <class T, int N, class Op, class Load>
-T fold_from(const accelerator_view& device_view, const extent<N>& shape, const T& init, const Op& op, const Load& load,
-            std::size_t family = 0) {
+T fold_from(const workplace& place, const extent<N>& shape, const T& init, const Op& op, const Load& load) {
   if (shape.size() == 0) return init;
   using Total = total_of<T, Op>;
   const auto& combine = on_totals<T>(op);
   const auto as_result = [&](const index<N>& point) { return call<T>(load, point); };
-  return combine_on_host<T, Total>(init, fold_to_tiles<Total>(device_view, shape, combine, as_result, family), combine);
+  return combine_on_host<T, Total>(init, fold_to_tiles<Total>(place, shape, combine, as_result), combine);
 }
 
 // The kernel of `fold_numbers`.

@@ -6,8 +6,8 @@
 #include <functional>
 #include <type_traits>
 
-#include "amp/algorithm/arguments.hpp"
 #include "amp/algorithm/fill.hpp"
+#include "amp/algorithm/inputs.hpp"
 #include "amp/algorithm/tally.hpp"
 
 namespace amp {
@@ -16,16 +16,13 @@ namespace detail::algorithms {
 template <class BinOf, class T>
 concept bins_for = function_of<BinOf, std::int64_t, T>;
 
-template <class Counts>
-concept counters = writable<Counts, 1> && std::integral<value_in<Counts>> && sizeof(value_in<Counts>) >= 4;
-
 template <class In, class Count, class BinOf>
-void histogram(const array_view<const In>& in, const array_view<Count>& counts, const BinOf& bin_of) {
+void histogram(const In& in, const array_view<Count>& counts, const BinOf& bin_of) {
   const int bins = counts.extent[0];
-  const accelerator_view device_view = device_view_for(in, counts);
-  const auto source = apart_from(device_view, in, counts, sharing::none);
+  const workplace place = workplace_for(in, counts);
+  const auto source = apart_from(place, in, counts, sharing::none);
   amp::fill(counts, 0);
-  if (in.extent[0] == 0 || bins == 0) return;
+  if (in.get_extent()[0] == 0 || bins == 0) return;
 
   // Whatever is out of range lands in one more bin.
   const auto bin_at = [&](const val<int>& at) {
@@ -37,11 +34,11 @@ void histogram(const array_view<const In>& in, const array_view<Count>& counts, 
   };
   constexpr int most_tile_bins = 4096;
   if (bins > most_tile_bins) {
-    parallel_for_each(device_view, in.extent, [&](const index<1>& point) { add(0, bin_at(point[0]), 1); });
-  } else if (takes_cpu_form(device_view)) {
-    tally<1, most_tile_bins + 1>(device_view, blocks::over(in.extent[0], 65536, 256), bins + 1, bin_at, add);
+    place.launch(in.get_extent(), [&](const index<1>& point) { add(0, bin_at(point[0]), 1); });
+  } else if (takes_cpu_form(place)) {
+    tally<1, most_tile_bins + 1>(place, blocks::over(in.get_extent()[0], 65536, 256), bins + 1, bin_at, add);
   } else {
-    tally<gpu_tile<int>, most_tile_bins + 1>(device_view, blocks::over(in.extent[0], 8192, 1024), bins + 1, bin_at,
+    tally<gpu_tile<int>, most_tile_bins + 1>(place, blocks::over(in.get_extent()[0], 8192, 1024), bins + 1, bin_at,
                                              add);
   }
 }
@@ -50,10 +47,10 @@ void histogram(const array_view<const In>& in, const array_view<Count>& counts, 
 
 /// Sets `counts[b]` to the number of elements x for which the integer `bin_of(x)`, by default x itself, is b. An
 /// element whose bin lies outside `counts` is not counted.
-template <detail::algorithms::readable<1> In, detail::algorithms::counters Counts,
+template <detail::algorithms::input<1> In, detail::algorithms::counters Counts,
           detail::algorithms::bins_for<detail::algorithms::value_in<In>> BinOf = std::identity>
 void histogram(const In& in, Counts&& counts, BinOf bin_of = {}) {
-  detail::algorithms::histogram(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(counts), bin_of);
+  detail::algorithms::histogram(detail::algorithms::as_input(in), detail::algorithms::as_view(counts), bin_of);
 }
 
 }  // namespace amp

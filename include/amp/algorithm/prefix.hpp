@@ -1,4 +1,4 @@
-// Running totals over a range of positions: the core of the scans and of `copy_if`.
+// Running totals over a range of positions: the core of the scans.
 //
 // One launch finds the total of each block, and a second runs through each block from the totals before it. Operands
 // are never swapped, so the operation need only be associative.
@@ -11,8 +11,8 @@
 #include <functional>
 #include <type_traits>
 
-#include "amp/algorithm/arguments.hpp"
 #include "amp/algorithm/blocks.hpp"
+#include "amp/algorithm/inputs.hpp"
 
 namespace amp::detail::algorithms {
 
@@ -199,12 +199,12 @@ void scan_totals(const accelerator_view& device_view, const array_view<T>& total
 }
 
 template <class T, class Form, class Seed, class Store>
-array_view<T> prefix_in_blocks(const accelerator_view& device_view, const blocks& split, const Form& form,
-                               const Seed& seed, const Store& store) {
+void prefix_in_blocks(const workplace& place, const blocks& split, const Form& form, const Seed& seed,
+                      const Store& store) {
   constexpr int width = Form::width;
-  // The seed, the total of each block but the last, and the grand total.
-  const array_view<T> totals = scratch<T>(device_view, extent<1>(split.count() + 1));
-  parallel_for_each(device_view, split.tiles<width>(), [&](const tiled_index<width>& item) {
+  // The seed, and the total of each block but the last.
+  const array_view<T> totals = scratch<T>(place, extent<1>(split.count()));
+  place.launch(split.tiles<width>(), [&](const tiled_index<width>& item) {
     const val<int> block = item.tile[0];
     if (block > 0) {
       const val<T> total = form.total(item, split.first(block - 1), split.first(block));
@@ -216,38 +216,37 @@ array_view<T> prefix_in_blocks(const accelerator_view& device_view, const blocks
   // A CPU has few blocks, and each adds up the totals before it.
   constexpr bool scans_totals = requires { Form::round_length; };
   if constexpr (scans_totals) {
-    if (split.count() > 1) scan_totals(device_view, totals, split.count(), form);
+    if (split.count() > 1) scan_totals(place, totals, split.count(), form);
   }
-  parallel_for_each(device_view, split.tiles<width>(), [&](const tiled_index<width>& item) {
+  place.launch(split.tiles<width>(), [&](const tiled_index<width>& item) {
     const val<int> block = item.tile[0];
     val<T> sum = totals[scans_totals ? block : val(0)];
     if constexpr (!scans_totals) {
       for (val<int> each = 1; each <= block; ++each) sum = call<T>(form.op, sum, totals[each]);
     }
     form.run(item, split.first(block), split.end(block), sum, store);
-    if (item.global[0] == as_argument(split.count() * width - 1)) totals[block + 1] = sum;
   });
-  return totals.section(split.count(), 1);
+}
+
+// The GPU form of `prefix`.
+template <class T, int Ahead = 0, class Policy = scan_policy<T>, class Op, class Seed, class Load, class Store>
+void prefix_in_tiles(const workplace& place, int size, const Op& op, const Seed& seed, const Load& load,
+                     const Store& store) {
+  using form = tiled_prefix<T, Op, Load, Policy, Ahead>;
+  prefix_in_blocks<T>(place, blocks::of_whole(form::round_length, size, 1024), form{op, load}, seed, store);
 }
 
 // Calls `store(i, before, through)` for each i below `size`, with `op` over `seed()` and `load` of the positions before
-// i, and of those up to i. `seed` runs once, before any store. Gives a view of the grand total. If `load(i)` reads
-// element i + Ahead of its input, saying so lets a GPU align its loads.
+// i, and of those up to i. `seed` runs once, before any store. If `load(i)` reads element i + Ahead of its input,
+// saying so lets a GPU align its loads.
 template <class T, int Ahead = 0, class Op, class Seed, class Load, class Store>
-array_view<T> prefix(const accelerator_view& device_view, int size, const Op& op, const Seed& seed, const Load& load,
-                     const Store& store) {
-  const auto in_tiles = [&]<class Policy>(Policy /*unused*/) {
-    using form = tiled_prefix<T, Op, Load, Policy, Ahead>;
-    return prefix_in_blocks<T>(device_view, blocks::of_whole(form::round_length, size, 1024), form{op, load}, seed,
-                               store);
-  };
-  if (!takes_cpu_form(device_view)) return in_tiles(scan_policy<T>());
+void prefix(const workplace& place, int size, const Op& op, const Seed& seed, const Load& load, const Store& store) {
+  if (!takes_cpu_form(place)) return prefix_in_tiles<T, Ahead>(place, size, op, seed, load, store);
   if constexpr (std::same_as<T, half>) {
     // Totals that stay halves, as under an operation of the user's, are too coarse to take one element at a time.
-    return in_tiles(narrow_scan_policy());
+    prefix_in_tiles<T, Ahead, narrow_scan_policy>(place, size, op, seed, load, store);
   } else {
-    return prefix_in_blocks<T>(device_view, blocks::over(size, 32768, 256), serial_prefix<T, Op, Load>{op, load}, seed,
-                               store);
+    prefix_in_blocks<T>(place, blocks::over(size, 32768, 256), serial_prefix<T, Op, Load>{op, load}, seed, store);
   }
 }
 

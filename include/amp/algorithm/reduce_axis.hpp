@@ -7,8 +7,8 @@
 #include <functional>
 #include <string>
 
-#include "amp/algorithm/arguments.hpp"
 #include "amp/algorithm/blocks.hpp"
+#include "amp/algorithm/inputs.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -17,12 +17,11 @@ inline constexpr int fold_factor = 16;
 
 // Here and below, an element is converted to a Term, and `op` combines values of type Total.
 template <int Axis, class Term, class Total, class In, class Op>
-array_view<const Total, 2> shorten_lines(const accelerator_view& device_view, const array_view<const In, 2>& in,
-                                         const Op& op) {
-  extent<2> shape = in.extent;
+array_view<const Total, 2> shorten_lines(const workplace& place, const In& in, const Op& op) {
+  extent<2> shape = in.get_extent();
   shape[Axis] = static_cast<int>(divide_up(shape[Axis], fold_factor));
-  const array_view<Total, 2> out = scratch<Total>(device_view, shape);
-  parallel_for_each(device_view, shape, [&](const index<2>& point) {
+  const array_view<Total, 2> out = scratch<Total>(place, shape);
+  place.launch(shape, [&](const index<2>& point) {
     const val<int> step = as_argument(shape[Axis]);
     const auto at = [&](const val<int>& offset) -> val<Total> {
       index<2> moved = point;
@@ -31,7 +30,7 @@ array_view<const Total, 2> shorten_lines(const accelerator_view& device_view, co
     };
     val<Total> total = val<Term>(in[point]);
     val<int> offset = step;
-    const val<int> length = as_argument(in.extent[Axis]);
+    const val<int> length = as_argument(in.get_extent()[Axis]);
     for (; length - offset >= step; offset += step) total = call<Total>(op, total, at(offset));
     if (point[Axis] < length - offset) total = call<Total>(op, total, at(offset));
     out[point] = total;
@@ -40,48 +39,46 @@ array_view<const Total, 2> shorten_lines(const accelerator_view& device_view, co
 }
 
 template <int Axis, class Term, class Total, class In, class T, class Op>
-void reduce_lines(const accelerator_view& device_view, const array_view<const In, 2>& in, const array_view<T>& out,
-                  const T& init, const Op& op) {
-  if (in.extent[Axis] > fold_factor)
-    return reduce_lines<Axis, Total, Total>(device_view, shorten_lines<Axis, Term, Total>(device_view, in, op), out,
-                                            init, op);
-  const auto source = apart_from(device_view, in, out, sharing::none);
-  parallel_for_each(device_view, out.extent, [&](const index<1>& line) {
+void reduce_lines(const workplace& place, const In& in, const array_view<T>& out, const T& init, const Op& op) {
+  if (in.get_extent()[Axis] > fold_factor)
+    return reduce_lines<Axis, Total, Total>(place, shorten_lines<Axis, Term, Total>(place, in, op), out, init, op);
+  const auto source = apart_from(place, in, out, sharing::none);
+  place.launch(out.extent, [&](const index<1>& line) {
     val<Total> total = given(init);
-    for (val<int> at = 0; at < as_argument(source.extent[Axis]); ++at)
-      total = call<Total>(op, total, val<Total>(val<Term>(Axis == 0 ? source(at, line[0]) : source(line[0], at))));
+    index<2> point;
+    point[1 - Axis] = line[0];
+    for (; point[Axis] < as_argument(source.get_extent()[Axis]); ++point[Axis])
+      total = call<Total>(op, total, val<Total>(val<Term>(source[point])));
     out[line] = total;
   });
 }
 
 template <int Axis, class In, class T, class Op>
-void reduce_along(const array_view<const In, 2>& in, const array_view<T>& out, const T& init, const Op& op) {
-  if (out.extent[0] != in.extent[1 - Axis])
+void reduce_along(const In& in, const array_view<T>& out, const T& init, const Op& op) {
+  if (out.extent[0] != in.get_extent()[1 - Axis])
     throw runtime_exception(std::string("reducing each ") + (Axis == 0 ? "column" : "row") + " of the extent " +
-                            shape_text(in.extent) + " gives " + std::to_string(in.extent[1 - Axis]) +
+                            shape_text(in.get_extent()) + " gives " + std::to_string(in.get_extent()[1 - Axis]) +
                             " values, and the output has the extent " + shape_text(out.extent) + '.');
   if (out.extent[0] > 0)
-    reduce_lines<Axis, T, total_of<T, Op>>(device_view_for(in, out), in, out, init, on_totals<T>(op));
+    reduce_lines<Axis, T, total_of<T, Op>>(workplace_for(in, out), in, out, init, on_totals<T>(op));
 }
 
 }  // namespace detail::algorithms
 
 /// Sets `out[i]` to `op` over `init` and row i of `in`. `op` must be associative and commutative.
-template <detail::algorithms::readable<2> In, detail::algorithms::writable<1> Out,
+template <detail::algorithms::input<2> In, detail::algorithms::writable<1> Out,
           detail::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
 requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
 void reduce_rows(const In& in, Out&& out, const detail::algorithms::value_in<Out>& init, Op op = {}) {
-  detail::algorithms::reduce_along<1>(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), init,
-                                      op);
+  detail::algorithms::reduce_along<1>(detail::algorithms::as_input(in), detail::algorithms::as_view(out), init, op);
 }
 
 /// Sets `out[j]` to `op` over `init` and column j of `in`. `op` must be associative and commutative.
-template <detail::algorithms::readable<2> In, detail::algorithms::writable<1> Out,
+template <detail::algorithms::input<2> In, detail::algorithms::writable<1> Out,
           detail::combines<detail::algorithms::value_in<Out>> Op = std::plus<>>
 requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
 void reduce_columns(const In& in, Out&& out, const detail::algorithms::value_in<Out>& init, Op op = {}) {
-  detail::algorithms::reduce_along<0>(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), init,
-                                      op);
+  detail::algorithms::reduce_along<0>(detail::algorithms::as_input(in), detail::algorithms::as_view(out), init, op);
 }
 
 }  // namespace amp

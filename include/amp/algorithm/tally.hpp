@@ -4,14 +4,14 @@
 #include <array>
 
 #include "amp/algorithm/blocks.hpp"
+#include "amp/algorithm/inputs.hpp"
 
 namespace amp::detail::algorithms {
 
 // `bin_of(position)` is below `bins`, which is at most Capacity. Calls `report(block, bin, count)` for every bin.
 template <int Width, int Capacity, class BinOf, class Report>
-void tally(const accelerator_view& device_view, const blocks& split, int bins, const BinOf& bin_of,
-           const Report& report) {
-  parallel_for_each(device_view, split.tiles<Width>(), [&](const tiled_index<Width>& item) {
+void tally(const workplace& place, const blocks& split, int bins, const BinOf& bin_of, const Report& report) {
+  place.launch(split.tiles<Width>(), [&](const tiled_index<Width>& item) {
     tile_static<int[Capacity]> counts;
     const val<int> local = item.local[0];
     const val<int> used = as_argument(bins);

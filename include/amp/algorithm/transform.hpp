@@ -1,28 +1,39 @@
-// `transform`: a function of each element.
+// `transform`: a function of each element, or of each pair of elements.
 #pragma once
 
-#include "amp/algorithm/arguments.hpp"
+#include "amp/algorithm/inputs.hpp"
 
 namespace amp {
 namespace detail::algorithms {
 
-template <class In, class Out, int N, class Function>
-void transform(const array_view<const In, N>& in, const array_view<Out, N>& out, const Function& function) {
-  require_equal("transform", in.extent, out.extent);
+template <class Out, int N, class Function, class... In>
+void transform_into(const array_view<Out, N>& out, const Function& function, const In&... in) {
+  (require_equal("transform", in.get_extent(), out.extent), ...);
   if (out.extent.size() == 0) return;
-  const accelerator_view device_view = device_view_for(in, out);
-  const auto source = apart_from(device_view, in, out, sharing::in_place);
-  parallel_for_each(device_view, out.extent,
-                    [&](const index<N>& point) { out[point] = call<Out>(function, source[point]); });
+  const workplace place = workplace_for(in..., out);
+  const bool needs_temporary = (is_spoiled_by(in, out, sharing::in_place) || ...);
+  const array_view<Out, N> target = needs_temporary ? scratch<Out>(place, out.extent) : out;
+  place.launch(out.extent, [&](const index<N>& point) { target[point] = call_at<Out>(point, function, in...); });
+  if (needs_temporary) amp::copy(target, out);
 }
 
 }  // namespace detail::algorithms
 
 /// Sets each element of `out` to `function` of the same element of `in`.
-template <detail::algorithms::readable In, detail::algorithms::writable<detail::algorithms::rank_of<In>> Out,
-          detail::function_of<detail::algorithms::value_in<Out>, detail::algorithms::value_in<In>> Function>
+template <detail::algorithms::array_like In, detail::algorithms::writable<detail::algorithms::rank_of<In>> Out,
+          detail::algorithms::function_of_elements<detail::algorithms::value_in<Out>, In> Function>
 void transform(const In& in, Out&& out, Function function) {
-  detail::algorithms::transform(detail::algorithms::input_view<In>(in), detail::algorithms::as_view(out), function);
+  namespace algorithms = detail::algorithms;
+  algorithms::transform_into(algorithms::as_view(out), function, algorithms::as_input(in));
+}
+
+/// Sets `out[i]` to `function(a[i], b[i])`.
+template <detail::algorithms::array_like A, detail::algorithms::array_like<detail::algorithms::rank_of<A>> B,
+          detail::algorithms::writable<detail::algorithms::rank_of<A>> Out,
+          detail::algorithms::function_of_elements<detail::algorithms::value_in<Out>, A, B> Function>
+void transform(const A& a, const B& b, Out&& out, Function function) {
+  namespace algorithms = detail::algorithms;
+  algorithms::transform_into(algorithms::as_view(out), function, algorithms::as_input(a), algorithms::as_input(b));
 }
 
 }  // namespace amp

@@ -4,7 +4,7 @@
 #include <concepts>
 #include <string>
 
-#include "amp/algorithm/arguments.hpp"
+#include "amp/algorithm/inputs.hpp"
 
 namespace amp {
 namespace detail::linalg {
@@ -48,6 +48,10 @@ concept matrix_like = std::convertible_to<const Data&, matrix<value_in<Other>>>;
 
 template <class Data, class Other>
 concept input_like = readable<Data, rank_of<Other>> && std::same_as<value_in<Data>, value_in<Other>>;
+
+// The same, or an expression.
+template <class Data, class Other>
+concept fusable_like = input<Data, rank_of<Other>> && std::same_as<value_in<Data>, value_in<Other>>;
 
 template <class Data, int Rank = 0>
 concept real_input = readable<Data, Rank> && real<value_in<Data>>;

@@ -3,29 +3,19 @@
 
 #include <functional>
 
-#include "amp/algorithm/fold.hpp"
+#include "amp/algorithm/reduce.hpp"
 #include "amp/blas/operands.hpp"
 
 namespace amp {
-namespace detail::linalg {
-
-template <class T, int N>
-T dot(const array_view<const T, N>& x, const array_view<const T, N>& y) {
-  require_equal("dot", x.extent, y.extent);
-  if constexpr (N == 1) {
-    return fold_numbers<std::plus<>, std::multiplies<>>(x.extent, T{}, x, y);
-  } else {
-    return fold_from(device_view_for(x, y), x.extent, T{}, std::plus<>{},
-                     [&](const index<N>& point) { return x[point] * y[point]; });
-  }
-}
-
-}  // namespace detail::linalg
 
 /// The sum of `x[i] * y[i]`, in any rank. Unequal extents throw `runtime_exception`.
-template <detail::linalg::real_input X, detail::linalg::input_like<X> Y>
+template <detail::algorithms::input X, detail::linalg::fusable_like<X> Y>
+requires detail::linalg::real<detail::algorithms::value_in<X>>
 [[nodiscard]] detail::algorithms::value_in<X> dot(const X& x, const Y& y) {
-  return detail::linalg::dot(detail::algorithms::input_view<X>(x), detail::algorithms::input_view<Y>(y));
+  namespace algorithms = detail::algorithms;
+  algorithms::require_equal("dot", x.get_extent(), y.get_extent());
+  return algorithms::reduce_over(x.get_extent(), algorithms::value_in<X>{}, std::plus<>{}, std::multiplies<>{},
+                                 algorithms::as_input(x), algorithms::as_input(y));
 }
 
 }  // namespace amp

@@ -26,6 +26,21 @@ template <class Op, class Out, class Operand>
 concept updates = writable<Out> && computes<Op, view_type<Out>, Operand> &&
     std::convertible_to<val<arithmetic_result<Op, view_type<Out>, Operand>>, val<value_in<Out>>>;
 
+// <functional> has no shifts.
+struct shift_left {
+  template <class A, class B>
+  auto operator()(const val<A>& a, const val<B>& b) const -> decltype(a << b) {
+    return a << b;
+  }
+};
+
+struct shift_right {
+  template <class A, class B>
+  auto operator()(const val<A>& a, const val<B>& b) const -> decltype(a >> b) {
+    return a >> b;
+  }
+};
+
 }  // namespace detail::programs
 
 // clang-format off
@@ -46,11 +61,20 @@ AMP_DETAIL_WHOLE_OPERATOR(-, std::minus<>)
 AMP_DETAIL_WHOLE_OPERATOR(*, std::multiplies<>)
 AMP_DETAIL_WHOLE_OPERATOR(/, std::divides<>)
 AMP_DETAIL_WHOLE_OPERATOR(%, std::modulus<>)
+AMP_DETAIL_WHOLE_OPERATOR(&, std::bit_and<>)
+AMP_DETAIL_WHOLE_OPERATOR(|, std::bit_or<>)
+AMP_DETAIL_WHOLE_OPERATOR(^, std::bit_xor<>)
+AMP_DETAIL_WHOLE_OPERATOR(<<, detail::programs::shift_left)
+AMP_DETAIL_WHOLE_OPERATOR(>>, detail::programs::shift_right)
 
 #undef AMP_DETAIL_WHOLE_OPERATOR
 
 template <class A>
 requires detail::programs::computes<std::negate<>, A>
 auto operator-(const A& a) { return detail::programs::compute<std::negate<>>("operator-", a); }
+
+template <class A>
+requires detail::programs::computes<std::bit_not<>, A>
+auto operator~(const A& a) { return detail::programs::compute<std::bit_not<>>("operator~", a); }
 
 }  // namespace amp

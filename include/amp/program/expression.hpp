@@ -7,15 +7,12 @@
 #include <type_traits>
 #include <utility>
 
-#include "amp/program/sources.hpp"
-#include "amp/program/values.hpp"
+#include "amp/algorithm/inputs.hpp"
 
 namespace amp {
-
-template <detail::programs::one_or_more T, int N = 1>
-class expression;
-
 namespace detail::programs {
+
+using namespace algorithms;
 
 template <class T, int N>
 struct node {
@@ -42,11 +39,6 @@ expression<T, N> make_expression(const extent<N>& shape, sources from, At at) {
   return expression_access::make(node<T, N>{shape, std::move(from), std::move(at)});
 }
 
-template <class T, int N>
-const sources& sources_of(const expression<T, N>& source) {
-  return expression_access::node_of(source).from;
-}
-
 // Nothing is computed if `is_live` is false, but the kernel is built all the same.
 template <class T, int N, class... Out>
 void evaluate_into(const accelerator_view& device_view, bool is_live, const expression<T, N>& source,
@@ -63,9 +55,8 @@ template <class T, int N, class... Out>
 void assign(const expression<T, N>& source, const array_view<Out, N>&... outputs) {
   (require_equal("assigning an expression", outputs.extent, source.get_extent()), ...);
   if (source.get_extent().size() == 0) return;
-  const sources& from = sources_of(source);
-  const accelerator_view device_view = from.device_view_with(outputs...);
-  if (!(from.is_spoiled_by(memory_footprint(outputs)) || ...))
+  const accelerator_view device_view = sources_of(source).device_view_with(outputs...);
+  if (!(is_spoiled_by(source, outputs, sharing::in_place) || ...))
     return evaluate_into(device_view, true, source, outputs...);
   [&](const array_view<Out, N>&... temporaries) {
     evaluate_into(device_view, true, source, temporaries...);
@@ -75,9 +66,14 @@ void assign(const expression<T, N>& source, const array_view<Out, N>&... outputs
 
 }  // namespace detail::programs
 
+template <class T, int N>
+const detail::algorithms::sources& detail::algorithms::sources_of(const expression<T, N>& source) {
+  return programs::expression_access::node_of(source).from;
+}
+
 /// An N-dimensional array of T, or of a `std::tuple` of several types, that is computed only when it is assigned or
 /// reduced, in the kernel that does so. It keeps the arrays it reads alive, and sees their contents as of that time.
-template <detail::programs::one_or_more T, int N>
+template <detail::algorithms::one_or_more T, int N>
 class expression {
   using node = detail::programs::node<T, N>;
 
@@ -94,6 +90,10 @@ class expression {
 
   /// One element, as a `val` or a tuple of them. In a kernel of your own, this fuses the expression into it.
   detail::programs::vals<T> operator[](const index<N>& point) const { return node_->at(point); }
+
+  template <detail::whole_number Integer>
+  requires(N == 1) detail::programs::vals<T>
+  operator[](const val<Integer>& at) const { return node_->at(index<N>(val<int>(at))); }
 
   /// Computes the elements into a view of the same extent. `array = expression` and `view = expression` call this.
   template <class Out>
@@ -117,9 +117,7 @@ class expression {
 
   template <class View>
   static expression reading(const View& view) {
-    detail::programs::sources from{{{memory_footprint(view), false}}, {}, detail::programs::identity_of<T>()};
-    if (!view.source_accelerator_view.accelerator.is_emulated) from.device_view = view.source_accelerator_view;
-    return detail::programs::make_expression<T>(view.extent, std::move(from),
+    return detail::programs::make_expression<T>(view.extent, detail::algorithms::sources_of(view),
                                                 [view](const index<N>& point) { return view[point]; });
   }
 
@@ -131,20 +129,8 @@ expression(Data) -> expression<detail::algorithms::value_in<Data>, detail::algor
 
 namespace detail::programs {
 
-template <class X>
-inline constexpr bool is_expression = false;
-template <class T, int N>
-inline constexpr bool is_expression<expression<T, N>> = true;
-
-// An array, a view or an expression.
-template <class X>
-concept array_like = is_expression<X> || readable<X>;
-
-template <class X>
-using element_in = std::remove_const_t<typename X::value_type>;
-
 template <array_like X>
-using expression_for = expression<element_in<X>, X::rank>;
+using expression_for = expression<value_in<X>, X::rank>;
 
 }  // namespace detail::programs
 }  // namespace amp

@@ -26,13 +26,13 @@ inline constexpr int common_rank = std::max({0, rank_in<X>...});
 
 // At least one is array-like, and all such have one rank.
 template <class... X>
-concept whole_operands = (whole_operand<X> && ...) && (array_like<X> || ...) &&
+concept whole_operands = (array_like<X> || ...) && (whole_operand<X> && ...) &&
                          ((!array_like<X> || rank_in<X> == common_rank<X...>)&&...);
 
 template <class X>
 struct operand_value : std::type_identity<X> {};
 template <array_like X>
-struct operand_value<X> : std::type_identity<element_in<X>> {};
+struct operand_value<X> : std::type_identity<value_in<X>> {};
 
 template <class X>
 using operand_type = typename operand_value<X>::type;
@@ -58,7 +58,7 @@ auto map(const char* name, std::uintptr_t identity, Function function, const Ope
   sources from;
   from.note(identity);
   const auto admit = [&]<class X>(const X& operand) {
-    if constexpr (is_expression<X>) {
+    if constexpr (lazy<X>) {
       if (shape) require_equal(name, *shape, operand.get_extent());
       shape = operand.get_extent();
       from.add(sources_of(operand));

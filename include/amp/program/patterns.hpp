@@ -88,7 +88,7 @@ template <detail::programs::array_like Source>
       whole, shape, [=](int d, const val<int>& at) { return programs::shifted_inside(at, offset[d], shape[d], rule); },
       variant);
   if (rule != border::zero) return moved;
-  return programs::make_expression<programs::element_in<Source>>(
+  return programs::make_expression<programs::value_in<Source>>(
       shape, programs::sources_of(moved), [=](const index<Source::rank>& point) {
         const val<bool> inside = programs::stays_inside(point, offset, shape);
         return programs::each_of(moved[point],
@@ -125,7 +125,7 @@ template <detail::programs::array_like Source>
 template <detail::programs::array_like... Sources>
 requires(sizeof...(Sources) > 1 && detail::programs::whole_operands<Sources...>)
     [[nodiscard]] auto zip(const Sources&... sources) {
-  return detail::programs::map<detail::programs::flat_list<detail::programs::element_in<Sources>...>>(
+  return detail::programs::map<detail::programs::flat_list<detail::programs::value_in<Sources>...>>(
       "zip", 0, [](const auto&... each) { return std::tuple{each...}; }, sources...);
 }
 

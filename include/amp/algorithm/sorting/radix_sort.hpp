@@ -9,9 +9,9 @@
 #include <limits>
 #include <type_traits>
 
-#include "amp/algorithm/radix_queues.hpp"
-#include "amp/algorithm/records.hpp"
 #include "amp/algorithm/scan.hpp"
+#include "amp/algorithm/sorting/radix_queues.hpp"
+#include "amp/algorithm/sorting/records.hpp"
 #include "amp/algorithm/tally.hpp"
 
 namespace amp::detail::algorithms {

@@ -7,7 +7,7 @@
 
 #include "amp/algorithm/arguments.hpp"
 
-namespace amp::detail::programs {
+namespace amp::detail::algorithms {
 
 template <class T>
 struct values {
@@ -72,7 +72,7 @@ std::tuple<const val<T>&...> references(const std::tuple<val<T>...>& several) {
 // Calls `function` with every val in `groups` as an argument of its own.
 template <class Function, class... Groups>
 auto spread(const Function& function, const Groups&... groups) {
-  return std::apply(function, std::tuple_cat(programs::references(groups)...));
+  return std::apply(function, std::tuple_cat(algorithms::references(groups)...));
 }
 
 // `function` of each val in a group, as a group of the same kind.
@@ -86,4 +86,4 @@ auto each_of(const std::tuple<val<T>...>& several, const Function& function) {
   return std::apply([&](const auto&... each) { return std::tuple{function(each)...}; }, several);
 }
 
-}  // namespace amp::detail::programs
+}  // namespace amp::detail::algorithms

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "amp/algorithm/arguments.hpp"
-#include "amp/algorithm/merge_sort.hpp"
-#include "amp/algorithm/radix_sort.hpp"
+#include "amp/algorithm/sorting/merge_sort.hpp"
+#include "amp/algorithm/sorting/radix_sort.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -37,8 +37,7 @@ void sort_by_key(Keys&& keys, Values&& values, Less less = {}) {
   const auto key_view = detail::algorithms::as_view(keys);
   const auto value_view = detail::algorithms::as_view(values);
   detail::algorithms::require_equal("sort_by_key", keys.extent, values.extent);
-  if (memory_footprint(keys).overlaps(memory_footprint(values)))
-    throw runtime_exception("sort_by_key was given keys and values that share memory. Copy one of them first.");
+  detail::algorithms::require_apart("sort_by_key", "keys and values", keys, values);
   detail::algorithms::sort(detail::algorithms::device_view_for(key_view, value_view), key_view, value_view, less);
 }
 

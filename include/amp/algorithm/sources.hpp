@@ -5,13 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "amp/algorithm/arguments.hpp"
 
-namespace amp::detail::programs {
-
-using namespace algorithms;
+namespace amp::detail::algorithms {
 
 // A number that differs from type to type.
 template <class>
@@ -51,9 +50,9 @@ struct sources {
     return moved;
   }
 
-  [[nodiscard]] bool is_spoiled_by(const memory_footprint& written) const {
+  [[nodiscard]] bool is_spoiled_by(const memory_footprint& written, sharing allowed) const {
     return std::any_of(reads.begin(), reads.end(), [&](const read& each) {
-      return each.footprint.overlaps(written) && (each.is_displaced || each.footprint != written);
+      return spoils(written, each.footprint, each.is_displaced ? sharing::none : allowed);
     });
   }
 
@@ -63,4 +62,12 @@ struct sources {
   }
 };
 
-}  // namespace amp::detail::programs
+// An expression has a function of this name too.
+template <class T, int N>
+sources sources_of(const array_view<T, N>& view) {
+  sources from{{{memory_footprint(view), false}}, {}, identity_of<std::remove_const_t<T>>()};
+  if (!view.source_accelerator_view.accelerator.is_emulated) from.device_view = view.source_accelerator_view;
+  return from;
+}
+
+}  // namespace amp::detail::algorithms

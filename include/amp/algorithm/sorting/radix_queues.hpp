@@ -7,7 +7,7 @@
 #include <array>
 #include <cstddef>
 
-#include "amp/algorithm/records.hpp"
+#include "amp/algorithm/sorting/records.hpp"
 
 namespace amp::detail::algorithms {
 

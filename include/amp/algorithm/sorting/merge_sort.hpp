@@ -9,7 +9,8 @@
 #include <cstdint>
 
 #include "amp/algorithm/blocks.hpp"
-#include "amp/algorithm/records.hpp"
+#include "amp/algorithm/sorting/order.hpp"
+#include "amp/algorithm/sorting/records.hpp"
 
 namespace amp::detail::algorithms {
 
@@ -23,14 +24,9 @@ void merge_part(const val<int>& size, const val<int>& length, val<int> at, const
     const val<int> middle = first + amp::min(length, size - first);
     const val<int> last = middle + amp::min(length, size - middle);
 
-    val<int> left = first + amp::max(at - first - (last - middle), 0);
-    for (val<int> bound = amp::min(at, middle); left < bound;) {
-      const val<int> probe = left + ((bound - left) >> 1);
-      const val<bool> is_past = call<bool>(less, key_at(middle + (at - probe - 1)), key_at(probe));
-      bound = amp::select(is_past, probe, bound);
-      left = amp::select(is_past, left, probe + 1);
-    }
-
+    val<int> left = first_past(
+        first + amp::max(at - first - (last - middle), 0), amp::min(at, middle),
+        [&](const val<int>& probe) { return call<bool>(less, key_at(middle + (at - probe - 1)), key_at(probe)); });
     val<int> right = middle + (at - left);
     for (const val<int> stop = amp::min(last, end); at < stop; ++at) {
       const auto a = key_at(amp::min(left, last - 1));

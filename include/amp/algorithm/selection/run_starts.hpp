@@ -1,0 +1,29 @@
+// The test of whether a position starts a run of equal elements.
+#pragma once
+
+#include <functional>
+
+#include "amp/algorithm/inputs.hpp"
+
+namespace amp::detail::algorithms {
+
+template <class In, class Equal = std::equal_to<>>
+class run_starts {
+ public:
+  explicit run_starts(const In& in, const Equal& equal = {}) : in_(in), equal_(equal) {}
+
+  val<bool> operator()(const val<int>& at) const { return (at == 0) | differ(amp::max(at - 1, 0), at); }
+
+  // The same for a position above zero, in the few instructions that a CPU's tight loops can afford.
+  [[nodiscard]] val<bool> past_first(const val<int>& at) const { return differ(at - 1, at); }
+
+ private:
+  [[nodiscard]] val<bool> differ(const val<int>& earlier, const val<int>& later) const {
+    return !call<bool>(equal_, in_[earlier], in_[later]);
+  }
+
+  const In& in_;
+  Equal equal_;
+};
+
+}  // namespace amp::detail::algorithms
