@@ -36,6 +36,11 @@ class bordered {
   }
   amp::array_view<T> first_row() { return view()[0]; }
 
+  // The same elements, as `count` matrices that lie one below another.
+  amp::array_view<T, 3> batch(int count, int rows) {
+    return amp::array_view<T, 3>(count, rows, pitch(), first()).section(0, 0, 0, count, rows, shape_[1]);
+  }
+
   // Each sum of `terms` products may be off by a few roundings of a number of its usual size, the root of `terms`.
   // Unlike the worst case, that bound is well below one missing term at every size here.
   [[nodiscard]] bool is_near(const bordered& other, int terms) const { return is_within(rounding_bound(terms), other); }
@@ -62,8 +67,8 @@ auto blas_for(auto* for_float, auto* for_double) {
 
 inline CBLAS_TRANSPOSE blas_transposition(bool transposes) { return transposes ? CblasTrans : CblasNoTrans; }
 
-template <class T, class Action>
-void with_transposition(const amp::array_view<T, 2>& matrix, bool transposes, Action action) {
+template <class T, int N, class Action>
+void with_transposition(const amp::array_view<T, N>& matrix, bool transposes, Action action) {
   if (transposes) return action(amp::transposed(matrix));
   action(matrix);
 }

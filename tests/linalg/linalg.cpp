@@ -2,6 +2,7 @@
 // pairing.
 #include <amp/linalg.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -53,6 +54,63 @@ void check_every_pairing(product_case given) {
   }
 }
 
+// The matrices of each batch lie one below another, inside one border.
+template <class T>
+void check_batch(int count, product_case given, bool transposes_a = false, bool transposes_b = false) {
+  const int m = given.rows, n = given.columns, k = given.terms;
+  const auto alpha = static_cast<T>(given.alpha), beta = static_cast<T>(given.beta);
+  CAPTURE(sizeof(T), count, m, n, k, alpha, beta, transposes_a, transposes_b);
+  const int a_rows = transposes_a ? k : m, b_rows = transposes_b ? n : k;
+  bordered<T> a(count * a_rows, transposes_a ? m : k, 1), b(count * b_rows, transposes_b ? k : n, 2);
+  bordered<T> c(count * m, n, 3, beta == 0), expected(count * m, n, 3);
+  for (int each = 0; each < count; ++each)
+    blas_for<T>(cblas_sgemm, cblas_dgemm)(
+        CblasRowMajor, blas_transposition(transposes_a), blas_transposition(transposes_b), m, n, k, alpha,
+        a.first() + each * a_rows * a.pitch(), a.pitch(), b.first() + each * b_rows * b.pitch(), b.pitch(), beta,
+        expected.first() + each * m * c.pitch(), c.pitch());
+  with_transposition(a.batch(count, a_rows), transposes_a, [&](const auto& left) {
+    with_transposition(b.batch(count, b_rows), transposes_b,
+                       [&](const auto& right) { amp::gemm(left, right, c.batch(count, m), alpha, beta); });
+  });
+  CHECK(c.is_near(expected, k));
+}
+
+// Against the same matrix stored densely. Row i has `length_of(i)` entries, in any order and some in the same column.
+template <class T, class LengthOf>
+void check_sparse(product_case given, LengthOf length_of) {
+  const int m = given.rows, k = given.terms;
+  CAPTURE(sizeof(T), m, k, given.alpha, given.beta);
+  std::vector<int> offsets{0}, columns;
+  std::vector<T> values, dense(amp::extent<2>(m, k).size());
+  int longest = 0;
+  for (int row = 0; row < m; ++row) {
+    longest = std::max(longest, length_of(row));
+    for (int left = length_of(row); left > 0; --left) {
+      const unsigned bits = scattered(columns.size());
+      columns.push_back(static_cast<int>(bits % static_cast<unsigned>(k)));
+      values.push_back(static_cast<T>(bits >> 24) / 128 - 1);
+      dense[row * k + columns.back()] += values.back();
+    }
+    offsets.push_back(static_cast<int>(columns.size()));
+  }
+  const auto alpha = static_cast<T>(given.alpha), beta = static_cast<T>(given.beta);
+  bordered<T> x(1, k, 2), y(1, m, 3, beta == 0), expected(1, m, 3);
+  blas_for<T>(cblas_sgemm, cblas_dgemm)(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, 1, k, alpha, dense.data(),
+                                        std::max(k, 1), x.first(), 1, beta, expected.first(), 1);
+  const amp::csr_matrix sparse({m, k}, array_of(offsets), array_of(columns), array_of(values));
+  amp::gemv(sparse, x.first_row(), y.first_row(), alpha, beta);
+  CHECK(y.is_near(expected, longest));
+}
+
+template <class T>
+void check_sparse_shapes() {
+  check_sparse<T>({0, 1, 3}, [](int) { return 0; });
+  check_sparse<T>({3, 1, 0, 1, -2}, [](int) { return 0; });
+  check_sparse<T>({1031, 1, 101}, [](int row) { return row % 7; });
+  check_sparse<T>({13, 1, 307, 2, -1}, [](int row) { return row * 37; });
+  check_sparse<T>({5, 1, 9001}, [](int row) { return row == 2 ? 50021 : 3; });
+}
+
 }  // namespace
 
 TEST_CASE("gemm agrees with OpenBLAS on both sides of the smallest blocked product") {
@@ -67,6 +125,46 @@ TEST_CASE("gemm agrees with OpenBLAS", "[large]") {
   }
   check_gemm<float>(our_gemm, {733, 727, 1});
   check_gemm<float>(our_gemm, {331, 337, 17}, true, true);  // Large enough for a CPU to transpose both beforehand.
+}
+
+TEST_CASE("a batch of products agrees with OpenBLAS") {
+  for (const product_case& each : {product_case{13, 19, 5, 2, 1}, {8, 16, 3}, {0, 3, 3}, {5, 9, 0, 1, -2}})
+    for (const int count : {0, 1, 7}) check_batch<float>(count, each);
+  check_batch<float>(67, {3, 2, 4, -1, 2}, true, true);
+}
+
+TEST_CASE("a batch may be multiplied in place, and must fit") {
+  const floats elements{1, 2, 3, 4, 0, 1, 1, 0};
+  amp::array<float, 3> a(2, 2, 2, elements.begin());
+  const amp::array<float, 3> more(3, 2, 2), wide(2, 2, 3);
+  CHECK_THROWS_WITH(amp::gemm(a, more, a), mentions("(2, 2, 2)") && mentions("(3, 2, 2)"));
+  CHECK_THROWS_WITH(amp::gemm(a, amp::transposed(wide), a), mentions("(2, 3, 2) as transposed"));
+  CHECK_THROWS_WITH(amp::gemm(a, wide, a), mentions("(2, 2, 3)") && mentions("(2, 2, 2)"));
+  amp::gemm(a, a, a);
+  CHECK(floats(a) == floats{7, 10, 15, 22, 1, 0, 0, 1});
+}
+
+TEST_CASE("a sparse product agrees with OpenBLAS") { check_sparse_shapes<float>(); }
+
+TEST_CASE("a sparse matrix checks its parts, and keeps copies of them") {
+  amp::array<int> offsets = array_of<int>({0, 2, 3}), columns = array_of<int>({1, 0, 0});
+  const amp::array<float> values = array_of<float>({1, 2, 3});
+  const auto make = [&](int rows, int width) { return amp::csr_matrix({rows, width}, offsets, columns, values); };
+  const amp::csr_matrix a = make(2, 2);
+  CHECK(a.get_extent() == amp::extent<2>(2, 2));
+  CHECK_THROWS_WITH(make(3, 2), mentions("(3, 2)") && mentions("(3)"));
+  CHECK_THROWS_WITH(make(2, -1), mentions("(2, -1)"));
+  CHECK_THROWS_WITH(make(2, 1), mentions("index 1 at position 0"));
+  CHECK_THROWS_WITH(amp::csr_matrix({2, 2}, offsets, columns, amp::array<float>(4)), mentions("(3) and (4)"));
+  offsets[0] = 1;
+  CHECK_THROWS_WITH(make(2, 2), mentions("entries, 3, and these cover 2"));
+  offsets[2] = 4;
+  CHECK_THROWS_WITH(make(2, 2), mentions("offsets 2 and 4"));
+
+  amp::array<float> x = array_of<float>({10, 100});
+  CHECK_THROWS_WITH(amp::gemv(a, values, x), mentions("(2, 2)") && mentions("(3)"));
+  amp::gemv(a, x, x);
+  CHECK(has_elements<float>(x, {120, 30}));
 }
 
 TEST_CASE("gemv agrees with OpenBLAS") {
@@ -154,6 +252,11 @@ TEST_CASE("every type and transposition", "[.][large]") {
     check_transpose<double>(each.rows, each.columns);
   }
   for (const int size : awkward_sizes) check_axpy_and_dot<double>(our_axpy, our_dot, size);
+  for (const bool transposes_a : {false, true})
+    for (const bool transposes_b : {false, true})
+      for (const product_case& each : {product_case{4, 4, 4}, {9, 11, 5, 2, 1}, {37, 33, 29}, {263, 257, 251, 2, 1}})
+        check_batch<double>(3, each, transposes_a, transposes_b);
+  check_sparse_shapes<double>();
 }
 
 TEST_CASE("more than 2^24 elements", "[.][large]") {

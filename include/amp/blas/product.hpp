@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <optional>
+#include <string>
 
 #include "amp/blas/operands.hpp"
 #include "amp/blas/update.hpp"
@@ -38,17 +39,21 @@ std::optional<product<T>> prepare_product(const matrix<T>& a, const matrix<T>& b
   return {};
 }
 
-// The same for `y = alpha * a * x + beta * y`. Gives the view to multiply on.
+// Checks the vectors of `y = a * x`, for a matrix of the given shape. `text` describes that.
+inline void require_fit(const extent<2>& shape, const std::string& text, const extent<1>& x, const extent<1>& y) {
+  if (shape[1] != x[0])
+    throw runtime_exception("gemv cannot multiply " + text + " by " + shape_text(x) +
+                            ": the vector needs an element for each column.");
+  if (shape[0] != y[0])
+    throw runtime_exception("gemv of " + text + " and " + shape_text(x) + " gives " + shape_text(extent<1>(shape[0])) +
+                            ", and the output has the extent " + shape_text(y) + '.');
+}
+
+// `prepare_product` for `y = alpha * a * x + beta * y`. Gives the view to multiply on.
 template <class T>
 std::optional<accelerator_view> prepare_product(const matrix<T>& a, const array_view<const T>& x,
                                                 const array_view<T>& y, T alpha, T beta) {
-  if (a.columns() != x.extent[0])
-    throw runtime_exception("gemv cannot multiply " + a.text() + " by " + shape_text(x.extent) +
-                            ": the vector needs an element for each column.");
-  if (a.rows() != y.extent[0])
-    throw runtime_exception("gemv of " + a.text() + " and " + shape_text(x.extent) + " gives " +
-                            shape_text(extent<1>(a.rows())) + ", and the output has the extent " +
-                            shape_text(y.extent) + '.');
+  require_fit({a.rows(), a.columns()}, a.text(), x.extent, y.extent);
   if (a.rows() == 0) return {};
   const accelerator_view device_view = device_view_for(a.stored, x, y);
   if (a.columns() > 0 && alpha != 0) return device_view;
