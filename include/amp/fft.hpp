@@ -1,15 +1,14 @@
-// Discrete Fourier transforms of any length, in place on arrays and views of `std::complex`. See docs/fft.md.
+// Discrete Fourier transforms of any length, of complex or real arrays and views. See docs/fft.md.
 #pragma once
 
 #include "amp/support/header_begin.inc"
 
-#include <algorithm>
 #include <complex>
 #include <concepts>
 
 #include "amp/algorithm/arguments.hpp"
-#include "amp/fft/bluestein.hpp"
-#include "amp/fft/stockham.hpp"
+#include "amp/fft/complex.hpp"
+#include "amp/fft/real.hpp"
 
 namespace amp {
 namespace detail::fourier {
@@ -23,36 +22,15 @@ concept complex_data = algorithms::writable<Data, Rank> &&
 template <class Data>
 concept signal_or_image = complex_data<Data, 1> || complex_data<Data, 2>;
 
-// A part of the batch at a time, which bounds the scratch memory and keeps it in cache.
-template <class Method, class T>
-void transform_in_parts(const batch<T>& data, direction way) {
-  constexpr int points_in_part = 1 << 22;
-  constexpr int columns_in_part = 16;
-  const int signals =
-      std::min(data.count(), std::max(points_in_part / data.length(), data.in_columns ? columns_in_part : 1));
-  const Method method(algorithms::device_view_for(data.matrix), data.part(0, signals));
-  for (int left = data.count(); left > 0; left -= signals)
-    method(data.part(data.count() - left, std::min(signals, left)), way);
-}
+// A signal or a matrix of float or double.
+template <class Data, int Rank = 0>
+concept real_data = algorithms::readable<Data, Rank> && algorithms::rank_of<Data>
+<= 2 && (std::same_as<algorithms::value_in<Data>, float> || std::same_as<algorithms::value_in<Data>, double>);
 
-template <class T>
-void transform_each(const array_view<std::complex<T>, 2>& matrix, bool in_columns, direction way) {
-  const batch<T> data{matrix, in_columns};
-  if (data.count() == 0 || data.length() < 2) return;
-  if (is_smooth(data.length())) return transform_in_parts<stockham<T>>(data, way);
-  transform_in_parts<bluestein<T>>(data, way);
-}
-
-template <class T>
-void transform(const array_view<std::complex<T>, 1>& signal, direction way) {
-  transform_each(signal.view_as(extent<2>(1, signal.extent[0])), false, way);
-}
-
-template <class T>
-void transform(const array_view<std::complex<T>, 2>& image, direction way) {
-  transform_each(image, false, way);
-  transform_each(image, true, way);
-}
+// Has the rank of Real, and complex numbers of its precision.
+template <class Data, class Real>
+concept spectrum_of = algorithms::readable<Data, algorithms::rank_of<Real>> &&
+    std::same_as<algorithms::value_in<Data>, std::complex<algorithms::value_in<Real>>>;
 
 }  // namespace detail::fourier
 
@@ -91,6 +69,40 @@ void fft_columns(Matrix&& matrix) {
 template <detail::fourier::complex_data<2> Matrix>
 void inverse_fft_columns(Matrix&& matrix) {
   detail::fourier::transform_each(detail::algorithms::as_view(matrix), true, detail::fourier::direction::inverse);
+}
+
+/// Sets `spectrum` to the frequencies 0 to n / 2 of `fft` of a real signal of n points. The others are their
+/// conjugates. A matrix gets the two-dimensional transform, of which the first n / 2 + 1 columns are kept. Extents that
+/// do not fit throw `runtime_exception`.
+template <detail::fourier::real_data Signal, detail::fourier::spectrum_of<Signal> Spectrum>
+requires detail::algorithms::writable<Spectrum>
+void real_fft(const Signal& signal, Spectrum&& spectrum) {
+  detail::fourier::real_to_complex("real_fft", detail::algorithms::input_view<Signal>(signal),
+                                   detail::algorithms::as_view(spectrum), detail::algorithms::rank_of<Signal> == 2);
+}
+
+/// Undoes `real_fft`, and leaves `spectrum` as it is. The extent of `signal` gives n.
+template <detail::fourier::real_data Signal, detail::fourier::spectrum_of<Signal> Spectrum>
+requires detail::algorithms::writable<Signal>
+void inverse_real_fft(const Spectrum& spectrum, Signal&& signal) {
+  detail::fourier::complex_to_real("inverse_real_fft", detail::algorithms::input_view<Spectrum>(spectrum),
+                                   detail::algorithms::as_view(signal), detail::algorithms::rank_of<Signal> == 2);
+}
+
+/// `real_fft` of each row.
+template <detail::fourier::real_data<2> Signals, detail::fourier::spectrum_of<Signals> Spectra>
+requires detail::algorithms::writable<Spectra>
+void real_fft_rows(const Signals& signals, Spectra&& spectra) {
+  detail::fourier::real_to_complex("real_fft_rows", detail::algorithms::input_view<Signals>(signals),
+                                   detail::algorithms::as_view(spectra), false);
+}
+
+/// `inverse_real_fft` of each row.
+template <detail::fourier::real_data<2> Signals, detail::fourier::spectrum_of<Signals> Spectra>
+requires detail::algorithms::writable<Signals>
+void inverse_real_fft_rows(const Spectra& spectra, Signals&& signals) {
+  detail::fourier::complex_to_real("inverse_real_fft_rows", detail::algorithms::input_view<Spectra>(spectra),
+                                   detail::algorithms::as_view(signals), false);
 }
 
 }  // namespace amp

@@ -3,6 +3,7 @@
 
 #include <fftw3.h>
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <cstddef>
@@ -107,6 +108,54 @@ void check_matrix(int rows, int columns, along axes) {
   }
 }
 
+// The frequencies that a real transform keeps, from the complex transform of the same signals.
+samples first_half(const samples& whole, int rows, int columns) {
+  samples half;
+  for (auto row = whole.begin(); rows-- > 0; row += columns) half.insert(half.end(), row, row + columns / 2 + 1);
+  return half;
+}
+
+// Both matrices are sections, inside borders of `margin` columns that must stay as they are.
+template <class T>
+void check_real(int rows, int columns, along axes, int margin) {
+  CAPTURE(rows, columns, axes, margin);
+  samples input = noise(rows, columns);
+  std::vector<T> reals;
+  for (std::complex<double>& each : input) reals.push_back(static_cast<T>((each = each.real()).real()));
+  const int kept = columns / 2 + 1;
+  amp::array<T, 2> signal_memory(rows + 2, columns + 2 * margin);
+  amp::array<std::complex<T>, 2> spectrum_memory(rows + 2, kept + 2 * margin);
+  const auto signal = signal_memory.section(1, margin, rows, columns);
+  const auto spectrum = spectrum_memory.section(1, margin, rows, kept);
+  const auto wipe = [](const auto& part) { amp::fill(part, {}); };
+
+  amp::copy(reals.begin(), signal);
+  axes == along::rows ? amp::real_fft_rows(signal, spectrum) : amp::real_fft(signal, spectrum);
+  std::vector<std::complex<T>> result(spectrum.extent.size()), afterwards = result;
+  amp::copy(spectrum, result.begin());
+  CHECK(error_of(result, first_half(by_fftw(input, rows, columns, axes, FFTW_FORWARD), rows, columns)) <= most_error);
+
+  wipe(signal);
+  axes == along::rows ? amp::inverse_real_fft_rows(spectrum, signal) : amp::inverse_real_fft(spectrum, signal);
+  amp::copy(signal, reals.begin());
+  CHECK(error_of(std::vector<std::complex<T>>(reals.begin(), reals.end()), input) <= 2 * most_error);
+  amp::copy(spectrum, afterwards.begin());
+  CHECK((afterwards == result));
+
+  wipe(signal), wipe(spectrum);
+  CHECK((std::vector<T>(signal_memory) == std::vector<T>(signal_memory.extent.size())));
+  CHECK((std::vector<std::complex<T>>(spectrum_memory) == std::vector<std::complex<T>>(spectrum_memory.extent.size())));
+}
+
+template <class T>
+void check_real_lengths() {
+  for (const int length : {1, 2, 3, 4, 6, 9, 22, 37, 74, 128, 1024, 2000, 4096, 8192, 70560})
+    check_real<T>(1, length, along::rows, 1);
+  for (const int margin : {0, 1})
+    for (const int length : {1, 2, 15, 30, 256})
+      for (const along axes : {along::rows, along::both}) check_real<T>(11, length, axes, margin);
+}
+
 }  // namespace
 
 TEMPLATE_TEST_CASE("fft and inverse_fft of short lengths", "", float, double) {
@@ -127,6 +176,44 @@ TEMPLATE_TEST_CASE("rows, columns and two dimensions, of a section", "", float, 
   }
   check_matrix<TestType>(2100, 9, along::columns);
   check_matrix<TestType>(1031, 3, along::columns);
+  check_matrix<TestType>(131, 37, along::rows);  // On a CPU, each tile convolves several of these.
+}
+
+TEST_CASE("real transforms and their inverses") { check_real_lengths<float>(); }
+
+TEST_CASE("a real inverse ignores the imaginary parts of the first and the last frequency") {
+  for (const int length : {5, 6, 128}) {
+    CAPTURE(length);
+    amp::array<std::complex<float>> spectrum(length / 2 + 1);
+    amp::array<float> signal(length);
+    spectrum[0] = {static_cast<float>(length), NAN};
+    if (length % 2 == 0) spectrum[length / 2] = {0, NAN};
+    amp::inverse_real_fft(spectrum, signal);
+    for (const float each : std::vector<float>(signal)) CHECK(each == Approx(1));
+  }
+}
+
+TEST_CASE("a spectrum may lie over its signal") {
+  amp::array<std::complex<float>> spectrum(3);
+  const auto signal = spectrum.reinterpret_as<float>().section(1, 4);
+  const std::vector<float> points{1, 2, 3, 4};
+  amp::copy(points.begin(), signal);
+  amp::real_fft(signal, spectrum);
+  CHECK(std::vector<std::complex<float>>(spectrum) == std::vector<std::complex<float>>{{10, 0}, {-2, 2}, {-2, 0}});
+  amp::inverse_real_fft(spectrum, signal);
+  CHECK(std::equal(points.begin(), points.end(), signal.data()));
+}
+
+TEST_CASE("real transforms of nothing, and of extents that do not fit") {
+  amp::array<float> signal(8);
+  amp::array<std::complex<float>> spectrum(4, std::vector<std::complex<float>>(4, 7).begin());
+  CHECK_THROWS_WITH(amp::real_fft(signal, spectrum), mentions("(8)") && mentions("(4)") && mentions("(5)"));
+  CHECK_THROWS_WITH(amp::inverse_real_fft(spectrum, signal), mentions("(8)") && mentions("(4)"));
+  amp::real_fft(signal.section(0, 0), spectrum.section(0, 0));
+  amp::inverse_real_fft(spectrum.section(0, 1), signal.section(0, 0));
+  amp::real_fft(signal.section(0, 0), spectrum.section(1, 1));
+  CHECK(std::vector<std::complex<float>>(spectrum) == std::vector<std::complex<float>>{7, 0, 7, 7});
+  CHECK(std::vector<float>(signal) == std::vector<float>(8));
 }
 
 TEST_CASE("the exponent is negative, and quarter turns are exact") {
@@ -143,12 +230,24 @@ TEST_CASE("the kernel for short rows stays within its bounds") {
   for (const int length : {80, 1000, 4032}) check_matrix<float>(2, length, along::rows);
 }
 
+TEST_CASE("the kernels for short real rows and convolutions stay within their bounds", "[.][large]") {
+  const checking on;
+  for (const int length : {128, 160, 4032, 4096}) check_real<float>(2, length, along::rows, 1);
+  for (const int length : {29, 2039}) check_matrix<float>(2, length, along::rows);
+}
+
+TEST_CASE("real transforms in double, and past 2^24 points", "[.][large]") {
+  check_real_lengths<double>();
+  check_real<float>(1, 1 << 25, along::rows, 0);
+  check_real<float>(2100, 4116, along::both, 1);
+}
+
 TEST_CASE("other lengths and directions build nothing more") {
   const auto builds_after = [](std::initializer_list<int> lengths) {
     for (const int length : lengths) check_signal<float>(length);
     return amp::stats().programs_built + amp::stats().cache_hits;
   };
-  const auto builds = builds_after({6, 11, 64, 80, 5000});
+  const auto builds = builds_after({6, 11, 64, 80, 101, 5000});
   CHECK(builds_after({2, 9, 97, 128, 360, 2187, 4099, 16384}) == builds);
 }
 

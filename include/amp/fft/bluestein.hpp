@@ -48,7 +48,7 @@ struct chirp_tables {
     const std::complex<T>* const factors = chirp.data();
     for (int at = 0; at < length; ++at) filter[at] = filter[at == 0 ? 0 : padded - at] = std::conj(factors[at]);
     const batch<T> signal{spectrum.view_as(extent<2>(1, padded)), false};
-    stockham<T>(device_view, signal)(signal, direction::forward);
+    stockham<T>(device_view, signal)(signal.read_only(), signal, direction::forward);
     spectrum.synchronize();  // The table must outlive a lost device.
     return {chirp, spectrum};
   }
@@ -56,45 +56,45 @@ struct chirp_tables {
   [[nodiscard]] std::size_t bytes() const { return bytes_in(chirp) + bytes_in(spectrum); }
 };
 
+// The spectrum's last bits depend on what computed it, and a result must not depend on what ran before.
+template <class T>
+std::shared_ptr<const chirp_tables<T>> chirp_tables_for(const accelerator_view& device_view, int length) {
+  using key = std::tuple<int, std::string, bool>;
+  return immortal<recent_values<key, chirp_tables<T>>>().get(
+      key(length, device_view.accelerator.device_path, algorithms::takes_cpu_form(device_view)),
+      [&] { return chirp_tables<T>::of(device_view, length); });
+}
+
 // Holds the tables and the scratch memory for batches of up to the size of `largest`.
 template <class T>
 class bluestein {
  public:
   bluestein(const accelerator_view& device_view, const batch<T>& largest)
       : place_(device_view),
-        tables_(tables_for(device_view, largest.length())),
+        tables_(chirp_tables_for<T>(device_view, largest.length())),
         padded_(largest.scratch(device_view, tables_->spectrum.extent[0])),
         transform_(device_view, padded_) {}
 
   // The inverse has the conjugate chirp and, since the filter is even, the conjugate spectrum.
-  void operator()(const batch<T>& data, direction way) const {
+  void operator()(const source_batch<T>& source, const batch<T>& data, direction way) const {
     const batch<T> padded = padded_.part(0, data.count());
-    multiply(data, tables_->chirp, way, 1, padded);
-    transform_(padded, direction::forward);
-    multiply(padded, tables_->spectrum, way, 1, padded);
-    transform_(padded, direction::inverse);
-    multiply(padded, tables_->chirp, way, scale_of<T>(way, data.length()), data);
+    const source_batch<T> so_far = padded.read_only();
+    multiply(source, tables_->chirp, way, 1, padded);
+    transform_(so_far, padded, direction::forward);
+    multiply(so_far, tables_->spectrum, way, 1, padded);
+    transform_(so_far, padded, direction::inverse);
+    multiply(so_far, tables_->chirp, way, scale_of<T>(way, data.length()), data);
   }
 
  private:
-  // The spectrum's last bits depend on what computed it, and a result must not depend on what ran before.
-  static std::shared_ptr<const chirp_tables<T>> tables_for(const accelerator_view& device_view, int length) {
-    using key = std::tuple<int, std::string, bool>;
-    return immortal<recent_values<key, chirp_tables<T>>>().get(
-        key(length, device_view.accelerator.device_path, algorithms::takes_cpu_form(device_view)),
-        [&] { return chirp_tables<T>::of(device_view, length); });
-  }
-
   // Points of `to` beyond the factors become zero.
-  void multiply(const batch<T>& from, const array_view<const std::complex<T>>& factors, direction way, T scale,
+  void multiply(const source_batch<T>& from, const array_view<const std::complex<T>>& factors, direction way, T scale,
                 const batch<T>& to) const {
     parallel_for_each(place_, to.matrix.extent, [&](const index<2>& point) {
       const val<int> at = amp::select(as_argument(to.in_columns), point[0], point[1]);
       complex_val<T> product;
-      if (at < as_argument(factors.extent[0])) {
-        const complex_val<T> factor = factors[at];
-        product = fused_product<T>(from.matrix[point], {factor.real(), factor.imag() * sign_of<T>(way)});
-      }
+      if (at < as_argument(factors.extent[0]))
+        product = fused_product<T>(from.matrix[point], with_sign<T>(factors[at], as_argument(sign_of<T>(way))));
       to.matrix[point] = product * as_argument(scale);
     });
   }

@@ -29,6 +29,18 @@ complex_val<T> scale_and_add(const complex_val<T>& a, T factor, const complex_va
   return {quick_fma(a.real(), factor, b.real()), quick_fma(a.imag(), factor, b.imag())};
 }
 
+// `a`, or its conjugate if `sign` is -1.
+template <class T>
+complex_val<T> with_sign(const complex_val<T>& a, const val<T>& sign) {
+  return {a.real(), a.imag() * sign};
+}
+
+// The same, times `scale`.
+template <class T>
+complex_val<T> with_sign(const complex_val<T>& a, const val<T>& sign, const val<T>& scale) {
+  return {a.real() * scale, a.imag() * (scale * sign)};
+}
+
 // `-i * a`.
 template <class T>
 complex_val<T> turned_back(const complex_val<T>& a) {

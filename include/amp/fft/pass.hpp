@@ -7,10 +7,33 @@
 #include <complex>
 #include <cstddef>
 
+#include "amp/algorithm/blocks.hpp"
 #include "amp/amp.hpp"
 #include "amp/fft/batch.hpp"
 #include "amp/fft/plan.hpp"
 #include "amp/fft/stages.hpp"
+
+namespace amp::detail::fourier {
+
+// What the kernel knows of a pass, apart from its views.
+struct pass_numbers {
+  int length;  // Of a sequence.
+  int stage_count;
+  int done;
+  int apart;   // How many sequences a signal has, and so how far apart the points of each lie.
+  int across;  // How many sequences lie side by side.
+  int run_length;
+  int fine_bits;
+  int in_columns;
+  int second_row;
+  int jobs;  // Sequences, or groups of them: whichever the form divides among its tiles.
+  int jobs_in_tile;
+};
+
+}  // namespace amp::detail::fourier
+
+AMP_STRUCT(amp::detail::fourier::pass_numbers, length, stage_count, done, apart, across, run_length, fine_bits,
+           in_columns, second_row, jobs, jobs_in_tile)
 
 namespace amp::detail::fourier {
 
@@ -19,7 +42,7 @@ struct pass {
   const plan<T>& whole;
   const short_plan<T>& own;
   int done;  // The product of the lengths of the passes before this.
-  batch<T> from;
+  source_batch<T> from;
   batch<T> to;
   direction way;
 
@@ -33,6 +56,20 @@ struct pass {
   }
 
   [[nodiscard]] T scale() const { return done * own.length == whole.length ? scale_of<T>(way, whole.length) : 1; }
+
+  [[nodiscard]] pass_numbers numbers(const algorithms::blocks& jobs) const {
+    return {.length = own.length,
+            .stage_count = own.stages.extent[0],
+            .done = done,
+            .apart = sequences_in_signal(),
+            .across = from.in_columns ? from.count() : sequences_in_signal(),
+            .run_length = run_length(),
+            .fine_bits = whole.fine_bits,
+            .in_columns = from.in_columns,
+            .second_row = from.matrix.extent[0] > 1,
+            .jobs = jobs.size,
+            .jobs_in_tile = jobs.length};
+  }
 };
 
 // Where the first point of a sequence comes from and goes to, and the power of the root that turns its second.
@@ -44,72 +81,81 @@ struct sequence {
 
 // A pass as its kernel sees it.
 template <class T>
-class device_pass {
- public:
-  const device_stages<T> stages;
+struct device_pass {
+  using table = val<const std::complex<T>*>;
 
-  explicit device_pass(const pass<T>& work)
-      : stages(work.own),
-        done_(as_argument(work.done)),
-        apart_(as_argument(work.sequences_in_signal())),
-        across_(as_argument(work.from.in_columns ? work.from.count() : work.sequences_in_signal())),
-        fine_bits_(as_argument(work.whole.fine_bits)),
-        in_columns_(as_argument(work.from.in_columns)),
-        sign_(sign_of<T>(work.way)),
-        scale_(as_argument(work.scale())),
-        from_(work.from),
-        to_(work.to),
-        coarse_(&work.whole.coarse[val(0)]),
-        fine_(&work.whole.fine[val(0)]) {}
+  const val<pass_numbers>& numbers;
+  device_stages<T> stages;
+  device_batch<const std::complex<T>> from;
+  device_batch<std::complex<T>> to;
+  table coarse;
+  table fine;
+  val<T> sign;
+  val<T> scale;
+
+  [[nodiscard]] val<int> first_job(const val<int>& tile) const { return tile * numbers.jobs_in_tile; }
+
+  [[nodiscard]] val<int> end_job(const val<int>& tile) const {
+    return first_job(tile) + amp::min(numbers.jobs_in_tile, numbers.jobs - first_job(tile));
+  }
 
   [[nodiscard]] sequence locate(const val<int>& number) const {
-    const val<int> signal = amp::select(in_columns_, number % across_, number / across_);
-    const val<int> start = amp::select(in_columns_, number / across_, number % across_);
-    const val<int> phase = start % done_;
-    return {from_.offset(signal, start), to_.offset(signal, (start - phase) * stages.length + phase),
-            phase * (apart_ / done_)};
+    const val<int> signal = amp::select(numbers.in_columns, number % numbers.across, number / numbers.across);
+    const val<int> start = amp::select(numbers.in_columns, number / numbers.across, number % numbers.across);
+    const val<int> phase = start % numbers.done;
+    return {from.offset(signal, start), to.offset(signal, (start - phase) * stages.length + phase),
+            phase * (numbers.apart / numbers.done)};
   }
 
   // The inverse is the conjugate of the transform of the conjugate.
   template <class Team>
   void fetch(Team& team, const sequence& own) const {
-    const auto step = from_.point_step * apart_;
+    const auto step = from.point_step * numbers.apart;
     for (val<int> at = team.member; at < stages.length; at += team.size) {
-      const complex_val<T> fetched = from_.origin[own.source + at * step];
-      complex_val<T> point(fetched.real(), fetched.imag() * sign_);
-      if (done_ > 1) point = fused_product(point, root(own.turn * at));
+      complex_val<T> point = with_sign<T>(from.origin[own.source + at * step], sign);
+      if (numbers.done > 1) point = fused_product(point, root(own.turn * at));
       team.set(stages.place_of(at), point);
     }
   }
 
   template <class Team>
   void store(Team& team, const sequence& own) const {
-    const auto step = to_.point_step * done_;
-    for (val<int> at = team.member; at < stages.length; at += team.size) {
-      const complex_val<T> point = team.get(at);
-      to_.origin[own.target + at * step] = complex_val<T>(point.real() * scale_, point.imag() * (scale_ * sign_));
-    }
+    const auto step = to.point_step * numbers.done;
+    for (val<int> at = team.member; at < stages.length; at += team.size)
+      to.origin[own.target + at * step] = with_sign(team.get(at), sign, scale);
   }
-
- private:
-  using table = val<const std::complex<T>*>;
 
   [[nodiscard]] complex_val<T> root(const val<int>& power) const {
-    const complex_val<T> coarse = coarse_[power >> fine_bits_];
-    return coarse + fused_product<T>(coarse, fine_[power & ((1 << fine_bits_) - 1)]);
+    const complex_val<T> nearby = coarse[power >> numbers.fine_bits];
+    return nearby + fused_product<T>(nearby, fine[power & ((1 << numbers.fine_bits) - 1)]);
+  }
+};
+
+// Gives each tile of Width work-items to `Team::run`.
+template <class T, class Team, int Width>
+struct pass_kernel {
+  using table = array_view<const std::complex<T>>;
+
+  void operator()(const tiled_index<Width>& item, const val<pass_numbers>& numbers,
+                  const array_view<const std::complex<T>, 2>& from, const array_view<std::complex<T>, 2>& to,
+                  const array_view<const stage>& stages, const array_view<const int>& places, const table& roots,
+                  const table& coarse, const table& fine, const val<T>& sign, const val<T>& scale) const {
+    const val<bool> in_columns = numbers.in_columns != 0;
+    Team::run(item, device_pass<T>{numbers,
+                                   {numbers.length, numbers.stage_count, stages, places, roots},
+                                   {from, numbers.second_row, in_columns},
+                                   {to, numbers.second_row, in_columns},
+                                   &coarse[val(0)],
+                                   &fine[val(0)],
+                                   sign,
+                                   scale});
   }
 
-  val<int> done_;
-  val<int> apart_;  // How many sequences a signal has, and so how far apart the points of each lie.
-  val<int> across_;
-  val<int> fine_bits_;
-  val<bool> in_columns_;
-  val<T> sign_;
-  val<T> scale_;
-  device_batch<T> from_;
-  device_batch<T> to_;
-  table coarse_;
-  table fine_;
+  static void launch(const accelerator_view& device_view, const pass<T>& work, const algorithms::blocks& jobs) {
+    learned_once<pass_kernel>()(device_view, jobs.tiles<Width>(), work.numbers(jobs), work.from.matrix, work.to.matrix,
+                                work.own.stages, work.own.places, work.own.roots, work.whole.coarse, work.whole.fine,
+                                sign_of<T>(work.way), work.scale());
+  }
 };
 
 }  // namespace amp::detail::fourier

@@ -10,18 +10,24 @@
 #include "amp/amp.hpp"
 #include "amp/fft/butterflies.hpp"
 #include "amp/fft/plan.hpp"
+#include "amp/support/process/process.hpp"
 
 namespace amp::detail::fourier {
+
+// Running a kernel's lambda at each launch would take as long as a thousand transforms of a thousand points.
+template <class Kernel>
+const compiled_kernel<Kernel>& learned_once() {
+  struct shared {
+    const compiled_kernel<Kernel> kernel{Kernel()};
+  };
+  return immortal<shared>().kernel;
+}
 
 // A `short_plan` as a kernel sees it.
 template <class T>
 class device_stages {
  public:
   const val<int> length;
-
-  explicit device_stages(const short_plan<T>& from)
-      : device_stages(as_argument(from.length), as_argument(from.stages.extent[0]), from.stages, from.places,
-                      from.roots) {}
 
   device_stages(const val<int>& points, const val<int>& stage_count, const array_view<const stage>& stages,
                 const array_view<const int>& places, const array_view<const std::complex<T>>& roots)

@@ -18,16 +18,20 @@ class stockham {
  public:
   stockham(const accelerator_view& device_view, const batch<T>& largest)
       : place_(device_view), for_cpu_(algorithms::takes_cpu_form(device_view)) {
-    if (for_cpu_ && row_team<T>::suits(largest)) return;
+    if (for_cpu_ && !largest.in_columns && row_plan<T>::suits(largest.length())) return;
     plan_ = plan_for(largest);
     if (plan_->passes.size() > 1) spare_.emplace(largest.scratch(device_view, largest.length()));
   }
 
   // Only the last pass can work in place, since it alone writes each sequence where it read it.
-  void operator()(const batch<T>& data, direction way) const {
-    if (!plan_) return row_team<T>::launch(place_, data.matrix, way);
-    batch<T> from = data;
+  void operator()(const source_batch<T>& source, const batch<T>& data, direction way) const {
+    if (!plan_) {
+      bring_into(data, source);
+      return transform_short_rows(place_, data.matrix, way);
+    }
+    source_batch<T> from = source;
     batch<T> to = spare_ ? spare_->part(0, data.count()) : data;
+    batch<T> other = data;
     for (int done = 1; const short_plan<T>& each : plan_->passes) {
       const pass<T> work{*plan_, each, done, from, &each == &plan_->passes.back() ? data : to, way};
       if (for_cpu_) {
@@ -35,7 +39,8 @@ class stockham {
       } else {
         tile_team<T>::launch(place_, work);
       }
-      std::swap(from, to);
+      from = to.read_only();
+      std::swap(to, other);
       done *= each.length;
     }
   }

@@ -31,27 +31,27 @@ struct lane_team {
     const auto groups_in_run = static_cast<int>(algorithms::divide_up(work.run_length(), lanes));
     const int groups = work.sequences() / work.run_length() * groups_in_run;
     // A tile starts by clearing its memory, and so takes enough groups to make that worthwhile.
-    const algorithms::blocks split{groups, std::max(2 * capacity / work.own.length, groups / 256)};
-    const auto kernel = [&](const tiled_index<lanes>& item) {
-      const device_pass<T> on_device(work);
-      const val<int> run_length = as_argument(work.run_length());
-      const val<int> in_run = as_argument(groups_in_run);
-      const val<int> lane = item.local[0];
-      const val<int> end = split.end(item.tile[0]);
-      lane_team team;
-      for (val<int> group = split.first(item.tile[0]); group < end; ++group) {
-        const val<int> skipped = group % in_run * lanes;
-        const sequence first = on_device.locate(group / in_run * run_length + skipped);
-        const sequence second = on_device.locate(group / in_run * run_length + skipped + 1);
-        const val<bool> is_busy = lane < run_length - skipped;
-        if (is_busy)
-          on_device.fetch(team, {first.source + lane * (second.source - first.source), 0,
-                                 first.turn + lane * (second.turn - first.turn)});
-        on_device.stages.run(team);
-        if (is_busy) on_device.store(team, {0, first.target + lane * (second.target - first.target), 0});
-      }
-    };
-    parallel_for_each(device_view, split.tiles<lanes>(), kernel);
+    pass_kernel<T, lane_team, lanes>::launch(device_view, work,
+                                             {groups, std::max(2 * capacity / work.own.length, groups / 256)});
+  }
+
+  static void run(const tiled_index<lanes>& item, const device_pass<T>& work) {
+    const val<int> run_length = work.numbers.run_length;
+    const val<int> groups_in_run = (run_length - 1) / lanes + 1;
+    const val<int> lane = item.local[0];
+    const val<int> end = work.end_job(item.tile[0]);
+    lane_team team;
+    for (val<int> group = work.first_job(item.tile[0]); group < end; ++group) {
+      const val<int> skipped = group % groups_in_run * lanes;
+      const sequence first = work.locate(group / groups_in_run * run_length + skipped);
+      const sequence second = work.locate(group / groups_in_run * run_length + skipped + 1);
+      const val<bool> is_busy = lane < run_length - skipped;
+      if (is_busy)
+        work.fetch(team, {first.source + lane * (second.source - first.source), 0,
+                          first.turn + lane * (second.turn - first.turn)});
+      work.stages.run(team);
+      if (is_busy) work.store(team, {0, first.target + lane * (second.target - first.target), 0});
+    }
   }
 };
 
@@ -79,33 +79,33 @@ struct tile_team {
 
   static void launch(const accelerator_view& device_view, const pass<T>& work) {
     const auto fitting = static_cast<unsigned>(std::min(capacity / work.own.length, width));
-    const algorithms::blocks split{work.sequences(), static_cast<int>(std::bit_floor(fitting))};
-    const auto kernel = [&](const tiled_index<width>& item) {
-      // Adjacent work-items take adjacent elements, which are either of one sequence or of neighbouring ones.
-      const val<bool> interleaves = as_argument(work.from.in_columns || work.sequences_in_signal() > 1);
-      const val<int> teams = as_argument(split.length);
-      const val<int> size = width / teams;
-      const val<int> local = item.local[0];
-      const val<int> number = amp::select(interleaves, local % teams, local / size);
-      tile_static<std::complex<T>[capacity]> points;
-      tile_team team{item,
-                     points,
-                     amp::select(interleaves, local / teams, local % size),
-                     size,
-                     amp::select(interleaves, number, number * as_argument(work.own.length)),
-                     amp::select(interleaves, teams, 1)};
+    pass_kernel<T, tile_team, width>::launch(device_view, work,
+                                             {work.sequences(), static_cast<int>(std::bit_floor(fitting))});
+  }
 
-      // A team past the last sequence repeats that one, to keep pace, and stores nothing.
-      const device_pass<T> on_device(work);
-      const val<int> wanted = split.first(item.tile[0]) + number;
-      const val<int> end = split.end(item.tile[0]);
-      const sequence own = on_device.locate(amp::min(wanted, end - 1));
-      on_device.fetch(team, own);
-      item.barrier.wait();
-      on_device.stages.run(team);
-      if (wanted < end) on_device.store(team, own);
-    };
-    parallel_for_each(device_view, split.tiles<width>(), kernel);
+  static void run(const tiled_index<width>& item, const device_pass<T>& work) {
+    // Adjacent work-items take adjacent elements, which are either of one sequence or of neighbouring ones.
+    const val<bool> interleaves = (work.numbers.in_columns != 0) | (work.numbers.apart > 1);
+    const val<int> teams = work.numbers.jobs_in_tile;
+    const val<int> size = width / teams;
+    const val<int> local = item.local[0];
+    const val<int> number = amp::select(interleaves, local % teams, local / size);
+    tile_static<std::complex<T>[capacity]> points;
+    tile_team team{item,
+                   points,
+                   amp::select(interleaves, local / teams, local % size),
+                   size,
+                   amp::select(interleaves, number, number * work.stages.length),
+                   amp::select(interleaves, teams, 1)};
+
+    // A team past the last sequence repeats that one, to keep pace, and stores nothing.
+    const val<int> wanted = work.first_job(item.tile[0]) + number;
+    const val<int> end = work.end_job(item.tile[0]);
+    const sequence own = work.locate(amp::min(wanted, end - 1));
+    work.fetch(team, own);
+    item.barrier.wait();
+    work.stages.run(team);
+    if (wanted < end) work.store(team, own);
   }
 };
 
