@@ -27,6 +27,7 @@ function(add_subject source)
 endfunction()
 
 add_subject(boost_compute.cpp HEADERS boost/compute.hpp)
+add_subject(everyday.cpp)
 add_subject(expressions.cpp)
 add_subject(fft.cpp HEADERS clFFT.h fftw3.h LIBRARIES clFFT fftw3f_threads fftw3f)
 add_subject(gemm.cpp HEADERS cblas.h clblast_c.h LIBRARIES openblas clblast)

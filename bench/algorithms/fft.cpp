@@ -1,5 +1,6 @@
 // Fourier transforms beside FFTW's, with a measured plan on as many threads as the device has cores, and clFFT's, which
-// run on ampcl's own queue. Each contender works in place, in single precision.
+// run on ampcl's own queue. All are in single precision, and the complex ones in place.
+#include <amp/algorithm.hpp>
 #include <amp/fft.hpp>
 #include <amp/interop.hpp>
 
@@ -33,14 +34,31 @@ void check(int status) {
   if (status != CL_SUCCESS) throw std::runtime_error("clFFT or OpenCL failed with status " + std::to_string(status));
 }
 
+using fftw_plan_holder = std::unique_ptr<fftwf_plan_s, void (*)(fftwf_plan)>;
+
+void give_fftw_every_core() {
+  cl_uint cores = 1;
+  check(clGetDeviceInfo(amp::opencl::get_device(amp::accelerator().default_view), CL_DEVICE_MAX_COMPUTE_UNITS,
+                        sizeof cores, &cores, nullptr));
+  fftwf_init_threads();
+  fftwf_plan_with_nthreads(static_cast<int>(cores));
+}
+
+template <class T>
+bool is_near(const T* actual, const std::vector<T>& expected, float scale = 1) {
+  double error = 0;
+  double size = 0;
+  for (const T each : expected) {
+    error += std::norm(*actual++ * scale - each);
+    size += std::norm(each);
+  }
+  return error < 1e-10 * size;
+}
+
 class with_fftw {
  public:
   explicit with_fftw(const problem& shape) : memory_(fftwf_alloc_complex(shape.size()), fftwf_free) {
-    cl_uint cores = 1;
-    check(clGetDeviceInfo(amp::opencl::get_device(amp::accelerator().default_view), CL_DEVICE_MAX_COMPUTE_UNITS,
-                          sizeof cores, &cores, nullptr));
-    fftwf_init_threads();
-    fftwf_plan_with_nthreads(static_cast<int>(cores));
+    give_fftw_every_core();
     fftwf_complex* const data = memory_.get();
     plan_.reset(shape.is_two_dimensional
                     ? fftwf_plan_dft_2d(shape.rows, shape.columns, data, data, FFTW_FORWARD, FFTW_MEASURE)
@@ -53,7 +71,7 @@ class with_fftw {
 
  private:
   std::unique_ptr<fftwf_complex, void (*)(void*)> memory_;
-  std::unique_ptr<fftwf_plan_s, void (*)(fftwf_plan)> plan_{nullptr, fftwf_destroy_plan};
+  fftw_plan_holder plan_{nullptr, fftwf_destroy_plan};
 };
 
 class with_clfft {
@@ -110,15 +128,7 @@ void transform(const std::string& name, const problem& shape, bool clfft_can = t
   fill_fftw();
   fftw.run();
   const std::vector<point> expected(fftw.data(), fftw.data() + shape.size());
-  const auto agrees = [&](const point* actual) {
-    double error = 0;
-    double size = 0;
-    for (const point each : expected) {
-      error += std::norm(*actual++ - each);
-      size += std::norm(each);
-    }
-    return error < 1e-10 * size;
-  };
+  const auto agrees = [&](const point* actual) { return is_near(actual, expected); };
 
   amp::array<point, 2> ours(shape.rows, shape.columns);
   std::vector<contender> all{{"ampcl", [&] { shape.is_two_dimensional ? amp::fft(ours) : amp::fft_rows(ours); },
@@ -139,6 +149,66 @@ row row_for(const char* name, problem shape, bool clfft_can = true) {
 const bool has_transforms = add_rows({row_for("fft/1024x1024", {1024, 1024}), row_for("fft/1024x1000", {1024, 1000}),
                                       row_for("fft/256x1031", {256, 1031}, false), row_for("fft/1M", {1, 1 << 20}),
                                       row_for("fft/2d/1024", {1024, 1024, true})});
+
+// Both directions between real data and half of its spectrum.
+class with_real_fftw {
+ public:
+  explicit with_real_fftw(const problem& shape)
+      : reals_(fftwf_alloc_real(shape.size()), fftwf_free), points_(fftwf_alloc_complex(shape.size()), fftwf_free) {
+    give_fftw_every_core();
+    const int both[]{shape.rows, shape.columns};
+    const int rank = shape.is_two_dimensional ? 2 : 1, count = shape.is_two_dimensional ? 1 : shape.rows;
+    const int kept = shape.columns / 2 + 1;
+    forward_.reset(fftwf_plan_many_dft_r2c(rank, both + 2 - rank, count, reals(), nullptr, 1, shape.columns,
+                                           points_.get(), nullptr, 1, kept, FFTW_MEASURE));
+    inverse_.reset(fftwf_plan_many_dft_c2r(rank, both + 2 - rank, count, points_.get(), nullptr, 1, kept, reals(),
+                                           nullptr, 1, shape.columns, FFTW_MEASURE));
+  }
+
+  [[nodiscard]] float* reals() const { return reals_.get(); }
+  [[nodiscard]] point* points() const { return reinterpret_cast<point*>(points_.get()); }
+  void forward() const { fftwf_execute(forward_.get()); }
+  void inverse() const { fftwf_execute(inverse_.get()); }  // It destroys its input, and does not scale.
+
+ private:
+  std::unique_ptr<float, void (*)(void*)> reals_;
+  std::unique_ptr<fftwf_complex, void (*)(void*)> points_;
+  fftw_plan_holder forward_{nullptr, fftwf_destroy_plan};
+  fftw_plan_holder inverse_{nullptr, fftwf_destroy_plan};
+};
+
+void transform_real(const std::string& name, const problem& shape) {
+  const std::vector<float> input = units<float>(shape.rows * shape.columns, 7);
+  const with_real_fftw fftw(shape);
+  amp::array<float, 2> signals(shape.rows, shape.columns);
+  amp::array<point, 2> spectra(shape.rows, shape.columns / 2 + 1);
+  const auto fill_fftw = [&] { std::copy(input.begin(), input.end(), fftw.reals()); };
+  fill_fftw();
+  fftw.forward();
+  const std::vector<point> expected(fftw.points(), fftw.points() + spectra.extent.size());
+  const bool is_whole = shape.is_two_dimensional;
+  race(name, 30,
+       {{"ampcl", [&] { is_whole ? amp::real_fft(signals, spectra) : amp::real_fft_rows(signals, spectra); },
+         [&] { return is_near(spectra.data(), expected); }, [&] { amp::copy(input.begin(), signals); }},
+        {"FFTW", [&] { fftw.forward(); }, [&] { return is_near(fftw.points(), expected); }, fill_fftw}});
+
+  amp::fill(signals, 0);
+  const float scale = 1 / static_cast<float>(shape.columns * (is_whole ? shape.rows : 1));
+  race(name + "/inverse", 30,
+       {{"ampcl",
+         [&] { is_whole ? amp::inverse_real_fft(spectra, signals) : amp::inverse_real_fft_rows(spectra, signals); },
+         [&] { return is_near(signals.data(), input); }, [&] { amp::copy(expected.begin(), spectra); }},
+        {"FFTW", [&] { fftw.inverse(); }, [&] { return is_near(fftw.reals(), input, scale); },
+         [&] { std::copy(expected.begin(), expected.end(), fftw.points()); }}});
+}
+
+row real_row_for(const char* name, problem shape) {
+  return {name, [=](const std::string& full_name) { transform_real(full_name, shape); }};
+}
+
+const bool has_real_transforms =
+    add_rows({real_row_for("fft/real/1024x1024", {1024, 1024}), real_row_for("fft/real/1024x1000", {1024, 1000}),
+              real_row_for("fft/real/1M", {1, 1 << 20}), real_row_for("fft/real/2d/1024", {1024, 1024, true})});
 
 }  // namespace
 }  // namespace bench::library

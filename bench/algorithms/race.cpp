@@ -41,7 +41,7 @@ void race(const std::string& name, int rounds, const std::vector<contender>& all
                             }));
       if (round == 0 && !all[each].is_right()) throw std::runtime_error(name + ": " + all[each].name + " is wrong");
     }
-  std::printf("%-28s %8.2f ms", name.c_str(), best[0] * 1e3);
+  std::printf("%-48s %8.2f ms", name.c_str(), best[0] * 1e3);
   for (std::size_t each = 1; each < all.size(); ++each)
     std::printf("   %5.2fx %s (%.2f ms)", best[each] / best[0], all[each].name.c_str(), best[each] * 1e3);
   std::printf("\n");
