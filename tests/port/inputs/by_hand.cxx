@@ -1,0 +1,29 @@
+// Each line that ends in a word in brackets must be reported, with that word in the message.
+#include <amp.h>
+#include <amp_math.h>
+using namespace concurrency;
+
+union bits { float real; int whole; };
+struct base { int a; };
+struct derived : base { int b; };
+
+
+template <class T>
+void never_used(array_view<T> a) {
+  parallel_for_each(a.extent, [=](index<1> i) restrict(amp) { a[i] = 0; });  // [never use]
+}
+
+void run(array_view<float> a, array_view<derived> d) {
+  parallel_for_each(a.extent, [=](index<1> i) restrict(amp) {
+    bits pun;
+    pun.real = a[i];  // [union]
+    d[i].b = 1;  // [base class]
+    extent<1> shape(i[0]);  // [extent]
+    unsigned long hash = i[0];  // [64 bits]
+    a[i] = direct3d::noise(a[i]);  // [noise]
+    a[i] = std::is_signed<decltype(hash + 1)>::value;  // [trait]
+  });
+  uninitialized_object unknown;  // [does not compile]
+  index<1> at;
+  int& component = at[0];  // [reference]
+}
