@@ -221,6 +221,28 @@ TEST_CASE("a pointer may point into several memories") {
   }
 }
 
+TEST_CASE("an atomic takes the address of a private value too") {
+  check_everywhere([](probe& check) {
+    const val<int> i = check.item;
+    val<int> local = i;
+    check(atomic_fetch_add(&local, 5) == i);
+    check(atomic_fetch_min(&local, 9) == i + 5);
+    check(atomic_compare_exchange(&local, 9, -1) == amp::min(i + 5, 9));
+    check(local == amp::select(i < 4, i + 5, -1));
+    val<float[2]> numbers = {1.5F, 8.0F};
+    atomic_fetch_max(&numbers[i % 2], 4);
+    check(atomic_exchange(&numbers[i % 2], 0) == 4 + i % 2 * 4);
+  });
+
+  const amp::array_view<unsigned> counts(probe_items + 1);
+  amp::parallel_for_each(amp::extent<1>(probe_items), [=](amp::index<1> idx) {
+    val<unsigned> own = 7;
+    atomic_fetch_inc(amp::select(idx[0] < 30, &counts[val(probe_items)], &own));
+    counts[idx] = own;
+  });
+  CHECK((counts[29] == 7 && counts[30] == 8 && counts[probe_items] == 30));
+}
+
 TEST_CASE("element references alias, and copies do not") {
   std::vector<int> cells{1, 2, 3, 4, 5, 6};
   const amp::array_view<int, 2> rows(2, 3, cells);
@@ -256,7 +278,7 @@ TEST_CASE("mistakes with arrays and pointers name the line and the fix", "[lower
   names_line_and(refusal_of([&](const val<int>& /*i*/) { return *val<int*>(&plain); }), "array_view");
   names_line_and(refusal_of([&](const val<int>& i) { outside[i] = 1; }), "outside");
   names_line_and(refusal_of([](val<int> i) { (&i)[1] = 0; }), "one array");
-  names_line_and(refusal_of([](val<int> i) { atomic_fetch_inc(&i); }), "tile memory");
+  names_line_and(refusal_of([&](const val<int>& i) { atomic_fetch_inc(&outside[i]); }), "tile memory");
   names_line_and(refusal_of([](const val<int>& i) { val<int[1]>{i, i}; }), "2 values");
   names_line_and(refusal_of([](const val<int>& i) { return val<point>(i, i, i).value(); }), "device data");
   names_line_and(refusal_of([](const val<int>& /*i*/) { amp::tile_static<int>() = 0; }), "tile");

@@ -1,4 +1,4 @@
-// Atomic operations on elements of arrays, views and tile memory. They impose no order on other accesses.
+// Atomic operations on what a pointer points to. They impose no order on other accesses.
 #pragma once
 
 #include <atomic>
@@ -18,27 +18,30 @@ concept atomic_number = scalar_type<T> && std::is_arithmetic_v<T> && sizeof(T) >
 template <class T>
 concept atomic_integer = atomic_number<T> && std::integral<T>;
 
-// The operations that ir::atomic_update needs, on plain numbers. A comparison gives zero or one.
-template <class T>
-struct plain_arithmetic {
-  static T sum(T a, T b) {
+// The operations that ir::atomic_update needs, on an X that is a T or a val<T>. A comparison gives zero or one.
+template <class X, class T = plain_type<X>>
+struct update_steps {
+  static X sum(const X& a, const X& b) {
     if constexpr (std::integral<T>) {
-      return static_cast<T>(static_cast<std::make_unsigned_t<T>>(a) + static_cast<std::make_unsigned_t<T>>(b));
+      using wrapping = result_for<std::make_unsigned_t<T>, X>;
+      return static_cast<X>(static_cast<wrapping>(a) + static_cast<wrapping>(b));
     } else {
       return a + b;
     }
   }
 
-  static T binary(ir::operation op, T a, T b) {
+  static X binary(ir::operation op, const X& a, const X& b) {
     if constexpr (std::integral<T>) {
       if (op == ir::operation::bit_and) return a & b;
       if (op == ir::operation::bit_or) return a | b;
       if (op == ir::operation::bit_xor) return a ^ b;
     }
-    return static_cast<T>(op == ir::operation::less ? a < b : op == ir::operation::greater ? a > b : a != b);
+    return static_cast<X>(op == ir::operation::less ? a < b : op == ir::operation::greater ? a > b : a != b);
   }
 
-  static T select(T test, T if_true, T if_false) { return test != 0 ? if_true : if_false; }
+  static X select(const X& test, const X& if_true, const X& if_false) {
+    return amp::select(test != 0, if_true, if_false);
+  }
 };
 
 // Replaces `shared` with `update(shared)` in one step, and gives the old value. libc++ has std::atomic_ref only from
@@ -60,11 +63,24 @@ T update_on_host(T& shared, Update update) {
   return old;
 }
 
-// Uses up its operands. Outside a kernel, replaces the target with `update(old, operands...)`.
+// No other work-item can reach a private value, so an ordinary read and write of it are atomic.
+template <class T, class Update, class... Operands>
+val<T> update_private(val<T>& target, Update update, Operands&... operands) {
+  val<T> old = target;
+  target = update(old, detail::consume<T>(operands)...);
+  return old;
+}
+
+// Replaces the target with `update(old, operands...)`, which `op` does on a device. Uses up its operands.
 template <class T, class Update, class... Operands>
 val<T> apply_atomic(ir::operation op, val<T*>& target, source_position where, Update update, Operands&... operands) {
   loose_pointer pointer = detail::take_pointer(target);
-  if (trace::is_tracing()) return val<T>(trace::atomic(op, pointer.recorded, {detail::take_as<T>(operands)...}, where));
+  if (trace::is_tracing()) {
+    pointer.where = where;
+    if (trace::is_pointer_to_private(pointer.recorded))
+      return detail::update_private(detail::pointee<T>(pointer), update, operands...);
+    return val<T>(trace::atomic(op, pointer.recorded, {detail::take_as<T>(operands)...}, where));
+  }
   if (host::is_checking()) {
     pointer.plain = host::checked_pointee(pointer.plain, trace::footprint_of<T>, where);
     host::note_access(pointer.plain, host::access::atomic);
@@ -76,8 +92,8 @@ val<T> apply_atomic(ir::operation op, val<T*>& target, source_position where, Up
 // The same for an operation with one operand.
 template <class T, class Operand>
 val<T> fetch_and_update(ir::operation op, val<T*>& target, source_position where, Operand& operand) {
-  const auto update = [op](T old, T given) {
-    return ir::atomic_update(plain_arithmetic<T>(), op, ir::scalar_of<T>(), old, given);
+  const auto update = [op]<class X>(const X& old, const X& given) {
+    return ir::atomic_update(update_steps<X>(), op, ir::scalar_of<T>(), old, given);
   };
   return detail::apply_atomic(op, target, where, update, operand);
 }
@@ -132,7 +148,9 @@ template <detail::atomic_integer T>
 val<T> atomic_compare_exchange(val<T*> target, std::type_identity_t<val<T>> expected,
                                std::type_identity_t<val<T>> desired,
                                detail::source_position where = detail::source_position::here()) {
-  const auto update = [](T old, T match, T replacement) { return old == match ? replacement : old; };
+  const auto update = [](const auto& old, const auto& match, const auto& replacement) {
+    return amp::select(old == match, replacement, old);
+  };
   return detail::apply_atomic(detail::ir::operation::atomic_compare_exchange, target, where, update, expected, desired);
 }
 

@@ -96,6 +96,7 @@ temporary read_pointer(const void* source);
 temporary advance(temporary pointer, const subscript& by, bool backwards, footprint element);
 temporary rescale(temporary pointer, std::size_t factor);  // For a type whose alignment is `factor` times smaller.
 bool is_pointer_to_local(temporary pointer);               // It leaves the pointer alive.
+bool is_pointer_to_private(temporary pointer);             // The same, and also true for a private array and for null.
 temporary distance(temporary from, temporary to, footprint element);
 temporary compare_pointers(ir::operation op, temporary left, temporary right, source_position where);
 void* pointee(temporary pointer, footprint element, source_position where);

@@ -200,6 +200,12 @@ AMP_DETAIL_TRACER temporary rescale(temporary pointer, std::size_t factor) {
 
 AMP_DETAIL_TRACER bool is_pointer_to_local(temporary pointer) { return points_to_local((*active_recorder())[pointer]); }
 
+AMP_DETAIL_TRACER bool is_pointer_to_private(temporary pointer) {
+  recorder& run = *active_recorder();
+  const memory_id memory = run[pointer].points_into;
+  return memory >= first_local || run.memories[memory].shape.space == ir::address_space::item;
+}
+
 AMP_DETAIL_TRACER temporary distance(temporary from, temporary to, footprint element) {
   recorder& run = *active_recorder();
   if (run[from].points_into != run[to].points_into) {
@@ -290,7 +296,8 @@ AMP_DETAIL_TRACER temporary atomic(ir::operation op, temporary pointer, std::ini
   const memory_id memory = target_of(run, pointer, {ir::size_of(type), ir::size_of(type)});
   const ir::address_space space = run.memories[memory].shape.space;
   if (space != ir::address_space::global && space != ir::address_space::tile)
-    run.fail(where, "an atomic needs the address of an element of an array, a view or tile memory.");
+    run.fail(where,
+             "an atomic cannot change a val made outside the kernel. Keep it in an array, a view or tile memory.");
   pointer = checked_pointer(run, pointer, memory, {ir::size_of(type), ir::size_of(type)}, where);
   return operands.size() == 1 ? run.apply(op, type, {pointer, first}, memory, where)
                               : run.apply(op, type, {pointer, first, operands.begin()[1]}, memory, where);
