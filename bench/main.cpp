@@ -121,22 +121,22 @@ class contest {
     of.set_up(work_.emplace(size));
     rows_.back().bytes = work_->bytes;
     rows_.back().flops = work_->flops;
-    expected_ = result_of("opencl");
+    expected_ = result_of(variants_of("opencl", of.name, *work_).at(0));
   }
 
   // Runs a contender once on a cleared output.
-  std::vector<float> result_of(const std::string& contender) {
+  std::vector<float> result_of(const variant& chosen) {
     work_->clear_output();
-    const variant first = variants_of(contender, rows_.back().kernel, *work_).at(0);
-    first.run();
-    first.fetch();
+    chosen.run();
+    chosen.fetch();
     return work_->result();
   }
 
   void enter(const std::string& contender) {
-    if (contender != "opencl") compare(result_of(contender), expected_, *work_);
     const variants all = variants_of(contender, rows_.back().kernel, *work_);
-    chosen_[contender] = quick_ ? all.at(0) : fastest(all);
+    const variant chosen = quick_ ? all.at(0) : fastest(all);
+    if (contender != "opencl") compare(result_of(chosen), expected_, *work_);
+    chosen_[contender] = chosen;
   }
 
   bool quick_;

@@ -42,6 +42,19 @@ set_up_tests() {
   want_package oclgrind "the race checks of generated code"
 }
 
+set_up_peers() {
+  command -v ispc >/dev/null || cat <<END
+ISPC is not on the PATH, so its column will be empty. Debian 12 has no package of it. Take it from ISPC's releases, or
+run "micromamba create -p FOLDER -c conda-forge ispc" and add FOLDER/bin to the PATH.
+END
+  # OpenBLAS takes a processor that is newer than itself for a very old one.
+  if grep -qsw avx512vl /proc/cpuinfo; then
+    export OPENBLAS_CORETYPE=${OPENBLAS_CORETYPE:-SkylakeX}
+  elif grep -qsw avx2 /proc/cpuinfo && ! grep -q AuthenticAMD /proc/cpuinfo; then
+    export OPENBLAS_CORETYPE=${OPENBLAS_CORETYPE:-Haswell}
+  fi
+}
+
 case $job in
   demo)
     set_up libcxxopts-dev libstb-dev
@@ -66,7 +79,9 @@ case $job in
     run_tests --label-regex thorough "${@:2}"
     ;;
   bench)
-    set_up libbenchmark-dev libboost-dev libclblast-dev libclfft-dev libfftw3-dev libopenblas-dev libopenmpi-dev
+    set_up libbenchmark-dev libboost-dev libclblast-dev libclfft-dev libfftw3-dev libhwy-dev \
+      libopenblas-dev libopenmpi-dev
+    set_up_peers
     build "bench bench_programs first_launch limits bench_algorithms" -DAMP_BUILD_BENCHMARKS=ON
     if (($# == 1)); then "$build/bench/bench_programs"; fi
     # A filter may match in only one of the two programs. If it matches in neither, the first says so.

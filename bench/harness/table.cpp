@@ -19,8 +19,8 @@ struct column {
 
 constexpr column columns[] = {{"OpenCL C", "ampcl", "opencl"},     {"OpenMP", "ampcl", "openmp"},
                               {"fast-math", "ampcl", "fast_math"}, {"ISPC", "ampcl", "ispc"},
-                              {"Driver", "ampcl", "driver"},       {"Scalar", "scalar", "opencl"},
-                              {"Relaxed", "relaxed", "opencl"}};
+                              {"Relaxed", "relaxed", "ispc"},      {"Driver", "ampcl", "driver"},
+                              {"Scalar", "scalar", "opencl"}};
 
 std::optional<double> ratio(const row& of, const column& in) {
   if (!of.seconds.contains(in.subject) || !of.seconds.contains(in.baseline)) return {};
@@ -39,6 +39,12 @@ double geometric_mean(const std::vector<double>& numbers) {
   double logarithms = 0;
   for (const double number : numbers) logarithms += std::log(number);
   return std::exp(logarithms / static_cast<double>(numbers.size()));
+}
+
+double median(const std::vector<double>& numbers) {
+  std::vector<double> sorted = numbers;
+  std::sort(sorted.begin(), sorted.end());
+  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
 }
 
 double least(const std::vector<double>& numbers) { return *std::min_element(numbers.begin(), numbers.end()); }
@@ -66,8 +72,10 @@ void note_peak(row& timed) {
 
 void print_table(const std::vector<row>& rows) {
   std::printf(
-      "\nHow many times as fast ampcl is as each baseline, by best times. Scalar is the output that a GPU gets,\n"
-      "against hand-written OpenCL C, as is Relaxed. Driver is ampcl's own code, run through the driver. Device: %s\n",
+      "\nHow many times as fast ampcl is as each baseline, by best times. Relaxed is amp::relaxed against ISPC, since\n"
+      "the baselines fuse products with sums. Driver is ampcl's own code, run through the driver. Scalar is the "
+      "output\n"
+      "that a GPU gets, against hand-written OpenCL C. Device: %s\n",
       std::string(amp::accelerator().description).c_str());
   std::printf("\n| %-14s | %8s | %9s |", "Kernel", "Size", "ampcl, ms");
   for (const column& each : columns) std::printf(" %9s |", each.heading);
@@ -95,6 +103,7 @@ void print_table(const std::vector<row>& rows) {
   print_summary("Core: least", core, least);
   if (core.size() == rows.size()) return;
   print_summary("All: geomean", rows, geometric_mean);
+  print_summary("All: median", rows, median);
   print_summary("All: least", rows, least);
 }
 
