@@ -50,12 +50,19 @@ struct tile_member {
     return val<T>(trace::exchange_lanes(source, detail::take_as<T>(mine), where));
   }
 
+  // A shuffle needs no barrier, but every collective is promised to act as one.
+  template <class T>
+  [[nodiscard]] val<T> after_barrier(val<T> result) const {
+    wait();
+    return result;
+  }
+
   template <int Width, shuffles T, class Combine>
   val<T> reduce_by_shuffles(val<T> total, const Combine& combine) const {
     const val<int> lane = position & (sub_group_size - 1);
     for (int stride = sub_group_size / 2; stride > 0; stride /= 2)
       total = call<T>(combine, val<T>(total), shuffle(total, lane ^ stride));
-    if (Width < Count) return total;
+    if (Width < Count) return after_barrier(total);
     tile_static<T[(count + sub_group_size - 1) / sub_group_size]> partial(shared_at());
     if (lane == 0) partial[position / sub_group_size] = total;
     wait();
@@ -203,7 +210,7 @@ val<T> sub_group_shuffle(const tiled_index<D0, D1, D2>& item, const val<T>& mine
                          detail::source_position where = detail::source_position::here()) {
   const auto member = detail::member_of(item, where);
   if constexpr (detail::shuffles<T>) {
-    if (member.native) return member.shuffle(mine, lane & (sub_group_size - 1));
+    if (member.native) return member.after_barrier(member.shuffle(mine, lane & (sub_group_size - 1)));
   }
   const val<int> source = (member.position & -sub_group_size) + (lane & (sub_group_size - 1));
   return member.exchange(mine, amp::min(source, detail::items_in_tile<D0, D1, D2> - 1));

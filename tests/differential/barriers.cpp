@@ -32,8 +32,21 @@ node generator::tiled_body(const scope& in) {
   for (const name& tile : tiles)
     body.children.push_back(
         observe(load(tile_element(tile, binary(operation::subtract, constant(tile_items() - 1), item_in_tile())))));
+  if (chance(35)) body.children.push_back(last_barrier_in_branch(inner));
   for (const name& tile : tiles) body = make(kind::let_tile, tile.type, tile.slot, {body});
   return body;
+}
+
+// No barrier follows, so in each arm the work-items may take different ways, and return.
+node generator::last_barrier_in_branch(const scope& in) {
+  const auto divergent = [&] {
+    budget_ = 2;
+    return block({branch(compare(operation::less, item_in_tile(), between(1, tile_items())),
+                         chance(50) ? jump(in) : observe(item_in_tile())),
+                  statements(in, 1)});
+  };
+  node waiting = block({barrier(), divergent()});
+  return branch(condition(in.only_uniform(), 1), std::move(waiting), chance(70) ? divergent() : block());
 }
 
 // In `in`, may_break and may_return speak of jumps that the whole tile takes together.

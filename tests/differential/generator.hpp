@@ -237,6 +237,7 @@ class generator {
 
   // barriers.cpp
   node tiled_body(const scope& in);
+  node last_barrier_in_branch(const scope& in);
   node collective(const scope& in, int depth);
   node collective_statement(const scope& in, int depth);
   node phase(const scope& in, int depth);

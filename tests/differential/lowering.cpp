@@ -41,6 +41,7 @@ device draw_device(std::mt19937_64& engine, const program& run, bool vectorize) 
   drawn.max_group_size = std::size_t{16} << engine() % 5;
   drawn.fuses_multiply_add = one_in(2);
   drawn.allows_small_chunks = one_in(2);
+  drawn.target.quirks.needs_simple_barriers = drawn.target.is_cpu;
   return drawn;
 }
 

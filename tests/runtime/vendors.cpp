@@ -1,4 +1,7 @@
 // The library on each vendor's GPU, as vendor_shim.hpp plays it. A case runs only if its vendor's tag is asked for.
+#include <sys/mman.h>
+#include <sys/wait.h>
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
@@ -96,6 +99,23 @@ TEST_CASE("a staging array of a discrete GPU is pinned", "[.amd][nvidia]") {
   add_to(on_gpu, 5, gpu);
   amp::copy(on_gpu, staging);
   CHECK(ints(staging) == counting(1000, 5));
+}
+
+TEST_CASE("a forked child has its own copy of a staging array, which the driver kept from it", "[.amd]") {
+  constexpr int size = 1 << 16, page = 4096;
+  amp::array<int> staging(size, amp::accelerator(amp::accelerator::cpu_accelerator).default_view, pretended_gpu());
+  int* const data = staging.data();
+  std::iota(data, data + size, 0);
+  void* whole_page = data;
+  std::size_t room = size * sizeof(int);
+  REQUIRE(madvise(std::align(page, page, whole_page, room), page, MADV_DONTFORK) == 0);
+  const pid_t child = fork();
+  if (child == 0) _exit(std::accumulate(data, data + 4096, 0) == 4096 * 4095 / 2 ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  madvise(whole_page, page, MADV_DOFORK);
+  CHECK(status == 0);
+  CHECK(ints(staging) == counting(size));
 }
 
 TEST_CASE("an integrated GPU works on a staging array in place, and copies any other", "[.integrated]") {

@@ -26,7 +26,8 @@ inline std::string wide_load_function(prelude& helpers, ir::type of) {
 }
 
 // (bits of a half) gives a float, or (bits of a float) gives those of a half. OpenCL fixes every bit of the result
-// except a NaN's, so those are made as the host makes them.
+// except a NaN's, so those are made as the host makes them. The sign is copied since AMD's compiler joins a product
+// with the conversion, in an instruction that turns -0 into +0.
 inline std::string half_conversion_function(prelude& helpers, ir::type result) {
   if (result.element == ir::scalar::float32) {
     return helpers.define("float_from_half", R"(static float $name(ushort bits) {
@@ -38,7 +39,7 @@ inline std::string half_conversion_function(prelude& helpers, ir::type result) {
   return helpers.define("half_from_float", R"(static uint $name(uint bits) {
   ushort nearest;
   vstore_half_rte(as_float(bits), 0, (private half*)&nearest);
-  return isnan(as_float(bits)) ? (bits >> 16 & 0x8000U) | 0x7E00U : nearest;
+  return (bits >> 16 & 0x8000U) | (isnan(as_float(bits)) ? 0x7E00U : nearest);
 }
 )");
 }

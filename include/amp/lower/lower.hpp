@@ -27,6 +27,7 @@
 #include "amp/lower/driver/hidden_constants.hpp"
 #include "amp/lower/driver/parameter_buffer.hpp"
 #include "amp/lower/driver/safe_division.hpp"
+#include "amp/lower/driver/simple_barriers.hpp"
 #include "amp/lower/half_conversions.hpp"
 #include "amp/lower/pass_observer.hpp"
 #include "amp/lower/plan.hpp"
@@ -76,6 +77,9 @@ class pipeline {
       run("make_varying_tables_global", make_varying_tables_global);
     }
     if (plan_.is_tiled()) {
+      if (ir::contains_operation(kernel_.body, operation::lane_exchange))  // A shuffle may go through tile memory.
+        plan_.tile_bytes += 4 * tile_runner::items_in(plan_.tile);
+      if (device_.quirks.needs_simple_barriers) simplify_barriers();
       run("map_tiles_to_groups", map_tiles_to_groups);
     } else {
       run("map_items_with_guard", map_items_with_guard, plan_.layout());
@@ -150,6 +154,11 @@ class pipeline {
   void convert_halves(bool by_device) {
     if (ir::contains_operation(kernel_.body, operation::half_conversion))
       run("choose_half_conversions", choose_half_conversions, by_device);
+  }
+
+  void simplify_barriers() {
+    simplify();
+    if (!has_simple_barriers(kernel_.body)) run("loop_over_phases", loop_over_phases);
   }
 
   void relax() {

@@ -25,8 +25,12 @@ struct driver_quirks {
   // work-item the same `v * v`.
   bool needs_volatile_values = false;
 
-  // Intel's CPU runtime may lose a loop's last turn if the loop has a barrier and none follows it. PoCL 7 goes wrong
-  // where one arm of a branch has a barrier, and both end with a test that only some work-items pass.
+  // PoCL copies the code that follows a barrier in a branch, and may then apply one work-item's later tests to all.
+  // Closing barriers, too, are safe only in a kernel with no such barrier.
+  bool needs_simple_barriers = false;
+
+  // Intel's CPU runtime may lose a loop's last turn if the loop has a barrier and none follows it. Recent versions of
+  // PoCL get the same cure, to be safe.
   bool needs_closing_barriers = false;
 
   // PoCL 3.1 aborts if it loads a kernel while one with the same source is running; see

@@ -61,6 +61,17 @@ struct phased_kernel {
   // The memory, of one int32, in which a barrier stores the number of the phase that follows it. All work-items store
   // the same in this memory and in those after it.
   std::uint64_t next_phase = 0;
+
+  // Those of `tile_values` that must move on after a phase.
+  [[nodiscard]] std::vector<kept_value> values_stored_by(const ir::kernel& phase_body) const {
+    std::vector<kept_value> stored = tile_values;
+    std::erase_if(stored, [&](const kept_value& each) {
+      return !ir::contains(phase_body.body, [&](const statement& other) {
+        return other.op == operation::store && other.immediate == each.next;
+      });
+    });
+    return stored;
+  }
 };
 
 class phase_splitter {

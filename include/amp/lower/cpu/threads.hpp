@@ -189,12 +189,8 @@ class tile_runner {
         sweep(build_, body, area, lanes_, observer_);
       });
     }
-    for (const kept_value& each : split_.tile_values) {
-      const auto stores = [&](const statement& other) {
-        return other.op == operation::store && other.immediate == each.next;
-      };
-      if (ir::contains(body.body, stores)) build_.store(each.current, zero, build_.load(each.next, each.of, zero));
-    }
+    for (const kept_value& each : split_.values_stored_by(body))
+      build_.store(each.current, zero, build_.load(each.next, each.of, zero));
   }
 
   axes layout_;

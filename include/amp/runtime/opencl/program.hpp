@@ -33,7 +33,7 @@ class program final : public runtime::program {
  public:
   program(context& owner, const std::string& source, const std::string& name, const std::string& label)
       : runtime::program(label, owner.id),
-        name_(name),
+        heading_(name),
         cache_folder_(owner.info.quirks.may_abort_compiling ? "" : get_cache_directory()) {
     const driver_build_scope building(label, build_step::building);
     const std::string nameless = without_kernel_name(source, name);
@@ -159,18 +159,20 @@ class program final : public runtime::program {
     return status;
   }
 
-  // An entry starts with a line that names its kernel, which may have stood on another line then.
+  // An entry starts with a line that names its kernel, which may have stood on another line then. Any options that
+  // a vendor's functions needed follow the name.
   bool load(const context& owner, const std::string& options) {
     std::optional<std::string> saved = disk_cache(cache_folder_).load(cache_key_);
     if (!saved) return false;
-    const std::string name = saved->substr(0, saved->find('\n'));
-    saved->erase(0, name.size() + 1);
+    const std::string heading = saved->substr(0, saved->find('\n'));
+    const std::string name = heading.substr(0, heading.find(' '));
+    saved->erase(0, heading.size() + 1);
     const std::size_t bytes = saved->size();
     const auto* start = reinterpret_cast<const unsigned char*>(saved->data());
     cl_int status = CL_SUCCESS;
     native_ = program_handle(
         clCreateProgramWithBinary(owner.native.get(), 1, &owner.device_id, &bytes, &start, nullptr, &status));
-    return status == CL_SUCCESS && build(owner, options, name) == CL_SUCCESS;
+    return status == CL_SUCCESS && build(owner, options + heading.substr(name.size()), name) == CL_SUCCESS;
   }
 
   cl_int build_source(context& owner, const std::string& source, const std::string& options, const std::string& name) {
@@ -184,8 +186,10 @@ class program final : public runtime::program {
   // With the vendor's own functions if that builds, and otherwise as it stands.
   void compile(context& owner, const std::string& source, const std::string& options, const std::string& name) {
     const vendor_additions added = owner.vendor.additions_to(source);
-    if (!added.text.empty() && build_source(owner, added.text + source, options + added.options, name) == CL_SUCCESS)
+    if (!added.text.empty() && build_source(owner, added.text + source, options + added.options, name) == CL_SUCCESS) {
+      heading_ += added.options;
       return;
+    }
     const cl_int status = build_source(owner, source, options, name);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
       throw runtime_exception(label + ": the OpenCL driver could not build this kernel. Its log:\n" +
@@ -221,11 +225,12 @@ class program final : public runtime::program {
     if (exiting()) return;
     const profile_scope scope("build", "save " + label);
     const std::string built = binary_when_idle();
-    if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, name_ + '\n' + built);
+    if (!built.empty()) disk_cache(cache_folder_).store(cache_key_, heading_ + '\n' + built);
     shutdown::renew_exit_handler();
   }
 
-  std::string name_, cache_folder_, cache_key_;
+  std::string heading_;  // The first line of its entry in the cache.
+  std::string cache_folder_, cache_key_;
   program_handle native_;
   kernel_handle kernel_;
   std::vector<argument> arguments_;

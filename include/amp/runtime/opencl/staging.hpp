@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "amp/runtime/opencl/api.hpp"
+#include "amp/support/process/foreign_pages.hpp"
 
 #if __has_include(<dlfcn.h>)
 #include <dlfcn.h>
@@ -41,7 +42,9 @@ inline std::shared_ptr<void> allocate_fine_grained(cl_device_id device, cl_conte
     return nullptr;
   void* const start = allocate(context, CL_MEM_READ_WRITE | is_fine_grained, bytes, 0);
   if (start == nullptr) return nullptr;
+  immortal<foreign_pages>().add(start, bytes);
   return {start, [release, context, owner](void* memory) {
+            immortal<foreign_pages>().remove(memory);
             if (can_call_driver()) release(context, memory);
           }};
 }
@@ -54,7 +57,9 @@ inline std::shared_ptr<void> allocate_pinned(cl_context context, cl_command_queu
   void* const start = clEnqueueMapBuffer(queue, memory->get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
                                          nullptr, nullptr, nullptr);
   if (start == nullptr) return nullptr;
+  immortal<foreign_pages>().add(start, bytes);
   return {start, [memory, queue, owner](void* mapped) {
+            immortal<foreign_pages>().remove(mapped);
             if (!can_call_driver()) return;
             clEnqueueUnmapMemObject(queue, memory->get(), mapped, 0, nullptr, nullptr);
             clFinish(queue);

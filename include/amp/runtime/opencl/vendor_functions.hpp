@@ -79,8 +79,13 @@ static uint native_shuffle(uint word, uint lane) {
 )"));
   }
   if (device.has("cl_amd_device_attribute_query")) {
-    // A wavefront has 32 or 64 lanes, and the instruction takes a lane's number times four.
-    found.push_back(shuffle_from("amd_shuffle", R"(#define AMP_CAN_SHUFFLE true
+    // A wavefront has 32 or 64 lanes, and the instruction takes a lane's number times four. Asking for it on a
+    // card that is too old would abort the compiler.
+    found.push_back(shuffle_from(
+        "amd_shuffle", R"(#if defined(__GFX6__) || defined(__GFX7__) || defined(__gfx700__) || defined(__gfx701__)
+#error This card has no shuffle.
+#endif
+#define AMP_CAN_SHUFFLE true
 static uint native_shuffle(uint word, uint lane) {
   const uint own = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
   return __builtin_amdgcn_ds_bpermute(4 * ((own & 32) + lane), word);
