@@ -105,7 +105,7 @@ case $job in
     exec "$build/ampcl-port" "${@:2}"
     ;;
   bundle)
-    need_packages libclfft-dev
+    need_packages libclfft-dev libhwy-dev
     "$root/cmake/run.sh" thorough --show-only >/dev/null
     cmake --build "$build" --target bench_algorithms --parallel "$processors"
     "$root/cmake/bundle/make.sh" "$build" "${2:-$root/build-bundle}"

@@ -26,7 +26,7 @@ function(add_subject source)
   target_link_libraries(bench_algorithms PRIVATE ${libraries})
 endfunction()
 
-add_subject(boost_compute.cpp HEADERS boost/compute.hpp)
+add_subject(boost_compute.cpp HEADERS boost/compute.hpp hwy/contrib/sort/vqsort.h LIBRARIES hwy_contrib hwy)
 add_subject(everyday.cpp)
 add_subject(expressions.cpp)
 add_subject(fft.cpp HEADERS clFFT.h fftw3.h LIBRARIES clFFT fftw3f_threads fftw3f)

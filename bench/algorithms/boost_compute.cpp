@@ -1,4 +1,5 @@
-// Reduce, scan and sort beside Boost.Compute's, which run on ampcl's own queue, and the standard library's.
+// Reduce, scan and sort beside Boost.Compute's, which run on ampcl's own queue, and the standard library's. The
+// sort also races Highway's vqsort, which has one core.
 #include <amp/algorithm.hpp>
 #include <amp/interop.hpp>
 
@@ -7,6 +8,8 @@
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/container/vector.hpp>
+
+#include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
 #include <numeric>
@@ -80,10 +83,13 @@ void sort(const std::string& name) {
   std::sort(expected.begin(), expected.end());
   std::vector<unsigned> plain;
   const auto upload = [&] { keys.upload(); };
-  race(name, 3,
+  const hwy::Sorter vqsort;
+  race(name, 5,
        {{"ampcl", [&] { amp::sort(keys.ours); }, [&] { return std::vector<unsigned>(keys.ours) == expected; }, upload},
         {"Boost.Compute", [&] { compute::sort(keys.theirs.begin(), keys.theirs.end(), queue()); },
          [&] { return keys.from_theirs() == expected; }, upload},
+        {"vqsort", [&] { vqsort(plain.data(), plain.size(), hwy::SortAscending()); }, [&] { return plain == expected; },
+         [&] { plain = keys.host; }},
         {"std::sort", [&] { std::sort(plain.begin(), plain.end()); }, [&] { return plain == expected; },
          [&] { plain = keys.host; }}});
 }

@@ -188,27 +188,6 @@ TEST_CASE("histogram skips what is out of range") {
     }
 }
 
-namespace {
-
-// The values are the positions that the keys came from, which shows stability too.
-template <class Key, class Less, class Reference>
-void check_sort_by_key(const std::vector<Key>& keys, Less less, Reference reference) {
-  CAPTURE(keys.size());
-  std::vector<int> order(keys.size());
-  std::iota(order.begin(), order.end(), 0);
-  amp::array<Key> sorted = array_of(keys);
-  amp::array<int> values = array_of(order);
-  amp::sort_by_key(sorted, values, less);
-  const auto key_at = [&](int at) -> const Key& { return keys[static_cast<std::size_t>(at)]; };
-  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return reference(key_at(a), key_at(b)); });
-  CHECK(has_elements(values, order));
-  CHECK(std::equal(order.begin(), order.end(), sorted.data(), [&](int at, const Key& key) {
-    return std::bit_cast<std::array<char, sizeof key>>(key) == std::bit_cast<std::array<char, sizeof key>>(key_at(at));
-  }));
-}
-
-}  // namespace
-
 TEST_CASE("sort of integers") {
   for (const int size : awkward_sizes) {
     CAPTURE(size);

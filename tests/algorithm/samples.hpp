@@ -1,12 +1,17 @@
-// Data for the algorithms' tests.
+// Data for the algorithms' tests, and checks of their results.
 #pragma once
 
 #include <amp/algorithm.hpp>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
+#include "support/catch.hpp"
 #include "support/small_budgets.hpp"
 
 // The map x -> scale * x + offset. Composing two is associative and not commutative.
@@ -47,4 +52,21 @@ amp::array<T> array_of(const std::vector<T>& values) {
 template <class T>
 bool has_elements(const amp::array<T>& actual, const std::vector<T>& expected) {
   return std::vector<T>(actual) == expected;
+}
+
+// The values are the positions that the keys came from, which shows stability too.
+template <class Key, class Less, class Reference>
+void check_sort_by_key(const std::vector<Key>& keys, Less less, Reference reference) {
+  CAPTURE(keys.size());
+  std::vector<int> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  amp::array<Key> sorted = array_of(keys);
+  amp::array<int> values = array_of(order);
+  amp::sort_by_key(sorted, values, less);
+  const auto key_at = [&](int at) -> const Key& { return keys[static_cast<std::size_t>(at)]; };
+  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return reference(key_at(a), key_at(b)); });
+  CHECK(has_elements(values, order));
+  CHECK(std::equal(order.begin(), order.end(), sorted.data(), [&](int at, const Key& key) {
+    return std::bit_cast<std::array<char, sizeof key>>(key) == std::bit_cast<std::array<char, sizeof key>>(key_at(at));
+  }));
 }

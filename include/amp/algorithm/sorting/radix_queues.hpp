@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 
+#include "amp/algorithm/blocks.hpp"
 #include "amp/algorithm/sorting/records.hpp"
 
 namespace amp::detail::algorithms {
@@ -74,5 +75,14 @@ class radix_queues {
   val<int[radix]> waiting_;
   val<int[radix]> next_;
 };
+
+// `starts(digit, block)` is where the block's first key with that digit goes.
+template <class Records, class DigitOf>
+void scatter_serially(const accelerator_view& device_view, const blocks& split, const array_view<int, 2>& starts,
+                      const Records& from, const Records& to, const DigitOf& digit_of) {
+  parallel_for_each(device_view, split.tiles<1>(), [&](const tiled_index<1>& item) {
+    radix_queues(from, to, digit_of, starts, item.tile[0]).move(split.first(item.tile[0]), split.end(item.tile[0]));
+  });
+}
 
 }  // namespace amp::detail::algorithms

@@ -1,7 +1,7 @@
 // A stable sort of numbers, a byte at a time from the least significant.
 //
 // A pass counts the digits in each block, scans the counts into the offset where each block's run of each digit starts,
-// and moves the records there.
+// and moves the records there. On a CPU, many wide keys go to bucket_sort.hpp instead, unless they crowd together.
 #pragma once
 
 #include <bit>
@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "amp/algorithm/scan.hpp"
+#include "amp/algorithm/sorting/bucket_sort.hpp"
 #include "amp/algorithm/sorting/radix_queues.hpp"
 #include "amp/algorithm/sorting/records.hpp"
 #include "amp/algorithm/tally.hpp"
@@ -38,17 +39,8 @@ val<key_bits<Key>> ordered_bits(const val<Key>& key) {
   }
 }
 
-// `starts(digit, block)` is where the block's first key with that digit goes.
-template <class Records, class DigitOf>
-void scatter_serially(const accelerator_view& device_view, const blocks& split, const array_view<int, 2>& starts,
-                      const Records& from, const Records& to, const DigitOf& digit_of) {
-  parallel_for_each(device_view, split.tiles<1>(), [&](const tiled_index<1>& item) {
-    radix_queues(from, to, digit_of, starts, item.tile[0]).move(split.first(item.tile[0]), split.end(item.tile[0]));
-  });
-}
-
-// The GPU form of the same. A tile sorts a few thousand keys at a time by their digit in tile memory, so that adjacent
-// work-items store to adjacent places. Work-item d also keeps the books of digit d.
+// The GPU form of `scatter_serially`. A tile sorts a few thousand keys at a time by their digit in tile memory, so that
+// adjacent work-items store to adjacent places. Work-item d also keeps the books of digit d.
 template <class Records, class DigitOf>
 struct tiled_scatter {
   void operator()(const tiled_index<radix>& item) const {
@@ -120,6 +112,12 @@ struct tiled_scatter {
 template <bool Descending, class Key, class Values>
 void radix_sort(const accelerator_view& device_view, const records<Key, Values>& data) {
   const bool for_cpu = takes_cpu_form(device_view);
+  if constexpr (sizeof(Key) >= 4) {
+    const auto bits_of = [](const val<Key>& key) { return ordered_bits<Descending>(key); };
+    if (for_cpu && data.size() >= 1 << 17 &&
+        bucket_sorter<key_bits<Key>, Key, Values, decltype(bits_of)>(device_view, data, bits_of).run())
+      return;
+  }
   const blocks split =
       for_cpu ? blocks::over(data.size(), 32768, 64) : blocks::of_whole(radix_policy::keys_ranked, data.size(), 1024);
   const array_view<int> table = scratch<int>(device_view, extent<1>(radix * split.count()));

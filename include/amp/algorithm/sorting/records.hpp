@@ -26,12 +26,18 @@ struct records {
     if constexpr (has_values) values[at] = source.values[from];
   }
 
+  // As many records again, with any contents.
+  [[nodiscard]] records spare(const accelerator_view& device_view) const {
+    records made{scratch<Key>(device_view, keys.extent), values};
+    if constexpr (has_values) made.values = scratch<value_in<Values>>(device_view, keys.extent);
+    return made;
+  }
+
   // Calls `pass(number, from, to)` for each pass, between these records and a spare set, and leaves the result here.
   template <class Pass>
   void run_passes(const accelerator_view& device_view, int passes, const Pass& pass) const {
     records from = *this;
-    records to{scratch<Key>(device_view, keys.extent), values};
-    if constexpr (has_values) to.values = scratch<value_in<Values>>(device_view, keys.extent);
+    records to = spare(device_view);
     for (int number = 0; number < passes; ++number) {
       pass(number, from, to);
       std::swap(from, to);
