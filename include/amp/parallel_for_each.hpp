@@ -91,6 +91,10 @@ trace::kernel_call erase_kernel(const Kernel& kernel, source_position where) {
 }
 
 // The most work-items that a tile launched on this view can have.
+inline std::size_t vector_register_bytes_of(const accelerator_view& view) {
+  return launch::vector_register_bytes(&queue_of(view));
+}
+
 inline std::size_t largest_tile_of(const accelerator_view& view) { return launch::largest_tile(&queue_of(view)); }
 
 // Whether several work-items of this launch would run at once on a CPU's core.

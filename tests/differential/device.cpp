@@ -258,6 +258,7 @@ std::vector<recovered_launch> run_launches(const program& run, bool uses_driver)
   amp::detail::launch::forget_specialisations();
   amp::detail::launch::hooks().budget_divisor = setting("AMP_TEST_BUDGET_DIVISOR", 1);
   amp::detail::launch::hooks().always_streams = run.launches.size() % 2 == 1;
+  amp::detail::launch::hooks().forced_group = run.device_seed % 4 == 0 ? 32 << run.device_seed / 4 % 2 : 0;
   program_runner runner(run, uses_driver);
   std::vector<recovered_launch> launches;
   launches.reserve(run.launches.size());

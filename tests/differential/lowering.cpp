@@ -32,7 +32,7 @@ device draw_device(std::mt19937_64& engine, const program& run, bool vectorize) 
   device drawn;
   drawn.target.vectorize = vectorize;
   drawn.target.is_cpu = vectorize || one_in(2);
-  drawn.target.native_float_lanes = 4 << engine() % 3;
+  drawn.target.native_float_lanes = one_in(10) ? 32 : 4 << engine() % 3;
   drawn.target.compute_units = 1 << engine() % 3;
   drawn.target.has_double = !one_in(4);
   drawn.target.always_streams = one_in(4);
@@ -42,6 +42,7 @@ device draw_device(std::mt19937_64& engine, const program& run, bool vectorize) 
   drawn.fuses_multiply_add = one_in(2);
   drawn.allows_small_chunks = one_in(2);
   drawn.target.quirks.needs_simple_barriers = drawn.target.is_cpu;
+  if (one_in(4)) drawn.target.forced_group = one_in(3) ? 64 : 32;
   return drawn;
 }
 

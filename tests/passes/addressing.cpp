@@ -61,7 +61,7 @@ memory 1 global
 %is_inside: bool = less %k %lane
 branch %is_inside
   %x: )" + type + " = load[0] %k\n  store[1] %lane %x");
-  passes::vectorize(kernel, lanes, has_table_lookups);
+  passes::vectorize(kernel, lanes, {.guard = "", .has_table_lookups = has_table_lookups});
   passes::simplify(kernel);
   return canonical(verified(kernel));
 }

@@ -127,7 +127,8 @@ TEST_CASE("streaming picks no output in a kernel that may tell another core to l
     CHECK(streamed_outputs(text).empty());
     CHECK(passes::stream_where_safe(kernel_of(text)).outputs.empty());
   }
-  CHECK(passes::stream_where_safe(kernel_of(with_load("store[0] %strided %x"))).outputs == memories{0});
+  CHECK(passes::stream_where_safe(kernel_of(with_load("store[1] %strided %x"))).outputs == memories{1});
+  CHECK(passes::stream_where_safe(kernel_of(with_load("store[0] %strided %x"))).outputs.empty());  // It is loaded.
 }
 
 TEST_CASE("streaming picks no output where cache lines would not be filled one after another") {

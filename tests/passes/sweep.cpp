@@ -83,10 +83,20 @@ TEST_CASE("a sweep needs no test for whole groups, or for a single lane") {
     assign[0] 0
     loop[1]
       %0: i64 = read[0]
-      branch %0 >= parameter[0]
+      branch %0 >= (parameter[0] - (parameter[0] & 3))
         exit[1]
       store[0] i32(%0), 1
-      assign[0] %0 + 1
+      store[0] i32(%0 + 1), 1
+      store[0] i32(%0 + 2), 1
+      store[0] i32(%0 + 3), 1
+      assign[0] %0 + 4
+    assign[1] parameter[0] - (parameter[0] & 3)
+    loop[2]
+      %1: i64 = read[1]
+      branch %1 >= parameter[0]
+        exit[2]
+      store[0] i32(%1), 1
+      assign[1] %1 + 1
   )"));
 }
 

@@ -28,7 +28,7 @@ format 0 "%d"
 %n: i32 = parameter[0]
 %flag: bool = parameter[1]
 )" + statements;
-  const std::string result = outline_after(passes::vectorize, text, 4, false);
+  const std::string result = outline_after(passes::vectorize, text, 4, amp::detail::processors::instruction_set{});
   return result.substr(result.find('\n', result.find("load[1]")) + 1);
 }
 

@@ -18,6 +18,7 @@
 #include "amp/codegen/memories.hpp"
 #include "amp/codegen/prelude.hpp"
 #include "amp/codegen/spelling.hpp"
+#include "amp/codegen/vector_functions.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 
@@ -53,9 +54,13 @@ class emitter {
     const destination end{streams ? destination::after_construct : destination::end_of_kernel, ir::kernel_label};
     destinations_[ir::kernel_label] = end;
     if (options_.unused_addition) line("{ float unused = 0; unused += 1.0f; }");
+    for (const std::uint64_t memory : options_.streamed)
+      line(stream_type(helpers_) + ' ' + stream_name(memory) + " = {0};");
     write(kernel_.body, end);
     write_label(label_name(ir::kernel_label));
-    if (streams) line(helpers_.finish_streams() + "();");
+    for (const std::uint64_t memory : options_.streamed)
+      line(flush_stream_function(helpers_) + "(&" + stream_name(memory) + ");");
+    if (streams) line(finish_streams_function(helpers_) + "();");
 
     std::vector<std::string> arguments = memories_.arguments();
     std::string body = declare_scalars(arguments);
@@ -139,9 +144,26 @@ class emitter {
     const auto [entry, is_new] = variable_names_.try_emplace(variable, 'x' + std::to_string(variable_names_.size()));
     if (is_new) {
       variable_declarations_ += options_.volatile_memory ? "  volatile " : "  ";
-      variable_declarations_ += declared(kernel_.variables[variable].of, entry->second) + ";\n";
+      variable_declarations_ += keeps_mask(variable) ? kept_mask_type(helpers_) + ' ' + entry->second
+                                                     : declared(kernel_.variables[variable].of, entry->second);
+      variable_declarations_ += ";\n";
     }
     return entry->second;
+  }
+
+  [[nodiscard]] bool keeps_mask(std::uint64_t variable) const {
+    return kernel_.variables[variable].of == ir::type{ir::scalar::boolean, 16};
+  }
+
+  std::string reading_of(const ir::statement& read) {
+    const std::string& name = variable_name(read.immediate);
+    return keeps_mask(read.immediate) ? "KEPT_MASK(" + name + ')' : name;
+  }
+
+  std::string assignment(const ir::statement& assign) {
+    const std::string& assigned = values_[assign.operands[0]].text;
+    return variable_name(assign.immediate) + " = " +
+           (keeps_mask(assign.immediate) ? "KEEP_MASK(" + assigned + ')' : assigned);
   }
 
   static std::string label_name(std::uint64_t label) { return "done" + std::to_string(label); }
@@ -182,8 +204,8 @@ class emitter {
   void write_value(const ir::statement& each) {
     const ir::type of = kernel_.values[each.result];
     if (of.element == ir::scalar::float64) helpers_.enable("cl_khr_fp64");
-    if (is_prefetched(each)) line(helpers_.prefetch_ahead() + '(' + values_.address_of(each) + ");");
-    expression written = each.op == operation::read ? expression{variable_name(each.immediate)} : values_.write(each);
+    if (is_prefetched(each)) line(prefetch_function(helpers_) + '(' + values_.address_of(each) + ");");
+    expression written = each.op == operation::read ? expression{reading_of(each)} : values_.write(each);
     if (!inlining_.is_used(each.result)) return line(written.text + ';', each.where);
     if (!can_inline(each) || written.text.size() > longest_inlined) {
       const std::string name = 'v' + std::to_string(named_values_++);
@@ -198,7 +220,7 @@ class emitter {
     if (each.op == operation::store) {
       return options_.streamed.contains(each.immediate) ? values_.streamed_store(each) : values_.write(each).text;
     }
-    if (each.op == operation::assign) return variable_name(each.immediate) + " = " + values_[each.operands[0]].text;
+    if (each.op == operation::assign) return assignment(each);
     if (each.op == operation::print) {
       const std::string& format = kernel_.formats[each.immediate];
       return "printf(" + string_literal(options_.long_formats ? format : without_long_floats(format)) +
@@ -272,7 +294,7 @@ class emitter {
       return only_exits(each) && destinations_[each.body[0].immediate] == destinations_[loop.immediate];
     };
     const auto needs_no_name = [&](const ir::statement& each) { return !is_prefetched(each) && can_inline(each); };
-    const auto variable_read_by = [&](const ir::statement& each) { return variable_name(each.immediate); };
+    const auto variable_read_by = [&](const ir::statement& each) { return reading_of(each); };
     return loop_splitter{kernel_, values_, only_leaves_loop, needs_no_name, variable_read_by}.split(
         loop.body, options_.joins_loop_tests);
   }

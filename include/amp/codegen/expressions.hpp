@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "amp/codegen/gpu_functions.hpp"
-#include "amp/codegen/look_up.hpp"
 #include "amp/codegen/memories.hpp"
 #include "amp/codegen/prelude.hpp"
 #include "amp/codegen/spelling.hpp"
+#include "amp/codegen/vector_functions.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
 
@@ -45,6 +45,8 @@ inline std::string joined(const std::vector<std::string>& parts, const char* sep
 inline constexpr std::size_t longest_inlined = 60;  // A value with more characters gets a name.
 
 inline constexpr const char* streaming_argument = "past_cache";
+
+inline std::string stream_name(std::uint64_t memory) { return "stream" + std::to_string(memory); }
 
 class expression_writer {
  public:
@@ -79,7 +81,7 @@ class expression_writer {
       case ir::family::call:
       case ir::family::math:
         if (each.op == operation::rsqrt && has_native_version(each, of) && of.lanes > 1) {
-          return {helpers_.fast_rsqrt(of.lanes) + '(' + operand(each, 0).text + ')'};
+          return {fast_rsqrt_function(helpers_, of) + '(' + operand(each, 0).text + ')'};
         }
         return {(has_native_version(each, of) ? "native_" : "") + spelling + '(' + operands_from(each, 0) + ')'};
       default:
@@ -92,13 +94,16 @@ class expression_writer {
     return memories_.array(each.immediate, element) + " + " + at_least(binding::product, operand(each, 0));
   }
 
-  // Only whole pieces of 16 bytes can go past the cache.
+  // Only whole pieces of 16 bytes can go past the cache. Any other store must come after what the stream has held back.
   std::string streamed_store(const ir::statement& each) {
     const ir::type of = ir::accessed_type(kernel_, each);
     const ir::type stored = in_memory(of);
-    if (each.operands.size() > 2 || stored.lanes * ir::size_of(stored.element) < 16) return access(each).text;
+    const std::string stream = '&' + stream_name(each.immediate);
+    if (each.operands.size() > 2 || bytes_of(stored) < 16)
+      return flush_stream_function(helpers_) + '(' + stream + "), " + access(each).text;
     const std::string data = convert(operand(each, 1), of, stored).text;
-    return helpers_.streamed_store(stored) + '(' + joined({address_of(each), data, streaming_argument}) + ')';
+    return streamed_store_function(helpers_, stored) + '(' +
+           joined({stream, address_of(each), data, streaming_argument}) + ')';
   }
 
   [[nodiscard]] std::string operands_from(const ir::statement& each, std::size_t first) const {
@@ -173,7 +178,7 @@ class expression_writer {
     // mask_bits(m) != 0 becomes any_lane(m).
     if (is_inlined_mask_bits && is_equality && operand(each, 1).text == "0U") {
       const std::string any =
-          helpers_.any_lane(kernel_.values[mask->second].lanes) + '(' + values_[mask->second].text + ')';
+          any_lane_function(helpers_, kernel_.values[mask->second].lanes) + '(' + values_[mask->second].text + ')';
       return each.op == operation::equal ? expression{'!' + any, binding::prefix} : expression{any};
     }
     const bool of_masks = compared.lanes > 1 && compared.element == scalar::boolean;
@@ -245,7 +250,7 @@ class expression_writer {
         return {half_conversion_function(helpers_, of) + '(' + first.text + ')'};
       case operation::mask_bits:
         masks_[each.result] = each.operands[0];
-        return {helpers_.mask_bits(from.lanes) + '(' + first.text + ')', binding::primary, each.op};
+        return {mask_bits_function(helpers_, from.lanes) + '(' + first.text + ')', binding::primary, each.op};
       case operation::shuffle: {
         std::string text = at_least(binding::primary, first) + ".s";
         for (unsigned lane = 0; lane < of.lanes; ++lane) text += hexadecimal(each.immediate >> (4 * lane), 1);
@@ -270,6 +275,8 @@ class expression_writer {
     const ir::type of = ir::accessed_type(kernel_, each);
     const ir::type stored = in_memory(of);
     const std::string array = memories_.array(each.immediate, stored.element);
+    if (ir::is_look_up(kernel_, each) && each.operands.size() > 1)
+      return {gather_function(helpers_, stored) + '(' + array + ", " + operands_from(each, 0) + ')'};
     if (ir::is_look_up(kernel_, each)) {
       const std::string function = look_up_function(helpers_, stored, kernel_.memories[each.immediate].bytes);
       return convert({function + '(' + array + ", " + operand(each, 0).text + ')'}, stored, of);
@@ -286,8 +293,8 @@ class expression_writer {
     const std::string data = is_load ? "" : convert(operand(each, 1), of, stored).text;
     if (each.operands.size() > (is_load ? 1U : 2U)) {
       const std::string& mask = values_[each.operands.back()].text;
-      if (!is_load) return {helpers_.masked_store(stored) + '(' + joined({address, data, mask}) + ')'};
-      return convert({helpers_.masked_load(stored) + '(' + joined({address, mask}) + ')'}, stored, of);
+      if (!is_load) return {masked_store_function(helpers_, stored) + '(' + joined({address, data, mask}) + ')'};
+      return convert({masked_load_function(helpers_, stored) + '(' + joined({address, mask}) + ')'}, stored, of);
     }
     if (of.lanes > 1 && helpers_.aligns_wide_loads && is_load && memories_.qualifier(each.immediate) == "global")
       return {wide_load_function(helpers_, of) + '(' + address + ')'};

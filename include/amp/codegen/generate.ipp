@@ -32,7 +32,7 @@ inline std::vector<std::string> launch_argument_names(const passes::launch_plan&
 
 inline std::string attributes_of(const passes::lowered_kernel& lowered) {
   // The first two keep a driver from adding loops or vectors of its own to the CPU form.
-  const int lanes = lowered.plan.lanes;
+  const int lanes = std::min(lowered.plan.lanes, passes::most_lanes);
   std::string text = lanes > 0 ? "__attribute__((reqd_work_group_size(1, 1, 1)))\n" : "";
   if (lanes > 1) text += "__attribute__((vec_type_hint(float" + std::to_string(lanes) + ")))\n";
   if (lanes == 0 && lowered.plan.is_tiled()) {

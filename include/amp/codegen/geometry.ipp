@@ -67,7 +67,8 @@ inline void choose_chunks(launch_geometry& geometry, const passes::launch_plan& 
   constexpr std::size_t most_columns = std::size_t{1} << 30;
   const std::size_t widest = kernel.prefers_blocks && rows >= 64 ? block_columns : most_columns;
   const std::size_t chunks_in_a_row = divide_up(columns, std::min(share, widest));
-  const std::size_t chunk_columns = round_up(divide_up(columns, chunks_in_a_row), passes::most_lanes);
+  const auto group = static_cast<std::size_t>(std::max(kernel.lanes, passes::most_lanes));
+  const std::size_t chunk_columns = round_up(divide_up(columns, chunks_in_a_row), group);
   const std::size_t wanted_rows = std::clamp<std::size_t>(share / chunk_columns, 1, std::min(rows, most_columns));
   const std::size_t chunk_rows = round_up(wanted_rows, static_cast<std::size_t>(kernel.rows_at_once));
   geometry.argument_values[geometry.argument_count++] = static_cast<std::int32_t>(chunk_columns);

@@ -16,7 +16,7 @@
 
 // Every other operation: X(name, family, spelling in OpenCL C where it has a simple one).
 // A load or store of a vector moves adjacent elements; a mask after its other operands limits it to some lanes.
-// A load from a small table may have a vector of indices instead (`can_look_up`).
+// A load from a small table may have a vector of indices instead (`can_look_up`), as may a masked one (`can_gather`).
 // Operands of arithmetic and comparisons already share a type, which for integer arithmetic has at least 32 bits.
 #define AMP_DETAIL_OPERATIONS(X)                                                                                       \
   X(constant, leaf, "")            /* immediate: the bits */                                                           \

@@ -73,6 +73,10 @@ class verifier {
     if (each.immediate >= kernel_.memories.size() || each.operands.size() <= data) return false;
     const type index = operand_type(each, 0);
     const type moved = accessed_type(kernel_, each);
+    if (index.lanes > 1 && each.operands.size() == 2) {
+      return each.op == operation::load && can_gather(kernel_.memories[each.immediate], moved) &&
+             operands_are(each, {{scalar::int32, moved.lanes}, {scalar::boolean, moved.lanes}});
+    }
     if (index.lanes > 1) {
       return each.op == operation::load && can_look_up(kernel_.memories[each.immediate], moved) &&
              operands_are(each, {{scalar::int32, moved.lanes}});

@@ -62,6 +62,12 @@ inline bool can_look_up(const memory& table, type result) {
   return table.bytes > 0 && table.bytes <= 256 && result.lanes == 16 && size_of(result.element) <= 4;
 }
 
+// Whether a load may take a vector of indices and a mask: it gives 16 words of global memory.
+inline bool can_gather(const memory& from, type result) {
+  return from.space == address_space::global && result.lanes == 16 && size_of(result.element) == 4;
+}
+
+// Of either kind.
 inline bool is_look_up(const kernel& owner, const statement& access) {
   return owner.values[access.operands[0]].lanes > 1;
 }

@@ -24,7 +24,8 @@ AMP_DETAIL_API bool is_proved(const domain& items, const trace::kernel_call& cal
 
 // The queue that takes a launch on `asked`: itself or, for what a direct device does not do, its twin.
 AMP_DETAIL_API runtime::queue& queue_for(runtime::queue* asked);
-AMP_DETAIL_API std::size_t largest_tile(runtime::queue* asked);  // Of that queue's device, in work-items.
+AMP_DETAIL_API std::size_t largest_tile(runtime::queue* asked);           // Of that queue's device, in work-items.
+AMP_DETAIL_API std::size_t vector_register_bytes(runtime::queue* asked);  // All of a core's, if that device is a CPU.
 
 // Builds the specialisation that `work` is bound to, and gathers its arguments there. `report` serves a checked
 // specialisation. The job has no program if the kernel has to go to the queue's twin.

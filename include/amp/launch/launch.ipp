@@ -46,6 +46,7 @@ inline codegen::target target_for(const runtime::device_info& device) {
   target.has_exact_division = device.has_exact_division;
   target.cache_bytes = device.cache_bytes;
   target.always_streams = hooks().always_streams;
+  target.forced_group = hooks().forced_group;
   return target;
 }
 
@@ -120,6 +121,11 @@ AMP_DETAIL_API runtime::queue& queue_for(runtime::queue* asked) {
 
 AMP_DETAIL_API std::size_t largest_tile(runtime::queue* asked) {
   return runtime::info_of(queue_for(asked)).max_group_size;
+}
+
+AMP_DETAIL_API std::size_t vector_register_bytes(runtime::queue* asked) {
+  const processors::instruction_set processor = target_for(runtime::info_of(queue_for(asked))).processor();
+  return sizeof(float) * static_cast<std::size_t>(processor.float_lanes * processor.vector_registers);
 }
 
 // What every use of a kernel begins with.

@@ -21,6 +21,9 @@ struct test_hooks {
   // Makes a kernel that is built from now on write past the cache, which a small launch would not.
   std::atomic<bool> always_streams = false;
 
+  // Unless zero: 32 or 64, the lanes of a kernel that is built from now on, wherever that is safe.
+  std::atomic<int> forced_group = 0;
+
   // Unless zero: how many floats a device's vectors are taken to hold, for a kernel that is built from now on.
   std::atomic<int> native_float_lanes = 0;
 };

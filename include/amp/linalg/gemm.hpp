@@ -46,7 +46,7 @@ void gemm(const matrix<T>& a, const matrix<T>& b, const array_view<T, 2>& c, T a
   // `b`.
   if (b.columns() > 32) work->a = straightened(work->device_view, work->a);
   if (a.rows() > 320) work->b = straightened(work->device_view, work->b);
-  cpu_multiplier<T>(*work).launch();
+  multiply_on_cpu(*work);
 }
 
 }  // namespace detail::linalg

@@ -1,8 +1,9 @@
 // The matrix product on a CPU, blocked for its registers and caches.
 //
-// A tile is two vectors wide, and owns a rectangle of `c`. It copies a block of `b` into panels of that width, which
-// stay in the second-level cache, and multiplies each by a strip of six rows of `a`, which stays in the first. The sums
-// take twelve registers. The panels lie on the thread's stack, so nothing is allocated.
+// A tile is 64 bytes wide, and owns a rectangle of `c`. It copies a block of `b` into panels, which stay in the
+// second-level cache, and multiplies each by a strip of six rows of `a`, which stays in the first. A panel is `Bands`
+// times as wide as the tile, so that the sums take three quarters of the registers: 12 of AVX2's with one band, and 24
+// of AVX-512's with four. The panels lie on the thread's stack, so nothing is allocated.
 #pragma once
 
 #include <algorithm>
@@ -14,19 +15,21 @@
 
 namespace amp::detail::linalg {
 
-template <class T>
+template <class T, int Bands>
 class cpu_multiplier {
   static constexpr int lanes = 64 / sizeof(T);
   static constexpr int strip_rows = 6;
   // The depth is odd so that the panels start in different cache sets. Together they must stay under the 256 KB beyond
   // which private arrays stop a kernel from being vectorised.
-  static constexpr int most_depth = 513;
-  static constexpr int most_panels = 7;
-  static constexpr int most_columns = most_panels * lanes;
-  static constexpr int terms_at_once = 4;
+  static constexpr int most_depth = Bands == 1 ? 513 : 503;
+  static constexpr int most_panels = Bands == 1 ? 7 : 2;
+  static constexpr int panel_width = Bands * lanes;
+  static constexpr int most_columns = most_panels * panel_width;
+  static constexpr int terms_at_once = Bands == 1 ? 4 : 2;
 
-  using panels = val<T[most_panels][most_depth]>;  // Each work-item has one column of each panel.
-  using column_of_sums = val<T[strip_rows]>;
+  using panel = val<T[most_depth][Bands]>;
+  using panels = val<T[most_panels][most_depth][Bands]>;  // Each work-item has one column of each band.
+  using sums_of_strip = val<T[strip_rows][Bands]>;
 
  public:
   explicit cpu_multiplier(const product<T>& work) : work_(work) {}
@@ -47,12 +50,16 @@ class cpu_multiplier {
         const val<int> height = amp::min(strip_rows, rows.count - done);
         val<int> strip[strip_rows];  // The last row stands in for any that are missing.
         for (int row = 0; row < strip_rows; ++row) strip[row] = first_row + amp::min(row, height - 1);
-        for (val<int> panel = 0; panel * lanes < columns.count; ++panel) {
-          column_of_sums sums;
-          multiply(sums, strip, from_b[panel], terms);
-          if (const val<int> column = panel * lanes + lane; column < columns.count)
-            for (val<int> row = 0; row < height; ++row)
-              update<T>(work_.c(first_row + row, columns.first + column), as_argument(work_.alpha), sums[row], beta);
+        for (val<int> which = 0; which * panel_width < columns.count; ++which) {
+          sums_of_strip sums;
+          multiply(sums, strip, from_b[which], terms);
+          for (val<int> row = 0; row < height; ++row) {
+            for (int band = 0; band < Bands; ++band) {
+              if (const val<int> column = column_of(which, band, lane); column < columns.count)
+                update<T>(work_.c(first_row + row, columns.first + column), as_argument(work_.alpha), sums[row][band],
+                          beta);
+            }
+          }
         }
       }
     }
@@ -68,41 +75,61 @@ class cpu_multiplier {
     return even_blocks(rows, std::max<std::int64_t>(divide_up(rows, count), 48), strip_rows);
   }
 
+  static val<int> column_of(const val<int>& which_panel, int band, const val<int>& lane) {
+    return which_panel * panel_width + band * lanes + lane;
+  }
+
   void copy_panels(panels& from_b, const range& terms, const range& columns, const val<int>& lane) const {
-    const auto copy = [&](const val<int>& panel, const val<int>& term) {
-      if (const val<int> column = panel * lanes + lane; column < columns.count)
-        from_b[panel][term] = work_.b(terms.first + term, columns.first + column);
+    const auto copy = [&](const val<int>& which, const val<int>& term) {
+      for (int band = 0; band < Bands; ++band) {
+        if (const val<int> column = column_of(which, band, lane); column < columns.count)
+          from_b[which][term][band] = work_.b(terms.first + term, columns.first + column);
+      }
     };
     // In the order in which `b` is stored.
     if (work_.b.is_transposed) {
-      for (val<int> panel = 0; panel * lanes < columns.count; ++panel)
-        for (val<int> term = 0; term < terms.count; ++term) copy(panel, term);
+      for (val<int> which = 0; which * panel_width < columns.count; ++which)
+        for (val<int> term = 0; term < terms.count; ++term) copy(which, term);
     } else {
       for (val<int> term = 0; term < terms.count; ++term)
-        for (val<int> panel = 0; panel * lanes < columns.count; ++panel) copy(panel, term);
+        for (val<int> which = 0; which * panel_width < columns.count; ++which) copy(which, term);
     }
   }
 
-  void multiply(column_of_sums& sums, const val<int> (&strip)[strip_rows], const val<T[most_depth]>& panel,
+  void multiply(sums_of_strip& sums, const val<int> (&strip)[strip_rows], const panel& from_b,
                 const range& terms) const {
-    val<T> in_registers[strip_rows];
+    val<T> in_registers[strip_rows][Bands];
     const auto add = [&](const val<int>& term) {
-      const val<T> factor = panel[term];
+      val<T> factors[Bands];
+      for (int band = 0; band < Bands; ++band) factors[band] = from_b[term][band];
       const val<int> column = terms.first + term;
-      for (int row = 0; row < strip_rows; ++row)
-        in_registers[row] = quick_fma(work_.a(strip[row], column), factor, in_registers[row]);
+      for (int row = 0; row < strip_rows; ++row) {
+        const val<T> from_a = work_.a(strip[row], column);
+        for (int band = 0; band < Bands; ++band)
+          in_registers[row][band] = quick_fma(from_a, factors[band], in_registers[row][band]);
+      }
     };
     val<int> done = 0;
     for (; done + terms_at_once <= terms.count; done += terms_at_once)
       for (int ahead = 0; ahead < terms_at_once; ++ahead) add(done + ahead);
     for (; done < terms.count; ++done) add(done);
-    for (int row = 0; row < strip_rows; ++row) sums[row] = in_registers[row];
+    for (int row = 0; row < strip_rows; ++row)
+      for (int band = 0; band < Bands; ++band) sums[row][band] = in_registers[row][band];
   }
 
   const product<T>& work_;
   blocks terms_ = even_blocks(work_.a.columns(), most_depth);
-  blocks columns_ = even_blocks(work_.b.columns(), most_columns, lanes);
+  blocks columns_ = even_blocks(work_.b.columns(), most_columns, panel_width);
   blocks rows_ = divide_rows();
 };
+
+// A product with few columns would leave most of a wide panel empty.
+template <class T>
+void multiply_on_cpu(const product<T>& work) {
+  const bool is_wide =
+      vector_register_bytes_of(work.device_view) >= 2048 && work.b.columns() > static_cast<int>(128 / sizeof(T));
+  if (is_wide) return cpu_multiplier<T, 4>(work).launch();
+  cpu_multiplier<T, 1>(work).launch();
+}
 
 }  // namespace amp::detail::linalg

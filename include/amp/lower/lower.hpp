@@ -119,8 +119,8 @@ class pipeline {
 
     run("inline_maths", inline_maths, device_.has_double);
     if (plan_.lanes > 1) {
-      run("vectorize", vectorize, plan_.lanes, device_.has_table_lookups());
-    } else if (device_.has_masked_loads() && device_.has_exact_division && count_checks(kernel_) == 0) {
+      run("vectorize", vectorize, plan_.lanes, device_.processor());
+    } else if (device_.processor().has_masked_loads && device_.has_exact_division && count_checks(kernel_) == 0) {
       plan_.sieves_loops = run("sieve_loops", sieve_loops, device_.native_float_lanes);
     }
     run("make_divisions_safe", make_divisions_safe);

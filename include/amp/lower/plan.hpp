@@ -7,12 +7,16 @@
 #include <set>
 #include <vector>
 
+#include "amp/support/processors/processors.hpp"
 #include "amp/support/quirks.hpp"
 
 namespace amp::detail::passes {
 
 // The widest vector that OpenCL C has.
 inline constexpr int most_lanes = 16;
+
+// The most work-items that run at once, in several such vectors. A mask of them fits in 64 bits.
+inline constexpr int widest_group = 64;
 
 // Drivers keep private memory on a thread's stack.
 inline constexpr std::size_t most_private_bytes = std::size_t{1} << 20;
@@ -31,10 +35,11 @@ struct target {
   bool is_direct = false;       // Whether the direct back end will run it.
   bool has_fma = true;
   bool has_exact_division = true;  // And square root, of floats.
+  int forced_group = 0;            // For tests: 32 or 64 lanes, wherever that is safe.
 
-  // AVX2 has the first, and AVX-512 both.
-  [[nodiscard]] bool has_masked_loads() const { return native_float_lanes == 8 || native_float_lanes == 16; }
-  [[nodiscard]] bool has_table_lookups() const { return native_float_lanes == 16; }
+  [[nodiscard]] processors::instruction_set processor() const {
+    return processors::with_float_lanes(native_float_lanes);
+  }
 };
 
 // Which dimensions of a launch go to which of OpenCL's. Any others are flattened into OpenCL's third.
@@ -83,7 +88,7 @@ struct launch_plan {
   bool takes_zero = false;       // See lower/driver/hidden_constants.hpp.
 
   // The rest describes the CPU form.
-  int lanes = 0;  // Work-items that run at once in one of OpenCL's; zero in the scalar form.
+  int lanes = 0;  // Work-items of a row that run at once in one of OpenCL's, up to 64; zero in the scalar form.
   int rows_at_once = 1;
   bool sieves_loops = false;          // Whether a kernel of one lane tests the turns of some loop in vectors.
   bool prefers_large_chunks = false;  // Whether each chunk has a high fixed cost.

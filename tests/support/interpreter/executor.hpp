@@ -238,8 +238,12 @@ class executor {
     const ir::address_space space = kernel_.memories[each.immediate].space;
     checked_memory& memory = (is_private(space) ? own_memories_ : launch_.memories)[each.immediate];
     const std::uint64_t index = start_of(each.immediate) + *lanes_of(each.operands[0]);
-    if (ir::is_look_up(kernel_, each))
-      return define(each, [&](unsigned lane) { return ir::to_bits(memory.load<T>(lanes_of(each.operands[0])[lane])); });
+    if (ir::is_look_up(kernel_, each)) {
+      return define(each, [&, active = active_lanes(each, space)](unsigned lane) {
+        const std::uint64_t own = start_of(each.immediate) + lanes_of(each.operands[0])[lane];
+        return ir::to_bits((active >> lane & 1U) != 0 ? memory.load<T>(own) : ir::from_bits<T>(garbage));
+      });
+    }
     require_defined(each.op == operation::load || space != ir::address_space::constant, "a table is written");
     if (ir::is_atomic(each)) {
       require_defined(launch_.range == nullptr || !is_private(space), "OpenCL has no atomics on private memory");

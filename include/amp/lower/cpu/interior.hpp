@@ -15,6 +15,7 @@
 // The condition is computed for groups that are not full as well, but means nothing for them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <unordered_map>
 #include <unordered_set>
@@ -23,6 +24,7 @@
 
 #include "amp/analysis/linear_expressions.hpp"
 #include "amp/analysis/slopes.hpp"
+#include "amp/analysis/uniformity.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
 #include "amp/ir/walk.hpp"
@@ -34,12 +36,13 @@ namespace amp::detail::passes {
 class interior {
  public:
   // Appends the test of whether a group of `lanes` work-items, from `first` to `last` along one row, are all in the
-  // interior.
+  // interior. Several full `groups` may be tested at once.
   interior(const ir::kernel& body, builder& build, int column_dimension, int lanes, const std::vector<value>& first,
-           const std::vector<value>& last)
+           const std::vector<value>& last, int groups = 1)
       : body_(body),
         build_(build),
         lanes_(lanes),
+        span_(groups * lanes),
         linear_(body),
         slopes_(body, linear_, column_dimension),
         at_first_(body, build, first),
@@ -52,6 +55,14 @@ class interior {
   }
 
   [[nodiscard]] value condition() const { return condition_; }
+
+  // Whether there are tests, and all depend on where the tile lies. Most tiles then pass them as a whole.
+  [[nodiscard]] bool tests_tile() const {
+    const uniformity by_tile(body_,
+                             [](const ir::kernel&, const statement& each) { return each.op == operation::tile_index; });
+    return !replacements_.empty() && std::all_of(replacements_.begin(), replacements_.end(),
+                                                 [&](const auto& each) { return by_tile.varies(each.first); });
+  }
 
   // Appends the body as it is where the condition holds.
   void copy(std::vector<value> index) { specialised_copier(*this, std::move(index)).copy_kernel(); }
@@ -105,7 +116,7 @@ class interior {
     if (slopes_[number] == 0 || !kept_from_wrapping_.insert(number).second) return;
     if (!is_near_column(number)) {
       const bool is_wide = body_.values[number].element == scalar::int64;
-      const std::int64_t limit = (is_wide ? INT64_MAX : INT32_MAX) - slopes::steepest * most_lanes;
+      const std::int64_t limit = (is_wide ? INT64_MAX : INT32_MAX) - slopes::steepest * std::max(span_, most_lanes);
       require(build_.with(operation::less, at_first_(number), limit));
       require(build_.with(operation::greater, at_first_(number), -limit));
     }
@@ -175,6 +186,7 @@ class interior {
   const ir::kernel& body_;
   builder& build_;
   int lanes_;
+  int span_;
   linear_analysis linear_;
   slopes slopes_;
   item_copier at_first_;

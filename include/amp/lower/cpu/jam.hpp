@@ -7,7 +7,7 @@
 //                                             ...
 //                                             sum3 += load a[row + 3][k] * y
 //
-// `rows_share_loads` decides whether that pays, and checks what must hold:
+// `rows_share_loads` and `rows_overlap` decide whether that pays, and check what must hold:
 // - No branch depends on the row, since the four rows share one copy of the control flow.
 // - Nothing is printed: a print that does not depend on the row would happen once and not four times.
 // - There is no atomic operation. A work-item may use one to wait for another, which cannot get ahead of it here.
@@ -23,6 +23,7 @@
 #include <vector>
 
 #include "amp/analysis/coordinates.hpp"
+#include "amp/analysis/patterns.hpp"
 #include "amp/analysis/uniformity.hpp"
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
@@ -34,15 +35,34 @@ namespace amp::detail::passes {
 inline constexpr int jammed_rows = 4;
 inline constexpr std::size_t most_jammed_statements = 400;  // Before jamming.
 
-// Whether rows can be jammed, and load enough of the same vectors to gain by it: four, or any one in a loop.
-inline bool rows_share_loads(const ir::kernel& kernel, axes layout) {
+inline bool can_jam_rows(const ir::kernel& kernel, axes layout) {
   if (layout.rows < 0 || ir::count_statements(kernel.body) > most_jammed_statements) return false;
   const uniformity by_row = variation_along(kernel, layout.rows);
-  const uniformity by_column = variation_along(kernel, layout.columns);
-  const auto prevents = [&](const statement& each) {
+  return !ir::contains(kernel.body, [&](const statement& each) {
     if (each.op == operation::branch) return by_row.varies(each.operands[0]);
     return each.op == operation::print || each.op == operation::lane_index || ir::is_atomic(each);
-  };
+  });
+}
+
+// Whether rows can be jammed, and the kernel is a filter with its window written out. Adjacent rows' windows then have
+// most of their elements in common, which the driver's compiler loads once.
+inline bool rows_overlap(const ir::kernel& kernel, axes layout) {
+  if (!can_jam_rows(kernel, layout) || ir::contains_operation(kernel.body, operation::loop)) return false;
+  const uniformity by_row = variation_along(kernel, layout.rows);
+  const std::vector<pattern> by_column = guess_patterns(kernel, variation_along(kernel, layout.columns));
+  std::vector<int> loads(kernel.memories.size());
+  constexpr int smallest_window = 9;
+  return ir::contains(kernel.body, [&](const statement& each) {
+    return each.op == operation::load && by_row.varies(each.result) &&
+           by_column[each.operands[0]] == pattern::consecutive && ++loads[each.immediate] == smallest_window;
+  });
+}
+
+// Whether rows can be jammed, and load enough of the same vectors to gain by it: four, or any one in a loop.
+inline bool rows_share_loads(const ir::kernel& kernel, axes layout) {
+  if (!can_jam_rows(kernel, layout)) return false;
+  const uniformity by_row = variation_along(kernel, layout.rows);
+  const uniformity by_column = variation_along(kernel, layout.columns);
   const auto is_shared = [&](const statement& each) {
     return each.op == operation::load && by_column.varies(each.result) && !by_row.varies(each.result);
   };
@@ -51,10 +71,10 @@ inline bool rows_share_loads(const ir::kernel& kernel, axes layout) {
     if (is_shared(each)) shared += 1;
     if (each.op == operation::loop && ir::contains(each.body, is_shared)) shared += jammed_rows;
   });
-  return shared >= jammed_rows && !ir::contains(kernel.body, prevents);
+  return shared >= jammed_rows;
 }
 
-// Follows each statement that depends on the row with a copy for each later row. Requires `rows_share_loads`.
+// Follows each statement that depends on the row with a copy for each later row. Requires `can_jam_rows`.
 inline ir::kernel jam_rows(ir::kernel kernel, int row_dimension) {
   const uniformity by_row = variation_along(kernel, row_dimension);
   // By row: its copies of the values and variables. Row 0 uses the originals.

@@ -4,8 +4,10 @@
 //   store c[i] = load a[i] + load b[i]      outputs: c, and each work-item moves 12 bytes
 //   store c[i] = load c[i] + 1              no outputs: the load has brought the line into the cache anyway
 //
-// Only one condition matters for the result: a kernel that has a fence or an atomic operation gets no outputs. Other
-// cores see non-temporal stores late, and such a kernel may tell them to look. All else here is a guess about speed.
+// Only two conditions matter for the result, and all else here is a guess about speed:
+// - A kernel that has a fence or an atomic operation gets no outputs. Other cores see non-temporal stores late, and
+//   such a kernel may tell them to look.
+// - An output is never loaded, since the code generator holds its last store back.
 #pragma once
 
 #include <algorithm>
@@ -50,6 +52,9 @@ inline streaming_plan stream_where_safe(const ir::kernel& kernel) {
   ir::for_each_statement(kernel.body, [&](const statement& each) {
     if (each.op != operation::store || kernel.memories[each.immediate].space != ir::address_space::global) return;
     plan.outputs.insert(each.immediate);
+  });
+  ir::for_each_statement(kernel.body, [&](const statement& each) {
+    if (each.op == operation::load) plan.outputs.erase(each.immediate);
   });
   return plan;
 }

@@ -12,6 +12,8 @@
 // only the general copy. So does a large one, unless it is a filter whose window is written out: that gets the fast
 // copy, and its general copy runs one column at a time, which is as quick as gathering and far quicker to build.
 //
+// A tile's long row may be tested for the interior as a whole. A tiny body for one lane is written out four times.
+//
 // Every work-item must run exactly once, so:
 // - The fast copy runs only for a full group and, if rows are jammed, only where all of those rows exist. Otherwise the
 //   general copy runs for each row that does.
@@ -49,7 +51,7 @@ struct rectangle {
   value first_row = no_value;
   value end_row = no_value;
   bool has_whole_groups = false;  // Whether the columns are known to divide into groups of lanes.
-  int rows_at_once = 1;           // 1, or `jammed_rows` if there are several lanes and `rows_share_loads`.
+  int rows_at_once = 1;           // 1, or `jammed_rows` if there are several lanes and `can_jam_rows`.
 
   // If set, builds the column from which on the row at `index` has nothing to do, or else returns `end_column`.
   std::function<value(const std::vector<value>& index)> busy_columns{};
@@ -122,12 +124,49 @@ class sweeper {
     const bool may_stop_early = area_.busy_columns && !is_jammed();
     const value end = may_stop_early ? area_.busy_columns(index_at(row, build_.int32(0))) : area_.end_column;
     if (end != area_.end_column) observer_.applied("guards", nullptr);
+    if (lanes_ == 1 && is_tiny()) return run_unrolled(row, end);
     const auto in_groups = [&] {
       build_.count(area_.first_column, end, lanes_, [&](value column) { run_group(row, column); });
     };
+    if (end == area_.end_column && has_long_tile_rows()) return run_whole_row(row, in_groups);
     if (end == area_.end_column || !has_interior() || !can_run_singly()) return in_groups();
     const auto singly = [&] { run_singly(row, area_.first_column, end); };
     build_.branch(build_.with(operation::less_equal, end, most_single_columns), singly, in_groups);
+  }
+
+  // A loop round so few statements would spend a fifth of its time on itself.
+  [[nodiscard]] bool is_tiny() const {
+    return body_.tile.empty() && ir::count_statements(body_.body) <= 12 && !ir::contains(body_.body, ir::is_construct);
+  }
+
+  void run_unrolled(value row, value end) {
+    constexpr int copies = 4;
+    const value spare =
+        build_.with(operation::bit_and, build_.binary(operation::subtract, end, area_.first_column), copies - 1);
+    const value unrolled_end = build_.binary(operation::subtract, end, spare);
+    observer_.applied("unroll_tiny_body", nullptr);
+    build_.count(area_.first_column, unrolled_end, copies, [&](value column) {
+      for (int each = 0; each < copies; ++each) run_general(row, build_.with(operation::add, column, each));
+    });
+    build_.count(unrolled_end, end, 1, [&](value column) { run_general(row, column); });
+  }
+
+  [[nodiscard]] int tile_width() const { return body_.tile[static_cast<std::size_t>(area_.layout.columns)]; }
+
+  [[nodiscard]] bool has_long_tile_rows() const {
+    return !body_.tile.empty() && lanes_ > 1 && area_.has_whole_groups && tile_width() >= 4 * lanes_ &&
+           !for_interior_ && ir::count_statements(body_.body) <= 60;
+  }
+
+  // Tests a tile's row once, and not each group of it, since tests may be most of what a short phase does.
+  void run_whole_row(value row, function_ref<void()> otherwise) {
+    interior fast(body_, build_, area_.layout.columns, lanes_, index_at(row, build_.int32(0)),
+                  index_at(row, build_.int32(tile_width() - 1)), tile_width() / lanes_);
+    if (!fast.tests_tile()) return otherwise();
+    observer_.applied("whole_rows", nullptr);
+    const auto run_group = [&](value column) { fast.copy(index_at(row, build_.add(narrow(column), lane()))); };
+    build_.branch(
+        fast.condition(), [&] { build_.count(area_.first_column, area_.end_column, lanes_, run_group); }, otherwise);
   }
 
   void run_singly(value row, value first, value end) {

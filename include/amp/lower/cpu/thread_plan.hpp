@@ -1,6 +1,6 @@
 // The two passes that turn a kernel into a thread of the CPU form. Each first decides the thread's shape, and records
-// it in the launch plan: the lanes (width.hpp), the rows that run at once (jam.hpp) and the advice to the cache
-// (streaming.hpp). Then it has threads.hpp build the thread, where the before and after are shown.
+// it in the launch plan: the lanes (width.hpp, wide_groups.hpp), the rows that run at once (jam.hpp) and the advice to
+// the cache (streaming.hpp). Then it has threads.hpp build the thread, where the before and after are shown.
 //
 //   store c[i] = load a[i] * 2     ->     16 lanes, 1 row at once, `c` written past the cache in a large launch
 //
@@ -20,6 +20,7 @@
 #include "amp/lower/cpu/jam.hpp"
 #include "amp/lower/cpu/streaming.hpp"
 #include "amp/lower/cpu/threads.hpp"
+#include "amp/lower/cpu/wide_groups.hpp"
 #include "amp/lower/cpu/width.hpp"
 #include "amp/lower/pass_observer.hpp"
 #include "amp/lower/plan.hpp"
@@ -34,17 +35,28 @@ inline int lanes_that_fit(const ir::kernel& kernel, int lanes) {
   return bytes * static_cast<std::size_t>(lanes) <= most_private_bytes / 4 ? lanes : 1;
 }
 
+inline void widen_groups(const ir::kernel& kernel, launch_plan& plan, const target& cpu, pass_observer& observer) {
+  const axes layout = plan.layout();
+  const ir::kernel jammed = plan.rows_at_once > 1 ? jam_rows(kernel, layout.rows) : kernel;
+  plan.lanes = cpu.forced_group != 0 ? cpu.forced_group
+                                     : group_widener(jammed, layout.columns).widened(plan.lanes, cpu.processor());
+  if (plan.lanes > most_lanes) observer.applied("wide_groups", nullptr);
+}
+
 // Makes a kernel without tiles into one that runs a chunk of its launch, and records in `plan` how.
 inline void build_chunk_thread(ir::kernel& kernel, launch_plan& plan, const target& cpu, pass_observer& observer) {
   const axes layout = plan.layout();
   const cost_estimate costs(kernel, layout.columns);
   plan.lanes = lanes_that_fit(kernel, choose_lanes(kernel, costs, cpu.native_float_lanes));
+  const bool has_arrays = bytes_used(kernel, ir::address_space::item) > 0;
   give_each_lane_memory(kernel, plan.lanes);
-  if (plan.lanes > 1 && rows_share_loads(kernel, layout)) plan.rows_at_once = jammed_rows;
-  plan.prefers_blocks = plan.rows_at_once > 1 || has_transposed_access(kernel, layout);
+  const bool shares_loads = plan.lanes > 1 && rows_share_loads(kernel, layout);
+  if (shares_loads || (plan.lanes > 1 && rows_overlap(kernel, layout))) plan.rows_at_once = jammed_rows;
+  plan.prefers_blocks = shares_loads || has_transposed_access(kernel, layout);
+  if (plan.lanes > 1 && !has_arrays) widen_groups(kernel, plan, cpu, observer);
   if (cpu.always_streams) {
     plan.streaming = stream_where_safe(kernel);
-  } else if (plan.lanes > 1 && !plan.prefers_blocks) {
+  } else if (plan.lanes > 1 && !plan.prefers_blocks && plan.rows_at_once == 1) {
     plan.streaming = plan_chunk_streaming(kernel, layout.columns);
   }
   if (plan.can_stream()) observer.applied("streaming", nullptr);

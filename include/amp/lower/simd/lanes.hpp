@@ -4,6 +4,7 @@
 // reached this code. The other lanes are *idle*. Wherever a mask is expected, no_value stands for all lanes.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -32,14 +33,20 @@ class lane_builder : public builder {
   // A scalar, or no_value, is the same in every lane.
   value lane_of(value vector, int lane) {
     if (vector == no_value || type_of(vector).lanes == 1) return vector;
-    return emit(operation::shuffle, {type_of(vector).element}, {vector}, static_cast<std::uint64_t>(lane));
+    return shuffle(vector, 1, [lane](int /*only*/) { return lane; });
   }
 
   // Lane k of the result is lane `source(k)` of the vector.
   template <class Source>
   value shuffle(value vector, int lanes, Source source) {
     std::uint64_t sources = 0;
-    for (int lane = 0; lane < lanes; ++lane) sources |= static_cast<std::uint64_t>(source(lane)) << (4 * lane);
+    if (lanes > most_lanes || type_of(vector).lanes > most_lanes) {
+      sources = wide_shuffles_.size();
+      std::vector<int>& listed = wide_shuffles_.emplace_back();
+      for (int lane = 0; lane < lanes; ++lane) listed.push_back(source(lane));
+    } else {
+      for (int lane = 0; lane < lanes; ++lane) sources |= static_cast<std::uint64_t>(source(lane)) << (4 * lane);
+    }
     return emit(operation::shuffle, {type_of(vector).element, static_cast<std::uint8_t>(lanes)}, {vector}, sources);
   }
 
@@ -50,9 +57,26 @@ class lane_builder : public builder {
 
   value lane_numbers() { return emit(operation::lane_index, vector_of(scalar::int32)); }
   value as_mask(value mask) { return mask == no_value ? constant(vector_of(scalar::boolean), true) : mask; }
-  value bits_of(value mask) { return emit(operation::mask_bits, {scalar::uint32}, {as_mask(mask)}); }
-  value any(value mask) { return with(operation::not_equal, bits_of(mask), 0); }
-  value all(value mask) { return with(operation::equal, bits_of(mask), (1U << lanes_) - 1); }
+
+  // A uint32, or a uint64 if there are more than 16 lanes.
+  value bits_of(value mask) {
+    if (lanes_ <= most_lanes) return bits_of_part(as_mask(mask));
+    value bits = constant({scalar::uint64}, 0);
+    for (int first = 0; first < lanes_; first += most_lanes) {
+      const value own = convert(scalar::uint64, bits_of_part(part_from(first, as_mask(mask))));
+      bits = either(bits, with(operation::shift_left, own, first));
+    }
+    return bits;
+  }
+
+  value any(value mask) { return with(operation::not_equal, bits_of_parts(operation::bit_or, mask), 0); }
+
+  value all(value mask) {
+    return with(operation::equal, bits_of_parts(operation::bit_and, mask), (1U << std::min(lanes(), most_lanes)) - 1);
+  }
+
+  // The lanes of each shuffle that has more than its immediate could hold. See split_vectors.hpp.
+  [[nodiscard]] const std::vector<std::vector<int>>& wide_shuffles() const { return wide_shuffles_; }
 
   // What the vector holds in the lowest active lane. Requires that there is one.
   value first_active(value mask, value vector) {
@@ -70,9 +94,10 @@ class lane_builder : public builder {
       if (is_vector(operands[which])) store(scratch(which, operands[which]), int32(0), operands[which]);
     }
     const ir::label loop = kernel().add_label();
-    const std::uint32_t remaining = kernel().add_variable({{scalar::uint32}, ir::variable_kind::carried});
+    const value active = bits_of(mask);
+    const std::uint32_t remaining = kernel().add_variable({type_of(active), ir::variable_kind::carried});
     value result = no_value;
-    assign(remaining, bits_of(mask));
+    assign(remaining, active);
     construct(operation::loop, loop, [&] {
       const value bits = read(remaining);
       exit_if(with(operation::equal, bits, 0), loop);
@@ -98,6 +123,21 @@ class lane_builder : public builder {
   value without_lowest_set(value bits) { return both(bits, with(operation::subtract, bits, 1)); }
 
  private:
+  value bits_of_part(value mask) { return emit(operation::mask_bits, {scalar::uint32}, {mask}); }
+
+  value part_from(int first, value vector) {
+    return shuffle(vector, most_lanes, [first](int lane) { return first + lane; });
+  }
+
+  // The bits of a mask's parts, combined by `op`.
+  value bits_of_parts(operation op, value mask) {
+    mask = as_mask(mask);
+    value combined = lanes_ > most_lanes ? part_from(0, mask) : mask;
+    for (int first = most_lanes; first < lanes_; first += most_lanes)
+      combined = binary(op, combined, part_from(first, mask));
+    return bits_of_part(combined);
+  }
+
   // A memory for one vector like `held`. Vectors that are needed at the same time must have different roles.
   std::uint64_t scratch(std::size_t role, value held) {
     const scalar element = type_of(held).element;
@@ -107,6 +147,7 @@ class lane_builder : public builder {
   }
 
   std::uint8_t lanes_;
+  std::vector<std::vector<int>> wide_shuffles_;
   std::map<std::pair<std::size_t, scalar>, std::uint64_t> scratch_;
 };
 

@@ -5,7 +5,7 @@
 //   in[first + 3 * lane]     three vectors, and shuffles that pick every third element
 //   in[min(x, n)]            one vector if a test finds the lanes consecutive, and otherwise a loop over them
 //   small_table[loaded]      one look-up in registers, if the processor has that
-//   in[loaded]               a scalar access for each lane
+//   in[loaded]               a scalar access for each lane, or one gather if the processor has a good one
 //
 // Stores that fill a struct are combined (interleaving.hpp), as are pairs of adjacent elements (paired_accesses.hpp).
 //
@@ -40,7 +40,8 @@ namespace amp::detail::passes {
 
 class memory_vectorizer {
  public:
-  memory_vectorizer(lane_builder& build, const ir::kernel& original, const uniformity& analysis, bool has_table_lookups)
+  memory_vectorizer(lane_builder& build, const ir::kernel& original, const uniformity& analysis,
+                    const processors::instruction_set& processor)
       : build_(build),
         linear_(original),
         addresses_(build, analysis, linear_),
@@ -48,7 +49,7 @@ class memory_vectorizer {
         pairs_(original, analysis, linear_),
         interleaving_(original, analysis, linear_),
         is_written_(find_written(original)),
-        has_table_lookups_(has_table_lookups) {}
+        processor_(processor) {}
 
   // Returns the result as a vector, if the statement has one.
   value vectorize(const statement& access, value mask) {
@@ -74,6 +75,8 @@ class memory_vectorizer {
         return strided_load(access, address, stride);
     }
     const std::optional<pairing> own = pairs_.find(access);
+    if ((!own || mask != no_value) && should_gather(access, address, mask))
+      return repeat(access, {access.operands[0], build_.as_mask(mask)}, build_.lanes());
     if (own && own->is_earlier && !address.has_stride(0) && group_of(*own->partner, mask) == nullptr) {
       if (access.op == operation::load) return load_pair(access, *own, address, mask);
       begun_[own->partner] = no_value;  // Both are stored at the later one.
@@ -108,8 +111,21 @@ class memory_vectorizer {
 
   [[nodiscard]] bool is_in_small_table(const statement& access) const {
     const ir::memory& accessed = build_.kernel().memories[access.immediate];
-    return has_table_lookups_ && accessed.space == ir::address_space::constant &&
-           ir::can_look_up(accessed, build_.vector_of(element_of(access)));
+    return processor_.has_table_lookups && accessed.space == ir::address_space::constant &&
+           ir::can_look_up(accessed, part_type(access));
+  }
+
+  // What the access moves in each part of a vector; see split_vectors.hpp.
+  [[nodiscard]] ir::type part_type(const statement& access) const {
+    return {element_of(access), static_cast<std::uint8_t>(std::min(build_.lanes(), most_lanes))};
+  }
+
+  // The instruction is no quicker than 16 plain loads. It pays where those would need more: a multiplication for each,
+  // or stand-ins for idle lanes.
+  [[nodiscard]] bool should_gather(const statement& access, const vector_address& address, value mask) const {
+    return processor_.has_gathers && access.op == operation::load && address.spread != no_value &&
+           (mask != no_value || !address.scale.known) && build_.type_of(access.operands[0]).element == scalar::int32 &&
+           ir::can_gather(build_.kernel().memories[access.immediate], part_type(access));
   }
 
   // Idle lanes look up the first entry.
@@ -314,7 +330,7 @@ class memory_vectorizer {
   std::unordered_map<const statement*, value> begun_;  // The later access of each pair under way, with a load's result.
   interleaving interleaving_;
   std::vector<bool> is_written_;
-  bool has_table_lookups_;
+  processors::instruction_set processor_;
 };
 
 }  // namespace amp::detail::passes

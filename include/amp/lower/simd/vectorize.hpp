@@ -36,6 +36,7 @@
 #include "amp/ir/survey.hpp"
 #include "amp/ir/walk.hpp"
 #include "amp/lower/simd/lanes.hpp"
+#include "amp/lower/simd/split_vectors.hpp"
 #include "amp/lower/simd/vector_memory.hpp"
 
 namespace amp::detail::passes {
@@ -43,10 +44,10 @@ namespace amp::detail::passes {
 class vectorizer {
  public:
   // Values and variables keep their numbers in `result`, which starts as a copy of `original`.
-  vectorizer(const ir::kernel& original, ir::kernel& result, int lanes, bool has_table_lookups)
+  vectorizer(const ir::kernel& original, ir::kernel& result, int lanes, const processors::instruction_set& processor)
       : original_(original),
         build_(result, result.body, lanes),
-        memory_(build_, original_, analysis_, has_table_lookups),
+        memory_(build_, original_, analysis_, processor),
         is_initialised_(original.variables.size()) {
     result.body.clear();
     for (value each = 0; each < original.values.size(); ++each) {
@@ -61,6 +62,7 @@ class vectorizer {
   void run() {
     frames_.emplace_back();
     walk(original_.body);
+    if (build_.lanes() > most_lanes) split_wide_vectors(build_.kernel(), build_.wide_shuffles());
   }
 
  private:
@@ -279,9 +281,9 @@ class vectorizer {
   value mask_ = no_value;  // The lanes that are active where the walk is.
 };
 
-inline void vectorize(ir::kernel& kernel, int lanes, bool has_table_lookups = false) {
+inline void vectorize(ir::kernel& kernel, int lanes, const processors::instruction_set& processor = {}) {
   const ir::kernel original = kernel;
-  vectorizer(original, kernel, lanes, has_table_lookups).run();
+  vectorizer(original, kernel, lanes, processor).run();
 }
 
 }  // namespace amp::detail::passes

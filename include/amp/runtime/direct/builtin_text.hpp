@@ -55,7 +55,12 @@ struct definition {
 // clang-format off
 inline constexpr definition definitions[] = {
     // Clang before 18 has few built-in functions on whole vectors, so these name LLVM's own, at a register's size.
-    {"#instructions", R"(#ifdef __AVX__
+    {"#instructions", R"(#if FLOAT_LANES == 16
+#define ON_REGISTERS(X, name) X(name, float, 16, "v16f32") X(name, double, 8, "v8f64") \
+  X(name, float, 8, "v8f32") X(name, double, 4, "v4f64")
+#define ON_OTHER_SIZES(narrower, wider, name) narrower(float, 4, 8, name) narrower(float, 2, 4, name) \
+  narrower(double, 2, 4, name) wider(double, 16, name)
+#elif FLOAT_LANES == 8
 #define ON_REGISTERS(X, name) X(name, float, 8, "v8f32") X(name, double, 4, "v4f64")
 #define ON_OTHER_SIZES(narrower, wider, name) narrower(float, 4, 8, name) narrower(float, 2, 4, name) \
   narrower(double, 2, 4, name) wider(float, 16, name) wider(double, 8, name) wider(double, 16, name)

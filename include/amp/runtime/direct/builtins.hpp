@@ -51,6 +51,7 @@ struct vector_maths : system_library {
 class builtins {
  public:
   explicit builtins(std::string_view source) : text_(builtin_text::types) {
+    text_ += "#define FLOAT_LANES " + std::to_string(native_float_lanes()) + '\n';
     const auto is_in_name = [](char each) {
       return each == '_' || (each >= '0' && each <= '9') || ((each | 0x20) >= 'a' && (each | 0x20) <= 'z');
     };

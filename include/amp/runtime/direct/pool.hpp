@@ -104,6 +104,7 @@ class pool {
     seats_used_ = used;
     for (std::size_t each = 0; each < used; ++each)
       seats_[each].fill(batches * each / used, batches * (each + 1) / used);
+    leaders_processor_.store(sched_getcpu(), std::memory_order_relaxed);
     door_ += one_swing;
     if (const std::size_t asleep = helpers_asleep_; helpers_ - asleep + 1 < used && asleep > 0) wake(door_opened_);
 
@@ -122,6 +123,8 @@ class pool {
       if (!spin_until(has_new_work)) sleep_until(door_opened_, helpers_asleep_, has_new_work);
       last_visit = swings(door_);
       if (last_visit % 2 == 0) continue;
+      // With no idle core, the system wakes a thread on its waker's, and the two would take turns there.
+      processor_set::step_aside_from(leaders_processor_.load(std::memory_order_relaxed));
       const std::uint64_t door = ++door_;
       last_visit = swings(door);
       if (is_open(door)) work_from(own_seat);
@@ -152,6 +155,7 @@ class pool {
   }
 
   alignas(apart) std::atomic<std::uint64_t> door_{0};
+  std::atomic<int> leaders_processor_{-1};
   shared_work work_;
   std::size_t seats_used_ = 0;
 

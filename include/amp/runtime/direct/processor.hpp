@@ -29,6 +29,16 @@ class processor_set {
   // A refusal leaves the thread where it may run now.
   void confine_this_thread() const { sched_setaffinity(0, bytes, words_.data()); }
 
+  // Moves this thread to another of the processors that it may use, if it is on that one. It may come back later.
+  static void step_aside_from(int processor) {
+    processor_set allowed;
+    if (processor < 0 || sched_getcpu() != processor || sched_getaffinity(0, bytes, allowed.words_.data()) != 0) return;
+    processor_set others = allowed;
+    CPU_CLR_S(static_cast<std::size_t>(processor), bytes, others.words_.data());
+    others.confine_this_thread();
+    allowed.confine_this_thread();
+  }
+
  private:
   static constexpr std::size_t bytes = 8 * sizeof(cpu_set_t);
   std::array<cpu_set_t, 8> words_{};
