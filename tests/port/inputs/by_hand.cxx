@@ -13,8 +13,19 @@ void never_used(array_view<T> a) {
   parallel_for_each(a.extent, [=](index<1> i) restrict(amp) { a[i] = 0; });  // [never use]
 }
 
+template <class... T>
+int signs(T... x) restrict(amp) {
+  return (std::is_signed<T>::value + ...);  // [trait]
+}
+
+template <class T>
+int sign_of(T&& x) restrict(amp) {
+  return std::is_signed<typename std::decay<T>::type>::value;  // [trait]
+}
+
 void run(array_view<float> a, array_view<derived> d) {
   parallel_for_each(a.extent, [=](index<1> i) restrict(amp) {
+    a[i] = signs(a[i], i[0]) + sign_of(a[i]);
     bits pun;
     pun.real = a[i];  // [union]
     d[i].b = 1;  // [base class]

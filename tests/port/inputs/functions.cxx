@@ -70,6 +70,7 @@ int main() {
     out(val, 3) = kind(val) + kind(val * 1.0f) * 10 + kind(val * 1.0) * 100 + kind(val > 0) * 1000;
     out(val, 4) = flatten(index<2>(val, 1), out.extent);
     out(val, 5) = twice(val) + twice(3);
+    out(val, 7) = elsewhere(val * 1.5f);
     out(val, 6) = halved(out.extent[1]).size();
   });
   for (int k = 0; k < 4; ++k) {
@@ -79,6 +80,7 @@ int main() {
     EXPECT(out(k, 3), 1321);
     EXPECT(out(k, 4), flatten(index<2>(k, 1), out.extent));
     EXPECT(out(k, 5), (k > 1 ? 2 * k : k) + 6);
+    EXPECT(out(k, 7), elsewhere(k * 1.5f));
     EXPECT(out(k, 6), 4);
   }
   EXPECT(side() + side_plus_one() * 10 + scaled(1), 31);

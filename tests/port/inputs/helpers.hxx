@@ -30,4 +30,5 @@ inline float weight(float x, int power) restrict(amp, cpu) {
   return result;
 }
 
+float elsewhere(float x) restrict(amp, cpu);
 float weight_on_host(float x);

@@ -14,7 +14,6 @@ using namespace concurrency;
 #define TO_UNIT(x) ((float)(x) / 255)
 typedef float real;
 enum shade { dark, grey = 5, light };
-enum class mode { add, negate };
 
 static void product() {
   std::vector<float> left(64), right(64), result(64);
@@ -66,7 +65,7 @@ static int by_switch(int k) restrict(amp, cpu) {
     case grey: break;
     case light: score = -score;
   }
-  mode how = k % 2 ? mode::add : mode::negate;
+  enum class mode { add, negate } how = k % 2 ? mode::add : mode::negate;
   switch (how) {
     case mode::add: return score + 1;
     default: return -score;

@@ -27,6 +27,9 @@ struct vec {
   T length() const restrict(cpu) { return std::sqrt(square(x) + square(y)); }
   T length() const restrict(amp) { return concurrency::fast_math::sqrt(square(x) + square(y)); }
 
+  T unused() const restrict(cpu) { return x; }
+  T unused() const restrict(amp) { return y; }
+
   T x, y;
 };
 
@@ -87,6 +90,11 @@ struct range {
   float low, high, slack;
 };
 
+struct lookup {
+  const float& operator[](int at) const restrict(amp, cpu) { return values[at]; }
+  float values[2];
+};
+
 struct pair_of_bodies {
   body both[2];
   range limits;
@@ -119,6 +127,7 @@ float simulate(int k, const body& sun) restrict(amp, cpu) {
 int main() {
   const body sun(point(3, 4), 9);
   const entry table = {2, {0.5f, 1.5f, 2.5f}};
+  const lookup halves = {{0.25f, 0.5f}};
   array_view<body> bodies(4);
   array_view<entry> entries(4);
   array_view<float_4> colours(4);
@@ -135,7 +144,8 @@ int main() {
     entries[t] = shared[3 - k];
     bodies[t] = k == 0 ? body() : body({1, 1}, k);
     bodies[t].pull(sun);
-    out[t] = simulate(k, sun);
+    const float& part = halves[k % 2];
+    out[t] = simulate(k, sun) + part;
 
     float_3 colour(k, 1, 2);
     colour += float_3(0.5f) * out.extent[0];
@@ -149,7 +159,7 @@ int main() {
     EXPECT(bodies[k].status(), expected.status());
     EXPECT(entries[3 - k].val, 2 + ((k * 1664525u + 1013904223u) >> 28));
     EXPECT(entries[3 - k].weights[0], table.weights[k % 3]);
-    EXPECT(out[k], simulate(k, sun));
+    EXPECT(out[k], simulate(k, sun) + halves[k % 2]);
     EXPECT(colours[k].x + colours[k].y + colours[k].z, 9 + k);
   }
   return failures;

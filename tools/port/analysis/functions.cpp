@@ -70,7 +70,8 @@ bool unit_facts::is_plain_callable(const FunctionDecl* function) {
   if (is_amp_only(function) && has(known.device_functions, function)) return entry->second = false;
   if (rival_of(function) != nullptr) return entry->second = false;
   const FunctionDecl* const definition = function->getDefinition();
-  if (definition == nullptr) return true;
+  const auto is_source = [](const ParmVarDecl* each) { return has_mark(innermost(each->getType()), "source"); };
+  if (definition == nullptr) return entry->second = llvm::none_of(function->parameters(), is_source);
 
   const auto needs_device = [&](const Stmt* statement) {
     if (const auto* declarations = dyn_cast<DeclStmt>(statement))

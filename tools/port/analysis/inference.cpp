@@ -27,7 +27,8 @@ void until_settled(program& whole, llvm::function_ref<void(unit_facts&)> step) {
 std::vector<const FunctionDecl*> bodies_of(const unit_facts& facts) {
   std::vector<const FunctionDecl*> bodies;
   for (const FunctionDecl* each : facts.found.functions)
-    if (each->doesThisDeclarationHaveABody() && !each->isDependentContext()) bodies.push_back(each);
+    if (each->doesThisDeclarationHaveABody() && each->getBody() != nullptr && !each->isDependentContext())
+      bodies.push_back(each);
   return bodies;
 }
 
@@ -69,12 +70,19 @@ void find_other_device_functions(unit_facts& facts) {
       if (is_offered && !facts.is_amp_only(function)) facts.known.host_functions.insert(facts.key_of(function));
       reach_on_device(function, facts);
     }
-    // An explicit specialisation changes with its template.
-    if (is_used && function->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
+    // Its caller may be in another file, and an explicit specialisation changes with its template.
+    if (is_used && !function->isTemplateInstantiation() && enclosing_function(function) == nullptr)
       reach_on_device(function, facts);
     if (facts.is_amp_only(function) && (is_used || !facts.is_plain_callable(function)))
       reach_on_device(function, facts);
   }
+}
+
+// A template's overload for the device must be told from the host's even if nothing instantiates it.
+void find_unused_rivals(unit_facts& facts) {
+  for (const FunctionDecl* function : facts.found.functions)
+    if (function->isDependentContext() && facts.is_amp_only(function) && facts.rival_of(function) != nullptr)
+      facts.known.device_functions.insert(facts.key_of(function));
 }
 
 void complete_twins(unit_facts& facts) {
@@ -199,6 +207,7 @@ void infer(program& whole) {
   until_settled(whole, follow_device_functions);
   const auto on_device = [](unit_facts& facts) {
     find_other_device_functions(facts);
+    find_unused_rivals(facts);
     complete_twins(facts);
     follow_device_functions(facts);
   };

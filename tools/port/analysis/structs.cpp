@@ -49,7 +49,8 @@ bool unit_facts::is_like_default(const FunctionDecl* function) {
   if (copies) {
     const std::string source = llvm::Regex::escape(written->getParamDecl(0)->getName());
     for (const FieldDecl* field : method->getParent()->fields()) {
-      const std::string name = field->getNameAsString(), from = source + " \\. " + name;
+      const std::string name = field->getNameAsString(), member = source + " \\. " + name;
+      const std::string from = "(" + member + "|(std :: move|static_cast <[^()]* && >) \\( " + member + " \\))";
       if (!remove(" (this -> )?" + name + " (= " + from + " ;|[({] " + from + " [)}]) ")) return false;
     }
     remove(" if \\( (this [=!]= & " + source + "|& " + source + " [=!]= this) \\) ");

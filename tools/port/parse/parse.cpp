@@ -42,7 +42,11 @@ void add_repair(const parse_error& error, const unit& parsed, sources& files, re
   if (!error.where) return;
   const StringRef word = files.text_of(*error.where);
   const span before = error.where->to(error.where->begin);
+  // Microsoft's compiler looked up a template's names only where it was used, after any `using namespace`.
+  if (StringRef(error.message).endswith("did you mean 'Concurrency::" + word.str() + "'?"))
+    found[before] = "concurrency::";
   switch (error.id) {
+    case diag::err_found_in_dependent_base:
     case diag::err_missing_dependent_template_keyword:
     case diag::err_template_kw_missing:
       found[before] = "template ";

@@ -200,6 +200,23 @@ class group_rewriter {
   std::string specifier_;
 };
 
+const TagDecl* tag_defined_by(const DeclaratorDecl* variable) {
+  const auto named = base_of(variable->getTypeSourceInfo()->getTypeLoc()).getAs<ElaboratedTypeLoc>();
+  const TagDecl* const tag = named ? named.getTypePtr()->getOwnedTagDecl() : nullptr;
+  return tag != nullptr && tag->isThisDeclarationADefinition() ? tag : nullptr;
+}
+
+// `enum side { left, right } s;` becomes `enum side { left, right }; val<side> s;`.
+void end_definition(const TagDecl* tag, llvm::ArrayRef<const DeclaratorDecl*> group, editor& edit) {
+  const auto is_bare = [](const DeclaratorDecl* each) { return !next_inner(each->getTypeSourceInfo()->getTypeLoc()); };
+  if (tag->getIdentifier() == nullptr || !tag->isEnum() || has_mark(group.front(), "tile_static") ||
+      !llvm::all_of(group, is_bare))
+    return edit.report(group.front()->getLocation(),
+                       "this must become a val, but its type is defined in the same declaration. Name the type first.");
+  edit.wrap(tag->getBraceRange().getEnd(), depth::word, "",
+            "; " + edit.ours("val", tag->getLocation()) + "<" + tag->getNameAsString() + ">");
+}
+
 }  // namespace
 
 void rewrite_declarations(llvm::ArrayRef<const DeclaratorDecl*> group, editor& edit) {
@@ -215,6 +232,7 @@ void rewrite_declarations(llvm::ArrayRef<const DeclaratorDecl*> group, editor& e
     edit.report(group.front()->getLocation(),
                 "an `unsigned long` has 64 bits here, and had 32 on Windows. If that matters, write `unsigned`.");
   if (has_mark(group.front(), "tile_static")) remove_tile_static(group.front(), edit);
+  if (const TagDecl* defined = tag_defined_by(group.front())) return end_definition(defined, group, edit);
   group_rewriter rewriter(edit);
   for (const DeclaratorDecl* each : group) rewriter.add(each, becomes_val(each));
 }

@@ -21,7 +21,9 @@ class host_rewriter {
     const auto* const expression = dyn_cast<Expr>(statement);
     if (expression == nullptr) {
       const bool takes_values = isa<ReturnStmt, DeclStmt>(statement);
-      for (const Stmt* part : operands_of(statement)) visit(part, takes_values ? use_by_type(part) : use::as_it_is);
+      const bool gives_reference = isa<ReturnStmt>(statement) && edit_.function->getReturnType()->isReferenceType();
+      for (const Stmt* part : operands_of(statement))
+        visit(part, gives_reference ? use::aliases : takes_values ? use_by_type(part) : use::as_it_is);
       return;
     }
     const auto* const cast = dyn_cast<ImplicitCastExpr>(expression);

@@ -54,13 +54,14 @@ void report_unused_templates(editor& edit) {
 
 // Whether a template's type is deduced from a parameter whose declaration stays as it is, and that is given a val.
 bool is_deduced_as_val(QualType type, const FunctionDecl* function, unit_facts& facts) {
-  const auto* const substituted = type.getNonReferenceType()->getAs<SubstTemplateTypeParmType>();
+  const auto* const substituted =
+      (isa<ReferenceType>(type) ? type->getPointeeType() : type)->getAs<SubstTemplateTypeParmType>();
   if (substituted == nullptr) return false;
   const FunctionDecl* const pattern = pattern_of(function);
   return llvm::any_of(pattern->parameters(), [&](const ParmVarDecl* each) {
-    const QualType written = innermost(each->getType().getNonPackExpansionType());
-    return facts.has(facts.known.vals, each) && facts.has(facts.known.generic, each) &&
-           written.getCanonicalType().getTypePtr() == substituted->getReplacedParameter();
+    const auto* const written = innermost(each->getType().getNonPackExpansionType())->getAs<TemplateTypeParmType>();
+    return facts.has(facts.known.vals, each) && facts.has(facts.known.generic, each) && written != nullptr &&
+           written->getIndex() == substituted->getReplacedParameter()->getIndex();
   });
 }
 

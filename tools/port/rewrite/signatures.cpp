@@ -12,7 +12,13 @@ void rewrite_result(const FunctionDecl* declaration, editor& edit) {
       isa<CXXConversionDecl>(declaration) ? declaration->getNameInfo().getNamedTypeInfo() : nullptr;
   const FunctionTypeLoc type = declaration->getFunctionTypeLoc();
   if (converted != nullptr) return rewrite_type(converted->getTypeLoc(), edit);
-  if (type && type.getReturnLoc().getSourceRange().isValid()) rewrite_type(type.getReturnLoc(), edit);
+  if (!type || type.getReturnLoc().getSourceRange().isInvalid()) return;
+  // What a const reference referred to may now be a temporary val, made from a plain value. So it is returned by value.
+  const auto reference = type.getReturnLoc().getAs<LValueReferenceTypeLoc>();
+  if (!reference || is_mutable_reference(reference.getType())) return rewrite_type(type.getReturnLoc(), edit);
+  rewrite_type(reference.getPointeeLoc(), edit);
+  if (const auto sign = edit.text_to_change(reference.getAmpLoc()))
+    edit.add(*sign, depth::word, {"", edit.files.with_spaces_after(*sign) == *sign ? " " : "", ""});
 }
 
 // A val is no literal type, and a copy for the device says that it is one.

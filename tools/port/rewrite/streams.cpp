@@ -75,7 +75,8 @@ void make_narrow(wide_output& output) {
 void unify_streams(std::deque<editor>& units) {
   stream_uses uses;
   for (editor& edit : units)
-    for (const FunctionDecl* function : edit.facts.host_bodies) uses.add(function->getBody(), edit);
+    for (const FunctionDecl* function : edit.facts.host_bodies)
+      for (const Stmt* part : parts_of(function)) uses.add(part, edit);
   if (!uses.has_narrow) return;
   for (wide_output& output : uses.wide) {
     const auto is_easy = [&](const Expr* each) { return prints_to_either(each, output.edit.facts); };
