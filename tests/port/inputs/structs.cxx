@@ -124,7 +124,27 @@ float simulate(int k, const body& sun) restrict(amp, cpu) {
          fixed.high + fixed.slack + (sun.place() * span.low).length();
 }
 
+class tally {
+  struct bin {
+    int count;
+    point place;
+  };
+
+ public:
+  int third() const {
+    struct mark { int at; };
+    array_view<bin> bins(4);
+    array_view<mark> marks(4);
+    parallel_for_each(bins.extent, [=](index<1> i) restrict(amp) {
+      marks[i].at = i[0] * 2;
+      bins[i].count = marks[i].at + 1;
+    });
+    return bins[3].count;
+  }
+};
+
 int main() {
+  EXPECT(tally().third(), 7);
   const body sun(point(3, 4), 9);
   const entry table = {2, {0.5f, 1.5f, 2.5f}};
   const lookup halves = {{0.25f, 0.5f}};

@@ -53,6 +53,8 @@ class unit_facts {
   // Structs. One is either registered, so that a val can hold it, or has its fields changed to vals where need be.
   // This gives the reason why it cannot be registered, or nothing if it can.
   const std::string& obstacle_to_registering(const CXXRecordDecl* record);
+  // Whether it must, and can, first be moved out of its function or class. Only a struct of plain data is moved.
+  bool is_hoisted(const CXXRecordDecl* record);
   bool is_registrable(const CXXRecordDecl* record);
   bool is_twinned(const CXXRecordDecl* record) { return is_registrable(record) && has(known.twinned, record); }
   // Whether a copy constructor, an assignment or a destructor does just what the compiler's own would.

@@ -59,14 +59,39 @@ bool unit_facts::is_like_default(const FunctionDecl* function) {
   return text.find_first_not_of(" ,;{}") == std::string::npos;
 }
 
+bool unit_facts::is_hoisted(const CXXRecordDecl* record) {
+  const DeclContext* const scope = record->getDeclContext();
+  const auto is_data = [](const Decl* each) {
+    return each->isImplicit() || (isa<FieldDecl>(each) && each->getAccess() == AS_public);
+  };
+  if (scope->getRedeclContext()->isFileContext() || record->getIdentifier() == nullptr ||
+      !has(known.elements, record) || !record->isFreeStanding() || record != pattern_of(record) ||
+      record->isDependentContext() || !llvm::all_of(record->decls(), is_data))
+    return false;
+  // A class that only declares its methods can wait: their bodies come after the registration.
+  const auto* const outer = dyn_cast<CXXRecordDecl>(scope);
+  const auto has_body = [](const Decl* each) {
+    return !each->isImplicit() && each->getAsFunction() && each->getAsFunction()->doesThisDeclarationHaveABody();
+  };
+  if (outer != nullptr && record->getAccess() == AS_public && llvm::none_of(outer->decls(), has_body)) return false;
+
+  const auto is_namesake = [&](const CXXRecordDecl* each) {
+    return each != record && each->getDeclName() == record->getDeclName();
+  };
+  const auto needs_surroundings = [&](const name_use& use) {
+    return use.user->getDeclContext() == record && !use.target->getDeclContext()->getRedeclContext()->isFileContext();
+  };
+  return llvm::none_of(found.records, is_namesake) && llvm::none_of(found.names, needs_surroundings);
+}
+
 std::string unit_facts::find_obstacle(const CXXRecordDecl* record) {
   if (!record->hasDefinition() || !is_users(record) || record->isLambda()) return "it is not a struct of this program";
   if (record->isUnion()) return "it is a union. Keep one member, and reach the others through amp::bit_cast";
-  if (enclosing_function(record) != nullptr) return "it is declared in a function. Move it out";
+  if (enclosing_function(record) != nullptr && !is_hoisted(record)) return "it is declared in a function. Move it out";
   if (record->getIdentifier() == nullptr && record->getTypedefNameForAnonDecl() == nullptr)
     return "it has no name. Give it one";
   if (const auto* outer = dyn_cast<CXXRecordDecl>(record->getDeclContext()))
-    if (record->getAccess() != AS_public || pattern_of(outer)->isDependentContext())
+    if ((record->getAccess() != AS_public && !is_hoisted(record)) || pattern_of(outer)->isDependentContext())
       return "it is private to a class, or part of a class template. Move it out";
   if (isa<ClassTemplatePartialSpecializationDecl>(pattern_of(record)))
     return "it is a partial specialisation. Make it a template of its own";

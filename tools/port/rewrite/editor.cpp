@@ -57,7 +57,7 @@ std::optional<span> extent_of(const FunctionDecl* function, const editor& edit) 
   if (const FunctionTemplateDecl* generic = function->getDescribedFunctionTemplate())
     if (function->getNumTemplateParameterLists() == 0 && generic->getBeginLoc().isValid())
       range.setBegin(generic->getBeginLoc());
-  const std::optional<span> text = edit.facts.parsed.span_of(range, /*in_body=*/true);
+  std::optional<span> text = edit.facts.parsed.span_of(range, /*in_body=*/true);
   if (!text || (function->doesThisDeclarationHaveABody() && !function->isDefaulted())) return text;
   const std::optional<span> end = edit.files.next(";", *text);
   return end ? text->to(end->end) : text;

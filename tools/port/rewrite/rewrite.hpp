@@ -15,7 +15,7 @@ void rewrite_switch(const SwitchStmt* choice, editor& edit);
 // Changes the types of a declaration's parameters and result, and puts the device's version where it belongs.
 void rewrite_signature(const FunctionDecl* declaration, editor edit);
 void register_struct(const CXXRecordDecl* record, editor& edit);
-// A twin's members belong to its base, so its constructor assigns them instead of initialising them.
+std::string name_of_field(const FieldDecl* field);
 void rewrite_constructor_for_twin(const CXXConstructorDecl* constructor, editor& edit);
 std::string assignments_for(const CXXRecordDecl* record, const CXXConstructorDecl* constructor, editor& edit);
 void qualify_names(editor& edit);

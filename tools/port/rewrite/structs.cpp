@@ -14,11 +14,6 @@
 namespace amp::port::porter {
 namespace {
 
-// `val<S>` cannot have a member of its own name.
-std::string name_of_field(const FieldDecl* field) {
-  return field->getName() == "val" ? "val_" : field->getNameAsString();
-}
-
 std::vector<const FunctionDecl*> functions_in(const CXXRecordDecl* record) {
   std::vector<const FunctionDecl*> all;
   for (const Decl* each : record->decls()) {
@@ -49,6 +44,7 @@ class registrar {
   registrar(const CXXRecordDecl* record, editor& edit) : record_(record), edit_(edit) {}
 
   void run() {
+    if (edit_.facts.is_hoisted(record_)) return hoist();
     const CXXRecordDecl* outermost = record_;
     while (const auto* outer = dyn_cast<CXXRecordDecl>(outermost->getLexicalDeclContext())) outermost = outer;
     const auto own_end = edit_.text_to_change(record_->getBraceRange().getEnd());
@@ -68,6 +64,24 @@ class registrar {
   }
 
  private:
+  // Moves the struct to global scope, before the function or class that it was in.
+  void hoist() {
+    const Decl* outermost = record_;
+    while (!outermost->getLexicalDeclContext()->getRedeclContext()->isFileContext())
+      outermost = cast<Decl>(outermost->getLexicalDeclContext());
+    const auto text = edit_.text_to_change(record_->getSourceRange());
+    const auto start = edit_.text_to_change(outermost->getBeginLoc());
+    if (!text || !start) return;
+    name_ = (is_library_name(record_) ? "::" : "") + record_->getNameAsString();
+    rename_field_called_val();
+    edit_.add(*text, depth::declaration,
+              {"", "using " + record_->getNameAsString() + " = ::" + record_->getNameAsString(), ""});
+    const auto level = static_cast<depth>(static_cast<unsigned>(depth::all) - text->begin);
+    edit_.add(edit_.files.with_heading(*start), level,
+              {at_global_scope(outermost, quote(layer::twin, *text) + ";\n" + registration() + twin()) + "\n\n",
+               std::nullopt, ""});
+  }
+
   void make_public() {
     bool is_first_section = true;
     for (const Decl* each : record_->decls()) {
@@ -177,64 +191,15 @@ class registrar {
 
   const CXXRecordDecl* record_;
   editor& edit_;
-  const std::string name_ = full_name_of(record_), parameters_ = template_parameters_of(record_);
+  std::string name_ = full_name_of(record_);
+  const std::string parameters_ = template_parameters_of(record_);
 };
-
-// `arguments` has the parentheses or braces around them, if there are any.
-std::string assignment_to(const FieldDecl* field, const span& arguments, const Expr* value, editor& edit) {
-  const std::string target = "this->" + name_of_field(field);
-  const std::vector<token> all = edit.files.tokens_of(arguments);
-  const auto* const list = dyn_cast<InitListExpr>(value);
-  const auto* const parentheses = dyn_cast<ParenListExpr>(value);
-  const auto* const made = dyn_cast<CXXConstructExpr>(value->IgnoreImplicit());
-  const bool is_scalar = field->getType()->isScalarType() || field->getType()->isTemplateTypeParmType();
-  const bool is_one_value = made != nullptr ? made->getConstructor()->isCopyOrMoveConstructor()
-                                            : is_scalar && (!list || list->getNumInits() == 1) &&
-                                                  (!parentheses || parentheses->getNumExprs() == 1);
-  if (is_one_value && all.size() > 2)
-    return " " + target + " = " + quote(layer::twin, all[1].where.to(all[all.size() - 2].where.end)) + ";";
-  return " " + target + " = decltype(" + target + ")" + quote(layer::twin, arguments) + ";";
-}
 
 }  // namespace
 
-std::string assignments_for(const CXXRecordDecl* record, const CXXConstructorDecl* constructor, editor& edit) {
-  std::string all;
-  for (const FieldDecl* field : record->fields()) {
-    const CXXCtorInitializer* written = nullptr;
-    if (constructor != nullptr)
-      for (const CXXCtorInitializer* each : constructor->inits())
-        if (each->isWritten() && each->getMember() == field) written = each;
-    if (written != nullptr) {
-      if (const auto text = edit.text_to_change({written->getLParenLoc(), written->getRParenLoc()}))
-        all += assignment_to(field, *text, written->getInit(), edit);
-    } else if (const Expr* initial = field->getInClassInitializer()) {
-      const auto text = edit.text_to_change(initial->getSourceRange());
-      if (!text) continue;
-      const auto brace = edit.files.next("{", text->to(text->begin));
-      const bool has_braces = field->getInClassInitStyle() == ICIS_ListInit || (brace && brace->begin == text->begin);
-      all += has_braces ? assignment_to(field, text->from(brace->begin), initial, edit)
-                        : " this->" + name_of_field(field) + " = " + quote(layer::twin, *text) + ";";
-    }
-  }
-  return all;
-}
-
-void rewrite_constructor_for_twin(const CXXConstructorDecl* constructor, editor& edit) {
-  edit.replace(constructor->getNameInfo().getSourceRange(), depth::type, "val");
-  if (!constructor->doesThisDeclarationHaveABody()) return;
-  if (constructor->isDelegatingConstructor())
-    return edit.replace((*constructor->init_begin())->getTypeSourceInfo()->getTypeLoc().getSourceRange(), depth::type,
-                        "val");
-  const auto text =
-      edit.text_to_change({constructor->getFunctionTypeLoc().getRParenLoc(), constructor->getBody()->getBeginLoc()});
-  if (!text) return;
-  const std::vector<token> all = edit.files.tokens_of(*text);
-  const auto start = llvm::find_if(all, [](const token& each) { return each.text == ":" || each.text == "{"; });
-  std::string assignments = assignments_for(constructor->getParent(), constructor, edit);
-  if (edit.files.text_of(text->from(text->end).to(text->end + 1)) == "}") assignments += " ";
-  if (assignments.size() > 1 || start->text == ":")
-    edit.add(text->from(start->where.begin), depth::statement, {"", "{" + assignments, ""});
+// `val<S>` cannot have a member of its own name.
+std::string name_of_field(const FieldDecl* field) {
+  return field->getName() == "val" ? "val_" : field->getNameAsString();
 }
 
 void register_struct(const CXXRecordDecl* record, editor& edit) { registrar(record, edit).run(); }

@@ -68,7 +68,7 @@ span sources::with_qualifiers(span where) {
   }
 }
 
-span sources::with_spaces_after(span where) {
+span sources::with_spaces_after(const span& where) {
   const StringRef rest = StringRef(text_of(where.file)).substr(where.end);
   return where.to(where.end + static_cast<unsigned>(rest.size() - rest.ltrim(" \t").size()));
 }
@@ -84,7 +84,7 @@ span sources::with_heading(span where) {
   return where;
 }
 
-span sources::with_rest_of_line(span where) {
+span sources::with_rest_of_line(const span& where) {
   const StringRef rest =
       StringRef(text_of(where.file)).substr(where.end).take_until([](char c) { return c == '\r' || c == '\n'; });
   const bool is_free = rest.trim().empty() || rest.ltrim().startswith("//");

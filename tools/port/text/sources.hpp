@@ -44,11 +44,11 @@ class sources {
 
   // `where` with the `const` and `volatile` on either side of it.
   span with_qualifiers(span where);
-  span with_spaces_after(span where);
+  span with_spaces_after(const span& where);
   // `where` with its indentation and the comment lines above it, if it starts a line.
   span with_heading(span where);
   // `where` up to the end of its line, if only a comment follows it.
-  span with_rest_of_line(span where);
+  span with_rest_of_line(const span& where);
   StringRef indentation_of(const span& where);
 
  private:
