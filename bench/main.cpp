@@ -23,10 +23,10 @@ namespace {
 
 variants variants_of(const std::string& contender, const std::string& kernel, workload& work) {
   if (contender == "opencl") return opencl_variants(kernel, work);
-  if (contender != "ampcl" && contender != "relaxed" && contender != "scalar" && contender != "driver")
+  const bool is_scalar = contender.starts_with("scalar"), is_relaxed = contender.ends_with("relaxed");
+  if (!is_scalar && !is_relaxed && contender != "ampcl" && contender != "driver")
     return module_variants(contender, kernel, work);
-  return {{"", [&work, vectorize = contender != "scalar", on_driver = contender == "driver",
-                is_relaxed = contender == "relaxed"] {
+  return {{"", [&work, vectorize = !is_scalar, on_driver = contender == "driver", is_relaxed] {
              mode.is_relaxed = is_relaxed;
              amp::set_vectorize(vectorize);
              // The switch that `get_queue` throws, since a workload launches on the default accelerator.
@@ -148,7 +148,7 @@ class contest {
 };
 
 void register_kernel(contest& all, const kernel& each, bool quick) {
-  std::vector<std::string> contenders{"ampcl", "relaxed", "scalar", "opencl"};
+  std::vector<std::string> contenders{"ampcl", "relaxed", "scalar", "scalar_relaxed", "opencl"};
   if (amp::accelerator().device_path == "direct") contenders.emplace_back("driver");
   for (const char* module : {"openmp", "fast_math", "ispc"})
     if (has_module(module)) contenders.emplace_back(module);

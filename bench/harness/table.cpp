@@ -20,7 +20,7 @@ struct column {
 constexpr column columns[] = {{"OpenCL C", "ampcl", "opencl"},     {"OpenMP", "ampcl", "openmp"},
                               {"fast-math", "ampcl", "fast_math"}, {"ISPC", "ampcl", "ispc"},
                               {"Relaxed", "relaxed", "ispc"},      {"Driver", "ampcl", "driver"},
-                              {"Scalar", "scalar", "opencl"}};
+                              {"Scalar", "scalar", "opencl"},      {"Relaxed", "scalar_relaxed", "opencl"}};
 
 std::optional<double> ratio(const row& of, const column& in) {
   if (!of.seconds.contains(in.subject) || !of.seconds.contains(in.baseline)) return {};
@@ -72,10 +72,10 @@ void note_peak(row& timed) {
 
 void print_table(const std::vector<row>& rows) {
   std::printf(
-      "\nHow many times as fast ampcl is as each baseline, by best times. Relaxed is amp::relaxed against ISPC, since\n"
-      "the baselines fuse products with sums. Driver is ampcl's own code, run through the driver. Scalar is the "
-      "output\n"
-      "that a GPU gets, against hand-written OpenCL C. Device: %s\n",
+      "\nHow many times as fast ampcl is as each baseline, by best times. Driver is ampcl's own code, run through the\n"
+      "driver. Scalar is the output that a GPU gets, against hand-written OpenCL C. Relaxed repeats the column before "
+      "it\n"
+      "with amp::relaxed, since the baselines fuse products with sums. Device: %s\n",
       std::string(amp::accelerator().description).c_str());
   std::printf("\n| %-14s | %8s | %9s |", "Kernel", "Size", "ampcl, ms");
   for (const column& each : columns) std::printf(" %9s |", each.heading);

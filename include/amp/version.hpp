@@ -2,7 +2,7 @@
 #pragma once
 
 #define AMP_VERSION_MAJOR 0
-#define AMP_VERSION_MINOR 1
+#define AMP_VERSION_MINOR 2
 #define AMP_VERSION_PATCH 0
 
 /// One number to compare: 1.2.3 is 10203.
