@@ -34,6 +34,9 @@ void run(array_view<float> a, array_view<derived> d) {
     a[i] = direct3d::noise(a[i]);  // [noise]
     a[i] = std::is_signed<decltype(hash + 1)>::value;  // [trait]
   });
+  parallel_for_each(a.extent.tile<2>(), [=](tiled_index<2> t) restrict(amp) {
+    tile_static_memory_fence(t.barrier);  // [in step]
+  });
   uninitialized_object unknown;  // [does not compile]
   index<1> at;
   int& component = at[0];  // [reference]

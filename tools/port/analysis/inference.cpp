@@ -49,12 +49,6 @@ void find_kernels(unit_facts& facts) {
   }
 }
 
-// A header that is named on the command line is a library, and its functions may be given device data.
-bool is_in_named_header(const FunctionDecl* function, const unit_facts& facts) {
-  const auto place = facts.parsed.place_of(function->getLocation());
-  return place && place->file == facts.parsed.main_file && llvm::sys::path::extension(place->file).startswith(".h");
-}
-
 // Reaches the functions that no kernel calls, but that cannot stay as they are.
 void find_other_device_functions(unit_facts& facts) {
   for (const FunctionDecl* function : bodies_of(facts)) {
@@ -171,6 +165,11 @@ void find_host_functions(unit_facts& facts) {
 }
 
 }  // namespace
+
+bool is_in_named_header(const FunctionDecl* function, const unit_facts& facts) {
+  const auto place = facts.parsed.place_of(function->getLocation());
+  return place && place->file == facts.parsed.main_file && llvm::sys::path::extension(place->file).startswith(".h");
+}
 
 void reach_on_device(const FunctionDecl* function, unit_facts& facts) {
   if (!facts.is_users(function) || function->isTrivial()) return;

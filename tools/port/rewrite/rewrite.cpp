@@ -30,56 +30,14 @@ void include_library(editor& edit) {
       place->from(place->begin - (parsed.locations().getSpellingColumnNumber(parsed.needs_library_at) - 1));
   span first = edit.files.token_after(line.to(line.begin)).where;
   if (edit.files.text_of(first) != "#") {
-    first = edit.files.token_after({place->file, 0, 0}).where;
+    const std::vector<token> all = edit.files.tokens_of(edit.files.whole(place->file));
+    first = all[all.size() > 3 && all[2].text == "once" ? 3 : 0].where;
+    first = edit.files.with_heading(first);
   } else if (llvm::none_of(edit.facts.found.names,
                            [](const name_use& use) { return use.target->getName() == "index"; })) {
     return;
   }
-  edit.add(first, depth::declaration, {"#include <amp.h>\n", std::nullopt, ""});
-}
-
-// The tool learns types from a template's instances, so it can do nothing for one that has none.
-void report_unused_templates(editor& edit) {
-  unit_facts& facts = edit.facts;
-  for (const FunctionDecl* function : facts.found.functions) {
-    if (!function->isDependentContext() || !function->doesThisDeclarationHaveABody() || !facts.is_amp_only(function) ||
-        facts.has(facts.known.device_functions, function) || facts.has(facts.known.host_functions, function))
-      continue;
-    if (is_lambda(function))
-      edit.report(function->getLocation(),
-                  "this kernel is in a template that these files never use, so its types are unknown and it is left "
-                  "alone. Name a file that uses it in the same command.");
-  }
-}
-
-// Whether a template's type is deduced from a parameter whose declaration stays as it is, and that is given a val.
-bool is_deduced_as_val(QualType type, const FunctionDecl* function, unit_facts& facts) {
-  const auto* const substituted =
-      (isa<ReferenceType>(type) ? type->getPointeeType() : type)->getAs<SubstTemplateTypeParmType>();
-  if (substituted == nullptr) return false;
-  const FunctionDecl* const pattern = pattern_of(function);
-  return llvm::any_of(pattern->parameters(), [&](const ParmVarDecl* each) {
-    const auto* const written = innermost(each->getType().getNonPackExpansionType())->getAs<TemplateTypeParmType>();
-    return facts.has(facts.known.vals, each) && facts.has(facts.known.generic, each) && written != nullptr &&
-           written->getIndex() == substituted->getReplacedParameter()->getIndex();
-  });
-}
-
-// A trait compiles for a val too, and gives another answer.
-void report_types_of_vals(editor& edit) {
-  for (const auto& [argument, user] : edit.facts.found.template_arguments) {
-    const auto* const function = isa<FunctionDecl>(user) ? cast<FunctionDecl>(user) : enclosing_function(user);
-    const auto place = edit.facts.parsed.place_of(argument.getBeginLoc());
-    if (!edit.facts.device_bodies.count(function) || !place ||
-        edit.files.text_of(span{place->file, 0, place->begin}).endswith("forward<"))
-      continue;
-    const auto taken = argument.getUnqualifiedLoc().getAs<DecltypeTypeLoc>();
-    if (taken ? values(edit.facts, true).is_val(taken.getUnderlyingExpr())
-              : edit.facts.fits_val(argument.getType()) && is_deduced_as_val(argument.getType(), function, edit.facts))
-      edit.report(argument.getBeginLoc(),
-                  "this type is now a val, for which a trait may give another answer. If the plain type is meant, use "
-                  "its value_type.");
-  }
+  edit.add(edit.files.whole(first.file).from(first.begin), depth::file, {"#include <amp.h>\n", std::nullopt, ""});
 }
 
 void rewrite_unit(editor& edit) {
@@ -99,8 +57,7 @@ void rewrite_unit(editor& edit) {
   }
   qualify_names(edit);
   include_library(edit);
-  report_unused_templates(edit);
-  report_types_of_vals(edit);
+  report_pitfalls(edit);
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ std::string name_of_field(const FieldDecl* field);
 void rewrite_constructor_for_twin(const CXXConstructorDecl* constructor, editor& edit);
 std::string assignments_for(const CXXRecordDecl* record, const CXXConstructorDecl* constructor, editor& edit);
 void qualify_names(editor& edit);
+void report_pitfalls(editor& edit);
 void unify_streams(std::deque<editor>& units);
 
 // Changes the types of variables or fields that are declared together, as far as they become vals.

@@ -76,8 +76,8 @@ class registrar {
     rename_field_called_val();
     edit_.add(*text, depth::declaration,
               {"", "using " + record_->getNameAsString() + " = ::" + record_->getNameAsString(), ""});
-    const auto level = static_cast<depth>(static_cast<unsigned>(depth::all) - text->begin);
-    edit_.add(edit_.files.with_heading(*start), level,
+    const auto level = static_cast<depth>(static_cast<unsigned>(depth::file) - text->begin);
+    edit_.add(edit_.files.whole(start->file).from(edit_.files.with_heading(*start).begin), level,
               {at_global_scope(outermost, quote(layer::twin, *text) + ";\n" + registration() + twin()) + "\n\n",
                std::nullopt, ""});
   }

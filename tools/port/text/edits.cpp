@@ -62,6 +62,8 @@ class edits::writer {
     for (auto next = all_.changes_.lower_bound({in, range, outermost}); next != all_.changes_.end(); ++next) {
       const auto& [at, wanted] = *next;
       if (at.in != in || at.where.file != range.file || at.where.begin >= range.end) break;
+      if (wanted && at.where.begin < done && done < at.where.end && range.contains(at.where) && at.where != range)
+        all_.report(at.where, "two changes overlap here, and one of them is not made. Compare this with the original.");
       if (!wanted || !range.from(done).contains(at.where) || (at.where == range && at.level >= limit)) continue;
       copy(range.from(done).to(at.where.begin));
       expand(wanted->before, at);

@@ -13,7 +13,7 @@ enum class layer {
 };
 
 // Of two changes to the same bytes, the one that comes later here encloses the other.
-enum class depth : unsigned { word, type, access, conversion, statement, declaration, all = ~0U };
+enum class depth : unsigned { word, type, access, conversion, statement, declaration, file = ~0U - 1, all = ~0U };
 
 struct change {
   std::string before;
