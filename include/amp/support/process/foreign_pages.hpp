@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -62,7 +63,10 @@ class foreign_pages {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     for (const auto& [start, each] : blocks_) {
       const std::size_t before = reinterpret_cast<std::uintptr_t>(start) % page;
-      mmap(start - before, before + each.bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+      constexpr int ordinary = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+      // A handler cannot throw, and a child that went on might change its parent's data.
+      if (mmap(start - before, before + each.bytes, PROT_READ | PROT_WRITE, ordinary, -1, 0) == MAP_FAILED)
+        std::abort();
     }
     for (const auto& [start, each] : blocks_) std::memcpy(start, each.saved.data(), each.bytes);
     blocks_.clear();
