@@ -41,9 +41,9 @@ build_sanitized() {
   cmake --build "$root/build-$1" --parallel "$processors" --target $(areas "$root/build-$1" | sed 's/^/test_/')
 }
 
-# The Catch2 programs of a build, by folder. That of mpi needs mpirun, so only ctest runs it.
+# The Catch2 programs of a build, by folder. Those of mpi and vendors need mpirun or settings, so only ctest runs them.
 areas() {
-  ninja -C "$1" -t targets all | sed -n 's/^test_\([a-z_]*\): .*/\1/p' | grep -vE '^(main|mpi|precompiled)$'
+  ninja -C "$1" -t targets all | sed -n 's/^test_\([a-z_]*\): .*/\1/p' | grep -vE '^(main|mpi|precompiled|vendors)$'
 }
 
 # Usage: run_cases BUILD SKIPPED_AREAS FILTER [WRAPPER...]
@@ -68,7 +68,7 @@ run_on_conda_runtime() {
   fi
   AMP_BACKEND=opencl OCL_ICD_VENDORS=$prefix/etc/OpenCL/vendors LD_PRELOAD=$prefix/lib/libstdc++.so.6 \
     ctest --test-dir "$suite" --output-on-failure --parallel "$processors" \
-    --exclude-regex '^(oclgrind|structure|sanitized)|[.]opencl$|direct$'
+    --exclude-regex '^(oclgrind|structure|sanitized|vendors)|[.]opencl$|direct$'
 }
 
 run_on_rusticl() {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/catch.hpp"
+#include "support/kernel_text.hpp"
 
 using amp::val;
 
@@ -39,7 +40,7 @@ TEST_CASE("nested plain loops follow both bounds without a rebuild", "[lowering]
       expected ^= row;
     }
     CHECK(out[4] == expected);
-    CHECK(amp::opencl_source(out.extent, kernel).size() < 10'000);
+    CHECK(testing::kernel_text(out.extent, kernel).size() < 6'000);
   }
   CHECK(programs() - before <= 3);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/catch.hpp"
+#include "support/kernel_text.hpp"
 
 using amp::val;
 
@@ -112,8 +113,8 @@ TEST_CASE("a condition that was only cast to an rvalue can be used again") {
 TEST_CASE("twelve conditional operators in one expression lower to code of linear size", "[lowering]") {
   check_against_plain([](auto x) { return many_choices(x); });
   const amp::array_view<int, 1> out(16);
-  const auto source = amp::opencl_source(out.extent, [=](amp::index<1> idx) { out[idx] = many_choices(idx[0]); });
-  CHECK(std::count(source.begin(), source.end(), '\n') < 250);
+  const auto source = testing::kernel_text(out.extent, [=](amp::index<1> idx) { out[idx] = many_choices(idx[0]); });
+  CHECK(std::count(source.begin(), source.end(), '\n') < 130);
 }
 
 TEST_CASE("auto copies an element, auto& aliases it, and a reference survives a loop in the same helper") {

@@ -35,15 +35,6 @@ set_tests_properties(runtime PROPERTIES TIMEOUT 600 ENVIRONMENT
 add_test(NAME runtime.direct COMMAND test_runtime "~[driver]")
 set_tests_properties(runtime.direct PROPERTIES TIMEOUT 600 ENVIRONMENT "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 
-# PoCL in the part of each vendor's GPU.
-if(EXISTS /etc/OpenCL/vendors/pocl.icd)
-  foreach(vendor amd nvidia integrated)
-    add_test(NAME runtime.${vendor} COMMAND test_runtime "[${vendor}]")
-    set_tests_properties(runtime.${vendor} PROPERTIES TIMEOUT 600 ENVIRONMENT
-                         "AMP_TEST_VENDOR=${vendor};OCL_ICD_VENDORS=pocl.icd;AMP_DEVICE=gpu")
-  endforeach()
-endif()
-
 # The model again, over the devices of two platforms: PoCL's, and Oclgrind's, which has memory of its own.
 find_library(AMP_OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(AMP_OCLGRIND_DRIVER AND EXISTS /etc/OpenCL/vendors/pocl.icd)
