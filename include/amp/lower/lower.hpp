@@ -90,8 +90,8 @@ class pipeline {
     if (has_loop && keeps_parameters() && run("start_at_views", start_at_views)) simplify();
     if (run("expand_whole_powers", expand_whole_powers)) simplify();
     if ((plan_.is_tiled() || !device_.is_cpu) && run("join_loads", join_loads, !device_.is_cpu)) simplify();
-    run("share_variables", share_variables);
     if (has_loop) run("step_counters_last", step_counters_last);
+    run("share_variables", share_variables);
     return fit_to_driver();
   }
 
