@@ -158,10 +158,10 @@ struct tiled_prefix {
     const auto element = [&](const val<int>& index) { return call<T>(load, index - Ahead); };
     const val<int> first_group = (first + skipped + Ahead) / adjacent;
     for (val<int> step = 0; step < groups; step += width) {
-      // A work-item that has no group left loads the last one again, so that no load is under a test.
+      // The loop has a constant count, so that a compiler can unroll it and have all its loads under way at once.
       const val<int> group = step + local;
-      const auto loaded = load_adjacent<T, adjacent>(element, first_group + amp::min(group, groups - 1));
       if (group >= groups) continue;
+      const auto loaded = load_adjacent<T, adjacent>(element, first_group + group);
       for (int each = 0; const val<T>& next : loaded) values[skipped + adjacent * group + each++] = next;
     }
   }
