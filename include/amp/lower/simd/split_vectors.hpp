@@ -24,6 +24,7 @@
 
 #include "amp/ir/builder.hpp"
 #include "amp/ir/kernel.hpp"
+#include "amp/ir/walk.hpp"
 #include "amp/lower/plan.hpp"
 #include "amp/lower/simd/lanes.hpp"
 
