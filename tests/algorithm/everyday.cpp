@@ -312,12 +312,21 @@ TEST_CASE("extents that do not fit throw, name both, and write nothing") {
   CHECK(has_elements(spare, ints(5)));
 }
 
-TEST_CASE("the everyday algorithms past 2^24", "[.][large]") {
-  constexpr int size = (1 << 24) + 43;
-  check_selections(size);
-  for (const unsigned usual : usual_runs) check_by_key(keys_in_runs(size, usual), small_ints(size), 5, std::plus<>{});
-  for (const unsigned longest : {5U, 1000000U}) check_segments(size, offsets_of(size, longest));
-  check_bounds(size, size);
-  check_merge(size / 3, size - size / 3);
-  check_gather_and_scatter(size);
+// Each is a case of its own, since the bundle limits the time of a case.
+constexpr int large_size = (1 << 24) + 43;
+
+TEST_CASE("selections past 2^24", "[.][large]") { check_selections(large_size); }
+
+TEST_CASE("algorithms by key past 2^24", "[.][large]") {
+  for (const unsigned usual : usual_runs)
+    check_by_key(keys_in_runs(large_size, usual), small_ints(large_size), 5, std::plus<>{});
 }
+
+TEST_CASE("segments past 2^24", "[.][large]") {
+  for (const unsigned longest : {5U, 1000000U}) check_segments(large_size, offsets_of(large_size, longest));
+}
+
+TEST_CASE("searches past 2^24", "[.][large]") { check_bounds(large_size, large_size); }
+TEST_CASE("merges past 2^24", "[.][large]") { check_merge(large_size / 3, large_size - large_size / 3); }
+
+TEST_CASE("gathers and scatters past 2^24", "[.][large]") { check_gather_and_scatter(large_size); }
