@@ -5,8 +5,9 @@
 
 #include "amp/launch/explain.hpp"
 #include "amp/parallel_for_each.hpp"
+#include "amp/support/no_adl.hpp"
 
-namespace amp {
+namespace amp::detail::no_adl {
 
 /// A few lines for people to read, about this launch on the default accelerator: whether it is vectorised, how it
 /// reaches memory, what becomes of its loops, and what it costs the host, each with a remedy. Nothing runs on a device.
@@ -17,4 +18,4 @@ template <compute_domain Extent, kernel_for<Extent> Kernel>
                                  detail::erase_kernel<Extent>(kernel, where));
 }
 
-}  // namespace amp
+}  // namespace amp::detail::no_adl

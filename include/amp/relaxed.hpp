@@ -7,6 +7,7 @@
 
 #include "amp/lang/language.hpp"
 #include "amp/lang/values/user_function.hpp"
+#include "amp/support/no_adl.hpp"
 #include "amp/trace/record/record.hpp"
 
 namespace amp {
@@ -61,6 +62,8 @@ auto quick_fma(const A& a, const B& b, const C& c) {
 
 }  // namespace detail
 
+namespace detail::no_adl {
+
 /// A copy of `kernel` in which a product may be fused with a sum, and division and `sqrt` may be as rough as OpenCL's
 /// ordinary bounds allow. NaN and infinite operands still propagate, and `fma` stays exact. It can stand wherever a
 /// kernel or an algorithm's function can.
@@ -74,4 +77,5 @@ requires std::is_class_v<Kernel>
   }
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

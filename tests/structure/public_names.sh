@@ -10,11 +10,12 @@ compile_all() {
     clang++ -std=c++20 -DOMPI_SKIP_MPICXX -I. "${mpi_flags[@]}" "$@" -x c++ -
 }
 
-# Names in capitals are template parameters.
+# Names in capitals are template parameters. Users see the names of amp::detail::no_adl as members of amp.
 public_names() {
   local spaces='clblast|direct3d|fast_math|graphics|mpi|opencl|precise_math'
   {
-    compile_all -fsyntax-only -Xclang -ast-list | grep -xE "amp::(($spaces)::)?[a-z][a-z_0-9]*"
+    compile_all -fsyntax-only -Xclang -ast-list | sed s/^amp::detail::no_adl::/amp::/ |
+      grep -xE "amp::(($spaces)::)?[a-z][a-z_0-9]*"
     compile_all -dM -E | grep -oP '^#define \KAMP_(?!DETAIL_)\w+'
   } | sort -u
 }
