@@ -40,6 +40,61 @@ TEST_CASE("a slow kernel gets one notice, with its line and the likely cause", "
   CHECK(notices.find("ampcl:") == notices.rfind("ampcl:"));
 }
 
+namespace {
+
+// The notice for a kernel that is learned in good time, and whose code then takes long to generate.
+template <class Kernel>
+std::string notice_of_build(const Kernel& kernel, amp::detail::source_position where) {
+  static_cast<void>(amp::opencl_source(amp::extent<1>(32), kernel, where));
+  return output_to(stderr, [&] {
+    const notice_delay at_once(std::chrono::milliseconds(0));
+    static_cast<void>(amp::opencl_source(amp::extent<1>(32), kernel, where));
+  });
+}
+
+}  // namespace
+
+TEST_CASE("the notice of a slow build blames a plain loop only if there is one", "[lowering]") {
+  using amp::detail::source_position;
+  const amp::array_view<int, 1> data(64);
+  const auto unrolled = [=](amp::index<1> idx) {
+    amp::val<int> sum = 0;
+    for (int turn = 0; turn < 30; ++turn) sum += (data[idx + turn] * 3 + 1) * sum;
+    data[idx] = sum;
+  };
+  const std::string loop = line(-3);
+  CHECK_THAT(notice_of_build(unrolled, source_position::here()),
+             mentions("near " + loop + " is written out 30 times") && mentions("val counter"));
+
+  const auto small = [=](amp::index<1> idx) { data[idx] += 3; };
+  CHECK_THAT(notice_of_build(small, source_position::here()), mentions("busy machine") && !mentions("loop"));
+
+  const auto large = [=](amp::index<1> idx) {
+    const auto mix = [](const amp::val<int>& x) { return (x * x + 1) ^ (x >> 3); };
+    const auto four_times = [](const auto& step) { return [=](const auto& x) { return step(step(step(step(x)))); }; };
+    data[idx] = four_times(four_times(four_times(mix)))(amp::val<int>(data[idx]));
+  };
+  CHECK_THAT(notice_of_build(large, source_position::here()), mentions("make it shorter") && !mentions("loop"));
+
+  amp::set_check(true);
+  const std::string checked = notice_of_build(large, source_position::here());
+  amp::set_check(false);
+  CHECK_THAT(checked, mentions("With checks off") && !mentions("loop"));
+}
+
+TEST_CASE("a driver's step repeats the advice for its kernel, and has none for hand-written code") {
+  using amp::detail::build_step;
+  using amp::detail::slow_notice;
+  { const slow_notice quick("advised.cpp:1", build_step::generating, "Do this."); }
+  const std::string notices = output_to(stderr, [] {
+    const notice_delay at_once(std::chrono::milliseconds(0));
+    const slow_notice advised("advised.cpp:1", build_step::building), other("by_hand", build_step::building);
+  });
+  CHECK(notices ==
+        "ampcl: advised.cpp:1: the build of this kernel is taking long. Do this.\n"
+        "ampcl: by_hand: the build of this kernel is taking long.\n");
+}
+
 TEST_CASE("the notice comes while the work is going on, and counts the steps before") {
   using amp::detail::build_step;
   using amp::detail::slow_notice;

@@ -5,7 +5,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -16,6 +15,7 @@
 #include "amp/lower/cpu/thread_plan.hpp"
 #include "amp/simplify/simplify.hpp"
 #include "amp/support/settings.hpp"
+#include "amp/trace/graph/plain_loops.hpp"
 #include "amp/trace/learn/test_suite.hpp"
 
 namespace amp::detail::launch {
@@ -112,32 +112,10 @@ class explainer {
     }
   }
 
-  // A plain loop leaves no event of its own, so it is known by a subscript or a branch that it repeats.
   void note_plain_loops() {
-    for (const trace::edge& each : specialised_.learned.edges) note_plain_loops(each.events);
-    std::map<source_position, std::size_t, trace::position_order> copies;
-    for (const source_position each : specialised_.learned.branches) ++copies[each];
-    for (const auto& [where, count] : copies) {
-      if (count >= fewest_copies) note(where, specialised_.inputs ? rolled() : unrolled(count));
-    }
-  }
-
-  void note_plain_loops(const trace::segment& events) {
-    std::map<std::uint64_t, std::size_t> copies;  // By the key of a subscript.
-    for (const trace::event& each : events) {
-      if (each.kind == trace::event_kind::keep) ++copies[each.bits];
-    }
-    std::uint64_t latest_key = 0;
-    source_position latest{};
-    for (int nesting = 0; const trace::event& each : events) {
-      nesting += trace::nesting_change(each);
-      if (each.kind == trace::event_kind::recall) latest_key = each.bits;
-      if (each.kind == trace::event_kind::repeat_end) note(latest, rolled());
-      if (trace::position_of(each).file == nullptr) continue;
-      latest = trace::position_of(each);
-      if (nesting == 0 && trace::names_memory(each) && copies[latest_key] >= fewest_copies)
-        note(latest, unrolled(copies[latest_key]));
-    }
+    trace::for_each_plain_loop(specialised_.learned, specialised_.inputs.has_value(), [&](trace::plain_loop loop) {
+      note(loop.where, loop.is_rolled() ? rolled() : unrolled(loop.copies));
+    });
   }
 
   static std::string rolled() {
@@ -149,8 +127,6 @@ class explainer {
     return "this is unrolled into " + std::to_string(copies) +
            " copies, by a plain loop or by calls of a helper. If the build is slow, a val counter makes it one.";
   }
-
-  static constexpr std::size_t fewest_copies = 3;
 
   const trace::kernel_call& call_;
   const runtime::device_info& device_;

@@ -181,7 +181,11 @@ class known_kernel {
   void learn(const domain& items, const trace::kernel_call& call, binding& into) {
     const source_position changed_near = latest_mismatch(call, into);
     const profile_scope timed("trace", call.where);
-    const slow_notice notice(call.where, build_step::learning);
+    // Nothing is known of the kernel yet, so the advice can only list what to look for.
+    const slow_notice notice(call.where, build_step::learning,
+                             "If it has a long loop with a plain counter, or a plain variable that changes under a "
+                             "device condition, make that variable a val. Otherwise the likely cause is a great many "
+                             "branches, ampcl compiled without optimisation, or a busy machine.");
     const trace::learned_kernel learned = trace::learn(into.runs, call, hooks().budget_divisor, hooks().reads_frames);
     if (items.tile.empty()) refuse_tile_memory(into.runs.record.memories);
     if (!learned.doubt.empty() && !std::exchange(has_warned_of_doubt_, true)) warn(learned.doubt);

@@ -11,6 +11,7 @@
 
 #include "amp/codegen/generate.hpp"
 #include "amp/host/host.hpp"
+#include "amp/ir/walk.hpp"
 #include "amp/launch/checks.hpp"
 #include "amp/launch/known_kernel.hpp"
 #include "amp/launch/launch.hpp"
@@ -26,6 +27,7 @@
 #include "amp/support/settings.hpp"
 #include "amp/support/slow_notice.hpp"
 #include "amp/support/stats.hpp"
+#include "amp/trace/graph/plain_loops.hpp"
 #include "amp/trace/record/record.hpp"
 
 namespace amp::detail::launch {
@@ -57,9 +59,28 @@ inline trace::kernel_call fitted(trace::kernel_call call, const runtime::device_
   return call;
 }
 
+// What the notice of a slow build says about this kernel.
+inline std::string advice_if_slow(const specialisation& specialised, source_position launched) {
+  constexpr std::size_t few_operations = 200, many_copies = 8;
+  trace::plain_loop most_copied{{}, 0};
+  trace::for_each_plain_loop(specialised.learned, specialised.inputs.has_value(), [&](trace::plain_loop loop) {
+    if (loop.copies > most_copied.copies) most_copied = loop;
+  });
+  const std::size_t operations = ir::count_statements(specialised.code.body);
+  const std::string size = "It has " + std::to_string(operations) + " operations";
+  if (operations <= few_operations) return size + ", which is few, so the likely cause is a busy machine.";
+  if (most_copied.copies >= many_copies) {
+    return size + ". The code near " + to_string(most_copied.where.file != nullptr ? most_copied.where : launched) +
+           " is written out " + std::to_string(most_copied.copies) +
+           " times, by a plain loop or by calls of a helper. A loop with a val counter needs only one copy.";
+  }
+  if (!specialised.checks.empty()) return size + ", its checks included. With checks off it builds more quickly.";
+  return size + ". To build it more quickly, make it shorter, or divide its work among several kernels.";
+}
+
 inline codegen::generated_kernel generate_code(const specialisation& specialised, const codegen::target& target,
                                                int variant, source_position where) {
-  const slow_notice notice(where, build_step::generating);
+  const slow_notice notice(where, build_step::generating, advice_if_slow(specialised, where));
   const profile_scope timed("generate", where);
   passes::pass_printer printer;
   codegen::generated_kernel generated =

@@ -16,10 +16,14 @@ enum class build_step : std::uint8_t { learning, generating, building, first_lau
 
 // Prints to stderr if it still exists when a kernel has taken 2 s, the kernel's earlier steps included. Each launch
 // position gets one such notice in the life of the process. It may end on another thread than it began on.
+//
+// The notice ends with `advice`. A step that is given none repeats the latest for its position, since the runtime's
+// steps know nothing of the kernel.
 class slow_notice {
  public:
-  AMP_DETAIL_API slow_notice(const std::string& position, build_step step);
-  slow_notice(source_position where, build_step step) : slow_notice(to_string(where), step) {}
+  AMP_DETAIL_API slow_notice(const std::string& position, build_step step, const std::string& advice = {});
+  slow_notice(source_position where, build_step step, const std::string& advice)
+      : slow_notice(to_string(where), step, advice) {}
   AMP_DETAIL_API ~slow_notice();
   slow_notice(const slow_notice&) = delete;
   slow_notice& operator=(const slow_notice&) = delete;

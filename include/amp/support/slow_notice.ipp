@@ -19,17 +19,17 @@
 
 namespace amp::detail {
 
-inline std::string describe_slow(build_step step) {
-  if (step == build_step::learning) {
-    return "learning this kernel's control flow is taking long. The likely cause is a long plain loop, or a great many "
-           "branches on device data. Make the loop's counter a val.";
+inline const char* work_of(build_step step) {
+  switch (step) {
+    case build_step::learning:
+      return "learning this kernel's control flow";
+    case build_step::generating:
+      return "generating this kernel's code";
+    case build_step::saving:
+      return "the driver's build of this kernel for the disk cache";
+    default:
+      return "the build of this kernel";
   }
-  const char* const work = step == build_step::generating ? "generating this kernel's code"
-                           : step == build_step::saving   ? "the driver's build of this kernel for the disk cache"
-                                                          : "the build of this kernel";
-  return std::string(work) +
-         " is taking long. The likely cause is a plain loop that is written out turn by turn, above all one with "
-         "barriers in it. Make the loop's counter a val.";
 }
 
 // What is remembered of the builds at one launch position.
@@ -46,23 +46,33 @@ class build_histories {
     return by_position_[position];
   }
 
+  // The latest advice for a position, which is `given` unless that is empty.
+  std::string advice_for(const std::string& position, const std::string& given) {
+    const std::lock_guard lock(mutex_);
+    std::string& latest = advice_[position];
+    if (!given.empty()) latest = given;
+    return latest;
+  }
+
   std::atomic<std::chrono::milliseconds> delay{std::chrono::seconds(2)};
 
  private:
   fork_aware_mutex mutex_;
   std::map<std::string, build_history> by_position_;
+  std::map<std::string, std::string> advice_;
 };
 
 class slow_notice::watch {
  public:
   using clock = std::chrono::steady_clock;
 
-  watch(build_history& history, const std::string& position, build_step step)
+  watch(build_history& history, const std::string& position, build_step step, const std::string& advice)
       : history_(history),
         step_(step),
         // A step that does not follow on from the last one begins another build at the same position.
         start_(clock::now() - (step > history.last_step ? history.spent.load() : clock::duration{})),
-        message_("ampcl: " + position + ": " + describe_slow(step) + '\n') {
+        message_("ampcl: " + position + ": " + work_of(step) + " is taking long." + (advice.empty() ? "" : " ") +
+                 advice + '\n') {
     const clock::time_point deadline = start_ + immortal<build_histories>().delay.load();
     if (clock::now() >= deadline) {
       print();
@@ -112,9 +122,11 @@ class slow_notice::watch {
   std::thread thread_;
 };
 
-AMP_DETAIL_API slow_notice::slow_notice(const std::string& position, build_step step) {
-  build_history& history = immortal<build_histories>().of(position);
-  if (!history.has_notice) watch_ = std::make_unique<watch>(history, position, step);
+AMP_DETAIL_API slow_notice::slow_notice(const std::string& position, build_step step, const std::string& advice) {
+  auto& histories = immortal<build_histories>();
+  build_history& history = histories.of(position);
+  if (!history.has_notice)
+    watch_ = std::make_unique<watch>(history, position, step, histories.advice_for(position, advice));
 }
 
 AMP_DETAIL_API slow_notice::~slow_notice() = default;
