@@ -2,9 +2,11 @@
 #include <amp/amp.hpp>
 
 #include <memory>
+#include <random>
 
 #include "amp/launch/known_kernel.hpp"
 #include "amp/launch/test_hooks.hpp"
+#include "device_collectives.hpp"
 #include "interpreter.hpp"
 #include "recovery.hpp"
 
@@ -83,10 +85,20 @@ class kernel_machine {
     learn(0, t.global);
     learn(1, t.local);
     learn(2, t.tile);
+    if constexpr (std::is_assignable_v<collective_item&, decltype(&t)>) item_ = &t;
   }
 
   void count_step() {}
   void barrier(const node&, source_position where) const { barrier_->wait(where); }
+
+  [[nodiscard]] val<unsigned> vote(const node& call, val<bool> condition, source_position where) const {
+    return vote_on_device(item_, call, condition, where);
+  }
+
+  template <class T>
+  [[nodiscard]] val<T> share(const node& call, val<T> mine, val<int> extra, source_position where) const {
+    return share_on_device<T>(item_, call, mine, extra, where);
+  }
 
   [[nodiscard]] const val<int>& coordinate(std::size_t space, std::size_t dimension) const {
     return *coordinates_[space][dimension];
@@ -134,6 +146,21 @@ class kernel_machine {
   template <class T>
   static val<T> extreme(operation op, val<T> a, val<T> b) {
     return op == operation::minimum ? val<T>(amp::min(a, b)) : val<T>(amp::max(a, b));
+  }
+
+  template <class T>
+  static val<int> count_bits(operation op, val<T> of) {
+    return op == operation::count_ones ? amp::popcount(of) : amp::countl_zero(of);
+  }
+
+  template <class T>
+  static val<T> high_product(val<T> a, val<T> b) {
+    return amp::mul_hi(a, b);
+  }
+
+  template <class T, class Sum>
+  static val<T> relax(Sum sum, val<T> a, val<T> b, val<T> term) {
+    return amp::relaxed(sum)(a, b, term);
   }
 
   template <class T>
@@ -196,14 +223,17 @@ class kernel_machine {
 
   const view_table& views_;
   const amp::tile_barrier* barrier_ = nullptr;
+  collective_item item_;
   const val<int>* coordinates_[3][3] = {};
 };
 
 captures global_capture{};
 
+enum class purpose : std::uint8_t { running, recovering, recovering_with_sub_groups };
+
 class program_runner {
  public:
-  program_runner(const program& run, bool uses_driver) : program_(run), uses_driver_(uses_driver) {}
+  program_runner(const program& run, purpose wanted) : program_(run), purpose_(wanted) {}
 
   // A launch that the driver or the host has run has no code.
   recovered_launch run(const launch& once) {
@@ -225,11 +255,12 @@ class program_runner {
       interpreter(program_, machine, captured).run();
     };
     const auto launch_over = [&]<class Extent>(const Extent& domain) {
-      if (uses_driver_) return amp::parallel_for_each(domain, kernel);
+      if (purpose_ == purpose::running) return amp::parallel_for_each(domain, kernel);
       amp::detail::launch::binding bound;
       const auto items = amp::detail::domain_traits<Extent>::erased(domain);
       auto call = amp::detail::erase_kernel<Extent>(kernel, source_position::here());
       call.checked = call.checked || program_.is_checked;
+      call.sub_groups = purpose_ == purpose::recovering_with_sub_groups && !call.checked;
       try {
         amp::detail::launch::bind(items, call, bound);
       } catch (const amp::detail::trace::too_many_states&) {
@@ -250,16 +281,24 @@ class program_runner {
   }
 
   const program& program_;
-  bool uses_driver_;
+  purpose purpose_;
   captures member_{};
 };
 
-std::vector<recovered_launch> run_launches(const program& run, bool uses_driver) {
+// Makes the device's code take turns that these small launches, or this processor, would not.
+void draw_hooks(std::uint64_t seed) {
+  std::mt19937_64 engine(seed);
+  amp::detail::launch::test_hooks& hooks = amp::detail::launch::hooks();
+  hooks.always_streams = engine() % 2 == 0;
+  hooks.forced_group = engine() % 4 == 0 ? 32 << engine() % 2 : 0;
+  hooks.native_float_lanes = engine() % 2 == 0 ? 4 << engine() % 3 : 0;
+}
+
+std::vector<recovered_launch> run_launches(const program& run, purpose wanted) {
   amp::detail::launch::forget_specialisations();
   amp::detail::launch::hooks().budget_divisor = setting("AMP_TEST_BUDGET_DIVISOR", 1);
-  amp::detail::launch::hooks().always_streams = run.launches.size() % 2 == 1;
-  amp::detail::launch::hooks().forced_group = run.device_seed % 4 == 0 ? 32 << run.device_seed / 4 % 2 : 0;
-  program_runner runner(run, uses_driver);
+  draw_hooks(run.device_seed);
+  program_runner runner(run, wanted);
   std::vector<recovered_launch> launches;
   launches.reserve(run.launches.size());
   for (const launch& once : run.launches) launches.push_back(runner.run(once));
@@ -268,11 +307,13 @@ std::vector<recovered_launch> run_launches(const program& run, bool uses_driver)
 
 }  // namespace
 
-std::vector<recovered_launch> recover_launches(const program& run) { return run_launches(run, false); }
+std::vector<recovered_launch> recover_launches(const program& run, bool with_sub_groups) {
+  return run_launches(run, with_sub_groups ? purpose::recovering_with_sub_groups : purpose::recovering);
+}
 
 outcome by_driver(const program& run) {
   outcome came;
-  for (recovered_launch& once : run_launches(run, true))
+  for (recovered_launch& once : run_launches(run, purpose::running))
     came.results.push_back({came.results.size(), std::move(once.contents)});
   return came;
 }

@@ -114,8 +114,9 @@ class pass_shares {
  public:
   // An observer hears of these only when they fire.
   pass_shares() {
-    for (const char* name : {"split_at_barriers", "guards", "jam_rows", "unroll_windows", "interior", "streaming",
-                             "vectorize", "sieve_loops", "move_parameters_to_buffer"})
+    for (const char* name :
+         {"split_at_barriers", "guards", "jam_rows", "unroll_windows", "interior", "streaming", "wide_groups",
+          "whole_rows", "unroll_tiny_body", "vectorize", "sieve_loops", "move_parameters_to_buffer"})
       programs_by_pass_[name] = 0;
   }
 
@@ -176,7 +177,7 @@ TEST_CASE("random programs do after the passes of both forms what plain C++ does
 
   // A pass that never fires needs a shape in pass_shapes.cpp. Another compiler makes other programs of the same seeds,
   // so a rare one gets more tries.
-  for (std::uint64_t seed = 1000; seed < 1300 && !shares.never_fired().empty(); ++seed)
+  for (std::uint64_t seed = 1000; seed < 1600 && !shares.never_fired().empty(); ++seed)
     through_passes(generate(seed, rules::kept_without_nests, repertoire::for_passes).code);
   const std::string never_fired = shares.never_fired();
   CAPTURE(never_fired);
@@ -184,7 +185,11 @@ TEST_CASE("random programs do after the passes of both forms what plain C++ does
 }
 
 TEST_CASE("random programs do on the device what plain C++ does", "[driver]") {
-  try_programs(by_driver, every_rule_kept(), 15);
+  try_programs(by_driver, every_rule_kept(), 7);
+}
+
+TEST_CASE("so do the programs that are made for the passes", "[driver]") {
+  try_programs(by_driver, rules::kept_without_nests, 8, repertoire::for_passes);
 }
 
 }  // namespace

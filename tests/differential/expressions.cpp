@@ -38,6 +38,9 @@ node generator::value(scalar type, const scope& in, int depth) {
   if (ir::is_floating(type) && chance_for_passes(15)) return maths_call(type, in, depth - 1);
   if (type == scalar::int32 && !in.uniform && chance_for_passes(2)) return divided_column(in);
   if (chance_for_passes(2)) return adjacent_loads(type, in);
+  if (chance_for_passes(1)) return wide_load(type, in);
+  if (chance_for_passes(ir::is_floating(type) ? 8 : 3))
+    return ir::is_floating(type) ? relaxed_sum(type, in, depth - 1) : bit_function(type, in, depth - 1);
   const int pick = between(0, 99);
   if (pick < 12) return load(readable_place(type, in, depth - 1));
   if (pick < 17 && (type == scalar::int32 || type == scalar::float32))

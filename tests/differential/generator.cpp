@@ -1,6 +1,7 @@
 // The frame of a random program: its launches, memories, helper functions and kernel.
 #include "generator.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 
@@ -19,18 +20,24 @@ void number_lines(node& tree, std::uint32_t& line, bool only_statements) {
 int generator::items() const { return static_cast<int>(testing::launcher::size_of(extent_)); }
 int generator::tile_items() const { return static_cast<int>(testing::launcher::size_of(made_.tile)); }
 
+bool generator::has_collectives() const {
+  const std::vector<std::vector<int>> shapes = shapes_with_collectives();
+  return for_passes_ && std::find(shapes.begin(), shapes.end(), made_.tile) != shapes.end();
+}
+
 void generator::choose_launches() {
   if (breaks_rules_) {
     extent_ = {between(1, 3)};  // A work-item may take millions of steps.
   } else if (chance(40)) {
     std::vector<std::vector<int>> shapes;
     for_each_tile_shape([&]<int... Lengths>(shape<Lengths...>) { shapes.push_back({Lengths...}); });
-    extent_ = made_.tile = one_of(shapes);
+    extent_ = made_.tile = one_of(chance_for_passes(25) ? shapes_with_collectives() : shapes);
     for (int& length : extent_) length *= between(1, extent_.size() == 1 ? 3 : 2);
   } else {
     const int rank = one_of({1, 1, 2, 2, 3});
     for (int d = 1; d < rank; ++d) extent_.push_back(between(1, rank == 2 ? 9 : 3));
     extent_.push_back(between(1, rank == 1 ? 200 : 50));
+    if (rank == 2 && chance_for_passes(15)) extent_ = {between(3, 6), between(64, 135)};  // Rows of the widest groups.
     // Such an extent makes the lanes follow the first dimension.
     if (rank > 1 && chance_for_passes(12)) {
       for (int& length : extent_) length = between(1, rank == 2 ? 4 : 2);
@@ -101,7 +108,20 @@ function generator::draw_helper() {
   return helper;
 }
 
+// A shape for the passes that must be alone, since other code would change how the kernel is lowered.
+std::optional<node> generator::lone_shape(const scope& in) {
+  if (made_.tile.empty() && chance_for_passes(12)) {  // It gets a single lane.
+    budget_ = 2;
+    return list_loop(in, [&](const scope& inner) { return statements(inner, 1); });
+  }
+  if (chance_for_passes(1)) return large_filter(in);                       // It gets a fast copy.
+  if (extent_.size() > 1 && chance_for_passes(10)) return small_filter();  // Its rows run together.
+  return {};
+}
+
 node generator::draw_kernel() {
+  if (made_.tile.empty() && chance_for_passes(13)) return chance(35) ? tiny_kernel() : iteration();
+  if (made_.tile == std::vector{64} && chance_for_passes(30)) return bounded_kernel();
   const node nest = may_nest_ && chance(12) ? nest_of_helpers() : block();
   slots_ = 0;
   budget_ = breaks_rules_ || nest.is != kind::block ? between(0, 2) : between(2, 14);
@@ -118,21 +138,18 @@ node generator::draw_kernel() {
   std::vector<node> parts{nest};
   if (breaks_rules_) parts.push_back(plain_state(in));
   if (chance_for_passes(20)) parts.push_back(field_stores(in));
+  if (chance_for_passes(10)) parts.push_back(table_declaration(in, [](const scope&) { return block(); }));
   if (!made_.tile.empty()) parts.push_back(tiled_body(in));
   if (extent_.size() > 1 && nest.is == kind::block &&
       chance(20)) {  // Alone, since a branch elsewhere would keep rows from running together.
     parts = {product_loop(in)};
     budget_ = 0;
   }
-  if (made_.tile.empty() && chance_for_passes(12)) {  // Alone, so that the kernel gets a single lane.
-    budget_ = 2;
-    parts = {list_loop(in, [&](const scope& inner) { return statements(inner, 1); })};
+  if (const std::optional<node> alone = lone_shape(in)) {
+    parts = {*alone};
     budget_ = 0;
   }
-  if (chance_for_passes(1)) {  // Alone, since a loop elsewhere would deny it a fast copy.
-    parts = {large_filter(in)};
-    budget_ = 0;
-  }
+  if (made_.tile.empty() && chance_for_passes(30)) parts.push_back(sink_stores(in));
   while (budget_ > 0) parts.push_back(statements(in, 3));
   parts.insert(parts.end(), results.begin(), results.end());
   node body = block(parts);
@@ -154,7 +171,6 @@ program generator::draw() {
   if (for_passes_) {
     fields_ = between(1, 4);
     made_.is_checked = chance(5);
-    made_.device_seed = engine_();
   }
 
   choose_launches();

@@ -98,12 +98,15 @@ class generator {
       : engine_(seed),
         breaks_rules_(by == rules::broken),
         may_nest_(by == rules::kept),
-        for_passes_(from == repertoire::for_passes) {}
+        for_passes_(from == repertoire::for_passes) {
+    made_.device_seed = seed;
+  }
 
   program draw();
 
  private:
   // An input is only read, each work-item has `cells` elements of an output to itself, and a tally only gets atomics.
+  // A sink is an output that is never read.
   enum class role : std::uint8_t {
     input,
     output,
@@ -114,7 +117,8 @@ class generator {
     output_records,
     input_fields,
     output_fields,
-    long_tally
+    long_tally,
+    sink
   };
   using body_maker = std::function<node(const scope&)>;
 
@@ -150,9 +154,11 @@ class generator {
   void choose_launches();
   function draw_helper();
   node draw_kernel();
+  std::optional<node> lone_shape(const scope& in);
   std::uint64_t memory_for(role of, scalar type = scalar::int32);
   [[nodiscard]] int items() const;
   [[nodiscard]] int tile_items() const;
+  [[nodiscard]] bool has_collectives() const;
   scalar any_type() { return one_of(types_); }
 
   // expressions.cpp
@@ -179,6 +185,7 @@ class generator {
   [[nodiscard]] node column() const { return make(kind::coordinate, scalar::int32, extent_.size() - 1); }
   node index_below(int limit, const scope& in, int depth);
   node own_cell(scalar type, const scope& in, int depth);
+  node element_of(role of, scalar type, node subscript);
   node own_cells_start(scalar type, const scope& in);
   node input_element(scalar type, const scope& in, int depth);
   node neighbour(const scope& in);
@@ -196,6 +203,8 @@ class generator {
   node simple_statement(const scope& in);
   node observe(const node& seen);
   node atomic(const scope& in);
+  node observe_once(const node& effect);
+  node private_atomic(const scope& in);
   node jump(const scope& in);
   node leave(const scope& in);
   node declaration(const scope& in, bool spans_barriers, const body_maker& rest);
@@ -219,6 +228,20 @@ class generator {
   node list_loop(const scope& in, const body_maker& body);
   node large_filter(const scope& in);
 
+  // processor_shapes.cpp
+  node scrambled(scalar type, const scope& in, int depth);
+  node bit_function(scalar type, const scope& in, int depth);
+  node relaxed_sum(scalar type, const scope& in, int depth);
+  node four_loads(const node& first);
+  node wide_load(scalar type, const scope& in);
+  node sink_element(scalar type, int cell);
+  node sink_stores(const scope& in);
+  node masked_gather(const scope& in);
+  node iteration();
+  node small_filter();
+  node tiny_kernel();
+  node bounded_kernel();
+
   // nests.cpp
   node nest_of_helpers();
   node nest_call(const std::vector<kind>& passed, bool has_subscript, const scope& in, int side);
@@ -238,8 +261,10 @@ class generator {
   // barriers.cpp
   node tiled_body(const scope& in);
   node last_barrier_in_branch(const scope& in);
-  node collective(const scope& in, int depth);
-  node collective_statement(const scope& in, int depth);
+  node together(const scope& in, int depth);
+  node statement_together(const scope& in, int depth);
+  node collective_call(const scope& in);
+  node collective_use(const scope& in, const body_maker& body);
   node phase(const scope& in, int depth);
   node tree_reduction(const scope& in);
   node exit_by_tile_memory(const scope& in);

@@ -85,6 +85,9 @@ class interpreter {
       case kind::narrowed:
       case kind::vector_sum: return through_other_type<T>(n);
       case kind::maths: return maths<T>(n);
+      case kind::mul_hi: return high_product<T>(n);
+      case kind::relaxed: return relaxed_sum<T>(n);
+      case kind::collective: return call_collective<T>(n);
       case kind::call: return call_for_value<T>(n);
       case kind::atomic: return Machine::template atomic<T>(n.op, place<T>(n[0]), evaluate<T>(n[1]));
       default: return value<T>(test(n));
@@ -124,12 +127,47 @@ class interpreter {
   }
 
   template <class T>
+  value<T> high_product(const node& n) {
+    if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
+      return Machine::template high_product<T>(evaluate<T>(n[0]), evaluate<T>(n[1]));
+    } else {
+      throw std::logic_error("mul_hi of a type that has none");
+    }
+  }
+
+  template <class T>
+  value<T> relaxed_sum(const node& n) {
+    if constexpr (std::is_floating_point_v<T>) {
+      const auto sum = [&n](const value<T>& a, const value<T>& b, const value<T>& term) {
+        const value<T> product = binary<T>(operation::multiply, a, b);
+        return n.number == 0 ? binary<T>(n.op, product, term) : binary<T>(n.op, term, product);
+      };
+      return Machine::template relax<T>(sum, evaluate<T>(n[0]), evaluate<T>(n[1]), evaluate<T>(n[2]));
+    } else {
+      throw std::logic_error("relaxed arithmetic on integers");
+    }
+  }
+
+  template <class T>
+  value<T> call_collective(const node& n) {
+    if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, unsigned>) {
+      return Machine::template cast<T>(machine_.vote(n, evaluate<bool>(n[0]), position_of(n)));
+    } else if constexpr (shared_number<T>) {
+      return machine_.template share<T>(n, evaluate<T>(n[0]), evaluate<int>(n[1]), position_of(n));
+    } else {
+      throw std::logic_error("a collective of a type that programs do not share");
+    }
+  }
+
+  template <class T>
   static value<T> unary(operation op, value<T> a) {
     if constexpr (std::is_same_v<T, bool>) {
       return !a;
     } else {
-      if constexpr (std::is_integral_v<T>)
+      if constexpr (std::is_integral_v<T>) {
         if (op == operation::bit_not) return value<T>(~a);
+        if (op != operation::negate) return value<T>(Machine::template count_bits<T>(op, a));
+      }
       Machine::check(operation::subtract, T{}, a);
       return value<T>(-a);
     }

@@ -6,9 +6,11 @@
 #include <stdexcept>
 #include <utility>
 
+#include "amp/codegen/closing_barriers.hpp"
 #include "amp/codegen/generate.hpp"
 #include "amp/codegen/geometry.hpp"
 #include "amp/ir/walk.hpp"
+#include "amp/lower/driver/simple_barriers.hpp"
 #include "recovery.hpp"
 #include "support/ir_interpreter.hpp"
 
@@ -32,7 +34,7 @@ device draw_device(std::mt19937_64& engine, const program& run, bool vectorize) 
   device drawn;
   drawn.target.vectorize = vectorize;
   drawn.target.is_cpu = vectorize || one_in(2);
-  drawn.target.native_float_lanes = one_in(10) ? 32 : 4 << engine() % 3;
+  drawn.target.native_float_lanes = one_in(10) ? 32 : one_in(4) ? 16 : 4 << engine() % 3;
   drawn.target.compute_units = 1 << engine() % 3;
   drawn.target.has_double = !one_in(4);
   drawn.target.always_streams = one_in(4);
@@ -42,6 +44,8 @@ device draw_device(std::mt19937_64& engine, const program& run, bool vectorize) 
   drawn.fuses_multiply_add = one_in(2);
   drawn.allows_small_chunks = one_in(2);
   drawn.target.quirks.needs_simple_barriers = drawn.target.is_cpu;
+  drawn.target.quirks.needs_closing_barriers = drawn.target.is_cpu && one_in(2);
+  drawn.target.has_fma = !one_in(4);
   if (one_in(4)) drawn.target.forced_group = one_in(3) ? 64 : 32;
   return drawn;
 }
@@ -90,8 +94,27 @@ class simulator {
     codegen::generated_kernel generated = codegen::generate(code, device_.target, variant, &watcher);
     testing::require_defined(!generated.uses_double || device_.target.has_double || uses_double(code),
                              "a pass brings in doubles, which the device lacks");
+    const amp::detail::driver_quirks& quirks = device_.target.quirks;
+    testing::require_defined(!quirks.needs_simple_barriers || passes::has_simple_barriers(watcher.latest.body),
+                             "a barrier is left where the driver cannot have one");
+    if (quirks.needs_closing_barriers) close_loops(watcher.latest);
+    note_unseen_steps(generated);
     if (device_.allows_small_chunks) generated.least_chunk = 1;
     return lowered_[{&code, variant}] = {std::move(watcher.latest), generated};
+  }
+
+  // `generate` does this after the last pass.
+  void close_loops(ir::kernel& code) {
+    const std::size_t before = ir::count_statements(code.body);
+    codegen::add_closing_barriers(code.body);
+    fired_["closing_barriers"] |= ir::count_statements(code.body) > before;
+  }
+
+  // No observer hears of these choices, but the plan and the text show them.
+  void note_unseen_steps(const codegen::generated_kernel& generated) {
+    fired_["wide_groups, not forced"] |= generated.lanes > passes::most_lanes && device_.target.forced_group == 0;
+    for (const char* function : {"gather_", "look_up_", "continue_stream", "shuffle_word", "load_some_"})
+      fired_[std::string("the text has ") + function] |= generated.source.find(function) != std::string::npos;
   }
 
   [[nodiscard]] testing::ndrange range_for(const passes::launch_plan& plan, const std::vector<int>& extent) const {
@@ -129,10 +152,13 @@ class simulator {
 }  // namespace
 
 outcome by_passes(const program& run, fired_passes& fired, bool reads_back) {
-  const std::vector<recovered_launch> launches = recover_launches(run);
+  // Only the scalar form uses a device's own shuffles, and only in a tile whose rows are whole sub-groups.
+  const bool shuffles = !run.tile.empty() && run.tile.back() % ir::sub_group_lanes == 0;
+  std::vector<recovered_launch> launches = recover_launches(run, shuffles);
   std::mt19937_64 engine(run.device_seed);
   outcome came;
   for (const bool vectorize : {false, true}) {
+    if (vectorize && shuffles) launches = recover_launches(run);
     simulator on_device(draw_device(engine, run, vectorize), fired, reads_back);
     for (std::size_t number = 0; number < launches.size(); ++number) {
       const recovered_launch& once = launches[number];

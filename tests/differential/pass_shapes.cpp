@@ -80,9 +80,9 @@ node generator::tally_update(const scope& in) {
               {make(kind::atomic, is_sum ? operation::atomic_add : tally_operation_, {cell, by})});
 }
 
-// An array that starts from plain values and is never written, and so lies in constant memory.
+// An array that starts from plain values. Most are never written, and so lie in constant memory.
 node generator::table_declaration(const scope& in, const body_maker& rest) {
-  const name table = declare(kind::let_array, any_type(), false);
+  const name table = declare(kind::let_array, any_type(), chance(20));
   const node entry = make(kind::array_element, table.type, table.slot, {index_below(int{array_length}, in, 1)});
   const node last_use = in.pure() ? block() : observe(load(entry));
   return make(kind::let_table, table.type, table.slot, {block({rest(in.with(table)), last_use})});

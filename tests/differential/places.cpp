@@ -31,6 +31,10 @@ node generator::own_cell(scalar type, const scope& in, int depth) {
               {convert(one_of({scalar::int32, scalar::int32, scalar::int32, scalar::uint32, scalar::int64}), at)});
 }
 
+node generator::element_of(role of, scalar type, node subscript) {
+  return make(kind::element, type, memory_for(of, type), {std::move(subscript)});
+}
+
 // An own cell that, where cells adjoin, has two more after it.
 node generator::own_cells_start(scalar type, const scope& in) {
   const node at = !cells_adjoin_

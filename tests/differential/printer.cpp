@@ -49,6 +49,15 @@ std::string expression(const node& n) {
   constexpr const char* captured[] = {"by_value", "by_reference", "this->member", "global"};
   constexpr const char* spaces[] = {"global", "local", "tile"};
   constexpr const char* indices[] = {"item", "item_in_tile", "row"};
+  constexpr const char* collectives[] = {"tile_any",
+                                         "tile_all",
+                                         "sub_group_ballot",
+                                         "tile_reduce<~>",
+                                         "sub_group_reduce<~>",
+                                         "tile_inclusive_scan<~>",
+                                         "tile_exclusive_scan<~>",
+                                         "tile_broadcast",
+                                         "sub_group_shuffle"};
   // clang-format off
   switch (n.is) {
     case kind::constant: return literal(n);
@@ -72,6 +81,9 @@ std::string expression(const node& n) {
     case kind::narrowed: return fill("narrowed($0)", n);
     case kind::vector_sum: return fill("vector_sum($0, $1)", n);
     case kind::maths: return fill(is_inexact(n.op) ? "sixteenths_of_~(" : "~(", n) + list(n.children, expression) + ')';
+    case kind::mul_hi: return fill("mul_hi($0, $1)", n);
+    case kind::relaxed: return fill(n.number == 0 ? "relaxed($0 * $1 ~ $2)" : "relaxed($2 ~ $0 * $1)", n);
+    case kind::collective: return fill(collectives[n.number], n) + "(t, " + list(n.children, expression) + ')';
     case kind::call:
     case kind::reference_call:
     case kind::invoke: return fill("f#(", n) + list(n.children, expression) + ')';

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "amp/ir/operation.hpp"
@@ -19,7 +20,8 @@ using ir::scalar;
 
 // Each comment gives the meaning of node::number, and then the children in brackets.
 enum class kind : std::uint8_t {
-  // Values. Only an atomic has an effect, and it is never an operand, so the order of operands does not matter.
+  // Values. Only an atomic or a collective has an effect, and neither is ever an operand, so the order of operands does
+  // not matter.
   constant,    // The bits.
   host,        // (int worked out on the host from constants, binaries, comparisons and the next two kinds)
   capture,     // Which capture; ([host int that is added to the number])
@@ -38,8 +40,11 @@ enum class kind : std::uint8_t {
   narrowed,    // (operand), a float by way of a half or an int by way of a 16-bit enum
   vector_sum,  // (left, right), floats or ints, added as components of short vectors
   maths,       // (operands...) of a maths function; an inexact result is then rounded to a whole number of sixteenths
+  mul_hi,      // (left, right)
+  relaxed,     // 0 if the product comes first; (factor, factor, term), added or subtracted within `amp::relaxed`
   call,        // The function; (arguments...)
   atomic,      // (place, operand)
+  collective,  // A `collective`; (value or condition[, int]). The int is a source, a lane or a scan's first value.
 
   // Places.
   variable,        // The slot.
@@ -81,6 +86,23 @@ enum class kind : std::uint8_t {
   leave,  // ([value or place]) of return
   barrier
 };
+
+// The first three take a condition.
+enum class collective : std::uint8_t {
+  tile_any,
+  tile_all,
+  sub_group_ballot,
+  tile_reduce,
+  sub_group_reduce,
+  tile_inclusive_scan,
+  tile_exclusive_scan,
+  tile_broadcast,
+  sub_group_shuffle
+};
+
+// The types of the values that the other collectives take.
+template <class T>
+concept shared_number = std::is_same_v<T, int> || std::is_same_v<T, float> || std::is_same_v<T, std::uint64_t>;
 
 constexpr bool is_value(kind of) { return of < kind::variable; }
 constexpr bool is_statement(kind of) { return of >= kind::block; }
@@ -162,7 +184,7 @@ struct program {
   bool has_positions = true;      // Otherwise all comparisons and subscripts have the same one.
   int most_steps = 5'000;         // Of one work-item.
   bool is_checked = false;        // Whether its subscripts are checked as it runs.
-  std::uint64_t device_seed = 0;  // Chooses the devices that it is lowered for on the route through the passes.
+  std::uint64_t device_seed = 0;  // Chooses the devices that it is lowered for, and the hooks that are set.
 };
 
 template <int... Lengths>
@@ -175,6 +197,9 @@ void for_each_tile_shape(Action action) {
                                                  shape<4, 16>{}, shape<8, 8>{}, shape<2, 19>{}, shape<2, 3, 4>{},
                                                  shape<2, 2, 16>{});
 }
+
+// Collectives are slow to compile for each shape, so only these have them. device_collectives.hpp has the same list.
+inline std::vector<std::vector<int>> shapes_with_collectives() { return {{37}, {64}, {4, 16}}; }
 
 // The first rule may be broken. A nest of helpers keeps the rules, but its relaunches need the tracer to see its
 // frames.

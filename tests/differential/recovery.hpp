@@ -38,7 +38,7 @@ struct recovered_launch {
 // `all` are the memories that the kernel's views are made over.
 recovered_launch recover(const amp::detail::launch::binding& bound, const std::vector<int>& extent, memories& all);
 
-// Learns the kernel of each of a program's launches.
-std::vector<recovered_launch> recover_launches(const program& run);
+// Learns the kernel of each of a program's launches, as for a device with its own shuffles if `with_sub_groups`.
+std::vector<recovered_launch> recover_launches(const program& run, bool with_sub_groups = false);
 
 }  // namespace differential

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "interpreter.hpp"
+#include "reference_collectives.hpp"
 #include "support/interpreter/arithmetic.hpp"
 #include "support/lockstep.hpp"
 
@@ -17,6 +18,7 @@ struct launch_state {
   memories global;
   std::byte garbage{};
   testing::launcher& launcher;
+  plain_collectives collectives;
   std::map<std::uint64_t, std::vector<std::byte>> tile_memories{};
 };
 
@@ -40,6 +42,15 @@ class plain_machine {
 
   void count_step() { require_defined(--steps_left_ > 0, "it runs too long"); }
   void barrier(const node& which, amp::detail::source_position) { shared_.launcher.wait(&which); }
+
+  unsigned vote(const node& call, bool condition, amp::detail::source_position) {
+    return shared_.collectives.vote(call, at_, condition);
+  }
+
+  template <class T>
+  T share(const node& call, T mine, int extra, amp::detail::source_position) {
+    return shared_.collectives.share(call, at_, mine, extra);
+  }
 
   [[nodiscard]] int coordinate(std::size_t space, std::size_t dimension) const {
     return (space == 0 ? at_.global : space == 1 ? at_.local : at_.tile)[dimension];
@@ -96,6 +107,24 @@ class plain_machine {
   template <class T>
   static T extreme(operation op, T a, T b) {
     return testing::combine(op, a, b);
+  }
+
+  template <class T>
+  static int count_bits(operation op, T of) {
+    return static_cast<int>(testing::combine(op, of, of));
+  }
+
+  template <class T>
+  static T high_product(T a, T b) {
+    __extension__ using wide = unsigned __int128;  // A negative factor brings its sign's bits with it.
+    return static_cast<T>(static_cast<wide>(a) * static_cast<wide>(b) >> 8 * sizeof(T));
+  }
+
+  // Fusing an exact product with a sum changes nothing.
+  template <class T, class Sum>
+  static T relax(Sum sum, T a, T b, T term) {
+    require_defined(std::fma(a, b, -(a * b)) == 0, "a relaxed product is inexact");
+    return sum(a, b, term);
   }
 
   template <class T>
@@ -165,7 +194,7 @@ class plain_machine {
 
 memories run_launch(const program& run, const launch& once, bool backwards) {
   static testing::launcher launcher;  // Keeps its stacks from one launch to the next.
-  launch_state shared{run.initial, std::byte{backwards}, launcher};
+  launch_state shared{run.initial, std::byte{backwards}, launcher, {launcher, run.tile}};
   const capture_sources sources{&once.captured, &once.captured, &once.captured, &once.captured};
   launcher.run(
       once.extent, run.tile, backwards, [&] { shared.tile_memories.clear(); },

@@ -16,6 +16,21 @@ node generator::observe(const node& seen) {
   return assign(cell, binary(operation::add, kept, convert(type, seen)));
 }
 
+// Observes the result of an atomic or a collective, which cannot be an operand.
+node generator::observe_once(const node& effect) {
+  const name kept = declare(kind::let, effect.type, false);
+  return make(kind::let, effect.type, kept.slot, {effect, observe(load(kept.variable()))});
+}
+
+// An atomic on anything that is the work-item's own: a variable, part of an array or a record, or a choice of places.
+node generator::private_atomic(const scope& in) {
+  const scalar drawn = any_type(), type = ir::size_of(drawn) < 4 ? scalar::int32 : drawn;
+  const operation op =
+      ir::is_floating(type) ? operation::atomic_add : one_of({tally_operation_, operation::atomic_exchange});
+  const node old = make(kind::atomic, op, {writable_place(type, in, 0), leaf(type, in)});
+  return chance(70) ? observe_once(old) : make(kind::discard, operation::constant, {old});
+}
+
 node generator::atomic(const scope& in) {
   const auto tile =
       find_name(in, [](const name& each) { return each.is == kind::let_tile && each.type == scalar::int32; });
@@ -27,10 +42,8 @@ node generator::atomic(const scope& in) {
   const scalar type = one_of({scalar::int32, scalar::int32, scalar::uint32, scalar::int64, scalar::uint64});
   if (chance(30)) {
     // The old value is certain only where no other work-item comes.
-    const node old = make(kind::atomic, one_of({tally_operation_, operation::atomic_exchange}),
-                          {own_cell(type, in, 0), leaf(type, in)});
-    const name kept = declare(kind::let, type, false);
-    return make(kind::let, type, kept.slot, {old, observe(load(kept.variable()))});
+    return observe_once(make(kind::atomic, one_of({tally_operation_, operation::atomic_exchange}),
+                             {own_cell(type, in, 0), leaf(type, in)}));
   }
   const node cell = make(kind::element, type, memory_for(role::tally, type), {index_below(8, in, 0)});
   return make(kind::discard, operation::constant, {make(kind::atomic, tally_operation_, {cell, value(type, in, 1)})});
@@ -45,6 +58,8 @@ node generator::simple_statement(const scope& in) {
     if (in.tile == tile_use::add_atomically && chance(50)) return atomic(in);
     if (chance_for_passes(4)) return field_stores(in);
     if (uses_aggregates_ && chance_for_passes(6)) return tally_update(in);
+    if (uses_aggregates_ && chance_for_passes(10)) return private_atomic(in);
+    if (chance_for_passes(4)) return sink_stores(in);
     if (pick < 22) return observe(value(type, in, 2));
     if (pick < 30) return make(kind::swap, type, 0, {writable_place(type, in, 0), writable_place(type, in, 0)});
     if (pick < 38 && uses_aggregates_) return atomic(in);
@@ -186,6 +201,7 @@ node generator::statement(const scope& in, int depth) {
   --budget_;
   const auto nested = [&](const scope& inner) { return statements(inner, depth - 1); };
   if (depth > 0 && in.loop_depth < 2 && !in.pure() && chance_for_passes(5)) return list_loop(in, nested);
+  if (!in.pure() && chance_for_passes(5)) return masked_gather(in);
   const int pick = depth <= 0 ? between(42, 99) : between(0, 99);
   if (pick < 20) return branch(condition(in, 2), nested(in), chance(50) ? nested(in) : block());
   if (pick < 24 && in.loop_depth < 2 && !in.pure()) return window_loop(in, nested);
