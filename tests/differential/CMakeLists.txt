@@ -16,3 +16,8 @@ add_executable(long_differential EXCLUDE_FROM_ALL ${sources} $<TARGET_OBJECTS:te
 target_include_directories(long_differential PRIVATE ..)
 target_link_libraries(long_differential PRIVATE Catch2::Catch2 ampcl::compiled)
 set_target_properties(long_differential PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+# With AMP_TEST_VENDOR, these make Oclgrind play a GPU, so that it runs the text that only a GPU gets.
+if(UNIX)
+  target_sources(long_differential PRIVATE ../runtime/shim.cpp ../runtime/vendor_shim.cpp)
+  target_link_libraries(long_differential PRIVATE ${CMAKE_DL_LIBS})
+endif()

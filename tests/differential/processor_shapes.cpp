@@ -78,32 +78,43 @@ node generator::sink_stores(const scope& in) {
   return made;
 }
 
-// A load whose index is itself loaded, and is far out of bounds in the lanes that skip it.
+// A load from an input or a small table, whose index is itself loaded and is far out of bounds in the lanes that skip
+// it.
 node generator::masked_gather(const scope& in) {
   const node key = load(element_of(role::input, scalar::int32, item()));
   const node outside = binary(operation::multiply, binary(operation::minimum, key, 0), 1'000'003);
-  const node entry = load(element_of(role::input, any_type(), binary(operation::add, key, outside)));
-  return branch(compare(operation::greater_equal, key, between(0, 2)), block({observe(entry), simple_statement(in)}));
+  const auto use = [&](const node& entry) {
+    return branch(compare(operation::greater_equal, key, between(0, 2)),
+                  block({observe(load(entry)), simple_statement(in)}));
+  };
+  if (chance(60)) return use(element_of(role::input, any_type(), binary(operation::add, key, outside)));
+  const name table = declare(kind::let_array, any_type(), false);
+  const node at = binary(operation::add, binary(operation::bit_and, key, int{array_length} - 1), outside);
+  return make(kind::let_table, table.type, table.slot, {use(make(kind::array_element, table.type, table.slot, {at}))});
 }
 
 // A whole kernel that gets a wide group: a short loop in which each turn needs the last one's result. The lanes may
-// leave it at different turns.
+// leave it at different turns, by a second test of a value that the rest of the turn uses too.
 node generator::iteration() {
   const scalar type = one_of({scalar::float32, scalar::float32, scalar::float64, scalar::int32});
-  const node counter = declare(kind::let, scalar::int32, false).variable();
-  const node state = declare(kind::let, type, false).variable();
+  const auto variable = [&](scalar of) { return declare(kind::let, of, false).variable(); };
+  const auto let = [](const node& named, const node& initial, const node& rest) {
+    return make(kind::let, named.type, named.number, {initial, rest});
+  };
+  const node counter = variable(scalar::int32), state = variable(type), last = variable(type), half = variable(type);
   const node start = load(element_of(role::input, type, item()));
   const node halved = ir::is_floating(type) ? binary(operation::multiply, load(state), constant(0.5, type))
                                             : binary(operation::shift_right, load(state), 1);
   const node term = load(element_of(role::input, type, binary(operation::add, item(), load(counter))));
-  const node turn = assign(state, binary(operation::subtract, halved, chance(50) ? term : start));
+  const node turn = block(
+      {assign(state, binary(operation::subtract, load(half), chance(50) ? term : start)), assign(last, load(half))});
   node more = compare(operation::less, load(counter), binary(operation::add, host(host_value({})), between(3, 9)));
-  if (chance(60)) more = both(more, compare(operation::less, load(state), between(1, 9)));
-  const node loop = make(kind::for_loop, {more, make(kind::update, operation::add, {counter, constant(1)}), turn});
-  const node ends =
-      block({loop, assign(sink_element(type, 2), load(state)), assign(sink_element(scalar::int32, 3), load(counter))});
-  return make(kind::let, scalar::int32, counter.number,
-              {constant(0), make(kind::let, type, state.number, {start, ends})});
+  if (chance(60)) more = both(more, compare(operation::less, halved, between(1, 5)));
+  const node step = make(kind::update, operation::add, {counter, constant(1)});
+  const node body =
+      block({make(kind::for_loop, {more, step, let(half, halved, turn)}), assign(sink_element(type, 1), load(last)),
+             assign(sink_element(type, 2), load(state)), assign(sink_element(scalar::int32, 3), load(counter))});
+  return let(counter, constant(0), let(state, start, let(last, start, body)));
 }
 
 // A window of three rows, written out, whose elements adjacent rows mostly have in common.

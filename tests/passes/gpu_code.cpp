@@ -1,6 +1,7 @@
 // The passes that matter most on a GPU: relaxed arithmetic, wide loads of tile memory, and the place of tables.
 #include <string>
 
+#include "amp/codegen/generate.hpp"
 #include "amp/lower/half_conversions.hpp"
 #include "amp/lower/scalar/tables.hpp"
 #include "amp/lower/scalar/wide_loads.hpp"
@@ -104,6 +105,34 @@ TEST_CASE("join_loads joins global loads from any start of a view or a row, but 
   CHECK(!four_loads{.space = "global", .factor = 1, .joins_global = true}.are_joined());
   CHECK(!four_loads{.space = "global", .between = "store[0] %i %i", .joins_global = true}.are_joined());
   CHECK(!four_loads{.space = "constant 256", .joins_global = true}.are_joined());
+}
+
+TEST_CASE("a test that moves into a GPU loop's condition keeps its meaning for a NaN, and its value for the body") {
+  const ir::kernel kernel = kernel_of(R"(
+    memory 0 global
+    variable 0 f32 carried
+    variable 1 f32 carried
+    %i: i32 = global_index[0]
+    %start: f32 = load[0] %i
+    assign[0] %start
+    assign[1] %start
+    loop[1]
+      %x: f32 = read[0]
+      %last: f32 = read[1]
+      %is_small: bool = less %x %start
+      branch %is_small
+        exit[1]
+      %square: f32 = multiply %x %x
+      %is_large: bool = greater %square %last
+      branch %is_large
+        exit[1]
+      store[0] %i %last
+      %next: f32 = add %square %start
+      assign[0] %next
+      assign[1] %square
+  )");
+  CHECK_THAT(amp::detail::codegen::generate(kernel, {}, 0).source,
+             mentions("while (!(x0 < v1) && !(x0 * x0 > x1))") && mentions("v2 = x0 * x0;") && mentions("x1 = v2;"));
 }
 
 TEST_CASE("choose_half_conversions keeps one of the two ways") {
