@@ -141,6 +141,19 @@ TEST_CASE("streaming picks no output where cache lines would not be filled one a
   CHECK(streamed_outputs(with_load(repeated("store[1] %i %x\n", 5))).empty());
 }
 
+TEST_CASE("streaming prefetches what a chunk only loads, a few times and in order") {
+  const auto inputs = [](const std::string& text) { return passes::inputs_of_chunk(kernel_of(text), 0); };
+  CHECK(inputs(with_load("store[1] %i %x")) == memories{0});
+  CHECK(inputs(with_load("store[0] %i %i")).empty());
+  CHECK(inputs(with_load("%y: i32 = load[0] %strided")).empty());
+  CHECK(inputs(with_load("%y: i32 = load[3] %i", "memory 3 thread 64")) == memories{0});
+  CHECK(inputs(with_loop("%step", "  %y: i32 = load[0] %i")).empty());
+  std::string more;
+  for (int each = 1; each < 8; ++each) more += "%y" + std::to_string(each) + ": i32 = load[0] %i\n";
+  CHECK(inputs(with_load(more)) == memories{0});
+  CHECK(inputs(with_load(more + "%y8: i32 = load[0] %i")).empty());
+}
+
 TEST_CASE("streaming prefetches the inputs that rank-1 tiles load once and in order") {
   const auto inputs = [](const std::string& loads, const std::string& shape = "rank 1 tile 64") {
     return passes::plan_tile_streaming(kernel_of("kernel tiled " + shape + R"(

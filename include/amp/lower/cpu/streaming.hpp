@@ -1,7 +1,7 @@
 // Finds the memories that a launch goes through once and in order, for which the code generator gives the cache advice:
 // it prefetches `inputs`, and writes `outputs` with non-temporal stores, which go past the cache.
 //
-//   store c[i] = load a[i] + load b[i]      outputs: c, and each work-item moves 12 bytes
+//   store c[i] = load a[i] + load b[i]      inputs: a and b; outputs: c; each work-item moves 12 bytes
 //   store c[i] = load c[i] + 1              no outputs: the load has brought the line into the cache anyway
 //
 // Only two conditions matter for the result, and all else here is a guess about speed:
@@ -42,6 +42,30 @@ inline streaming_plan plan_tile_streaming(const ir::kernel& kernel) {
   });
   std::erase_if(plan.inputs, [&](std::uint64_t memory) { return unfit.contains(memory); });
   return plan;
+}
+
+// The inputs of a launch without tiles: global memories that are only loaded, a few times, consecutively and outside
+// loops. The hardware's prefetcher stops at the end of each page, and a long body hides the next group's loads from the
+// processor. What the kernel writes is left out, since the lines ahead may be another core's to write.
+inline std::set<std::uint64_t> inputs_of_chunk(const ir::kernel& kernel, int column_dimension) {
+  constexpr int most_loads = 8;  // Each gets a prefetch, which takes the place of a load.
+  const std::vector<pattern> patterns = guess_patterns(kernel, variation_along(kernel, column_dimension));
+  std::map<std::uint64_t, int> loads;  // By memory.
+  std::set<std::uint64_t> unfit;
+  ir::for_each_statement(kernel.body, [&](const statement& each) {
+    if (each.op == operation::loop) {
+      ir::for_each_statement(each.body, [&](const statement& inner) {
+        if (ir::accesses_memory(inner)) unfit.insert(inner.immediate);
+      });
+    }
+    if (!ir::accesses_memory(each) || kernel.memories[each.immediate].space != ir::address_space::global) return;
+    const bool is_swept = each.op == operation::load && patterns[each.operands[0]] == pattern::consecutive;
+    if (!is_swept || ++loads[each.immediate] > most_loads) unfit.insert(each.immediate);
+  });
+  std::set<std::uint64_t> inputs;
+  for (const auto& entry : loads)
+    if (!unfit.contains(entry.first)) inputs.insert(entry.first);
+  return inputs;
 }
 
 // Every output that is safe, whether or not it pays.

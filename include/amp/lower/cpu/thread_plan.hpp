@@ -53,12 +53,17 @@ inline void build_chunk_thread(ir::kernel& kernel, launch_plan& plan, const targ
   const bool shares_loads = plan.lanes > 1 && rows_share_loads(kernel, layout);
   if (shares_loads || (plan.lanes > 1 && rows_overlap(kernel, layout))) plan.rows_at_once = jammed_rows;
   plan.prefers_blocks = shares_loads || has_transposed_access(kernel, layout);
+  const int usual_lanes = plan.lanes;
   if (plan.lanes > 1 && !has_arrays) widen_groups(kernel, plan, cpu, observer);
+  const bool sweeps_rows = plan.lanes > 1 && !plan.prefers_blocks && plan.rows_at_once == 1;
   if (cpu.always_streams) {
     plan.streaming = stream_where_safe(kernel);
-  } else if (plan.lanes > 1 && !plan.prefers_blocks && plan.rows_at_once == 1) {
+  } else if (sweeps_rows && plan.lanes == usual_lanes) {
+    // A widened kernel waits on arithmetic and not on memory. And the branches within such a store would lead the
+    // compiler to run the parts of its group one after another.
     plan.streaming = plan_chunk_streaming(kernel, layout.columns);
   }
+  if (sweeps_rows) plan.streaming.inputs = inputs_of_chunk(kernel, layout.columns);
   if (plan.can_stream()) observer.applied("streaming", nullptr);
   // With a loop, the estimate of a work-item's cycles is too rough to keep a launch on one core.
   if (!ir::contains_operation(kernel.body, operation::loop)) {
