@@ -39,6 +39,8 @@ struct run_walk {
   void through_long(const Runs& runs, const Write& write) {
     while (next < limit && at < end) {
       val<int> start = at;
+      while (end - start > runs.starts_run.stretch && !runs.starts_run.any_from(start))
+        start += runs.starts_run.stretch;
       while (start < end - 1 && !runs.starts_run.past_first(start)) ++start;
       add_in_order(runs.op, total, at, start, [&](const val<int>& each) { return runs.value_at(each); });
       write(next++, start, total);

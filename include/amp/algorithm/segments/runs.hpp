@@ -109,13 +109,28 @@ struct runs {
         total = value_at(at);
         store(at++, val(true), total, total);
       }
-      for (const val<int> end = split.end(block[0]); at < end; ++at) {
-        const val<Total> before = total;
-        const val<bool> starts = starts_run.past_first(at);
-        extend(total, starts, value_at(at));
-        store(at, starts, before, total);
-      }
+      scan_in_order(at, split.end(block[0]), total, store);
     });
+  }
+
+  // The CPU form of that, from a position above zero. Each total must wait for the one before it, and within a run it
+  // need not also wait for a choice between two.
+  template <class Store>
+  void scan_in_order(val<int> at, const val<int>& end, val<Total> total, const Store& store) const {
+    const auto step = [&](const val<bool>& starts) {
+      const val<Total> before = total;
+      extend(total, starts, value_at(at));
+      store(at++, starts, before, total);
+    };
+    constexpr int stretch = run_starts<Keys>::stretch;
+    while (end - at >= stretch) {
+      if (starts_run.any_from(at)) {
+        for (val<int> each = 0; each < stretch; ++each) step(starts_run.past_first(at));
+      } else {
+        for (val<int> each = 0; each < stretch; ++each) step(false);
+      }
+    }
+    while (at < end) step(starts_run.past_first(at));
   }
 };
 

@@ -17,6 +17,15 @@ class run_starts {
   // The same for a position above zero, in the few instructions that a CPU's tight loops can afford.
   [[nodiscard]] val<bool> past_first(const val<int>& at) const { return differ(at - 1, at); }
 
+  // Whether any of `stretch` positions starts a run, from one above zero on. With no early end to this loop, a CPU's
+  // compiler tests them in vectors.
+  static constexpr int stretch = 32;
+  [[nodiscard]] val<bool> any_from(const val<int>& first) const {
+    val<int> count = 0;
+    for (val<int> each = 0; each < stretch; ++each) count += past_first(first + each);
+    return count != 0;
+  }
+
  private:
   [[nodiscard]] val<bool> differ(const val<int>& earlier, const val<int>& later) const {
     return !call<bool>(equal_, in_[earlier], in_[later]);
