@@ -61,7 +61,7 @@ int main(int argc, char** argv) try {
                   example::option("paths", paths, 10'000, 1 << 28, "Simulated prices for each option")});
 
   const std::vector<float> strikes{80, 90, 100, 110, 120};
-  const amp::array_view<float> prices(static_cast<int>(strikes.size()));
+  const amp::array_view<float> prices(strikes.size());
   price_by_formula(m, {prices.extent, strikes}, prices);
 
   std::puts("Strike  Formula  Simulation");

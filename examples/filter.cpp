@@ -19,7 +19,8 @@ bool has_alpha(const samples& in) { return in.extent[2] % 2 == 0; }
 
 // A neighbour's sample. Beyond the picture, its border goes on.
 val<int> beside(const samples& in, const amp::index<3>& at, const val<int>& down, const val<int>& right) {
-  return in(amp::clamp(at[0] + down, 0, in.extent[0] - 1), amp::clamp(at[1] + right, 0, in.extent[1] - 1), at[2]);
+  const auto& [row, column, channel] = at;
+  return in(amp::clamp(row + down, 0, in.extent[0] - 1), amp::clamp(column + right, 0, in.extent[1] - 1), channel);
 }
 
 // A mean whose weights fall off with distance. Colours also count by their opacity, so that hidden ones do not bleed.

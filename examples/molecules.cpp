@@ -24,7 +24,7 @@ val<float> square(const val<float_3>& v) { return dot(v, v); }
 class liquid {
  public:
   liquid(const std::vector<float_3>& positions, float width)
-      : width_(width), positions_(static_cast<int>(positions.size()), positions.begin()) {}
+      : width_(width), positions_(positions.size(), positions.begin()) {}
 
   // Gives the kinetic and the potential energy.
   std::tuple<double, double> step() {
@@ -66,7 +66,7 @@ class liquid {
     amp::histogram(cell_of_, first_slot_);
     amp::exclusive_scan(first_slot_, first_slot_, 0);
     amp::sort_by_key(cell_of_, atom_in_);
-    amp::parallel_for_each(sorted_.extent, [this](amp::index<1> slot) { sorted_[slot] = positions_[atom_in_[slot]]; });
+    amp::gather(atom_in_, positions_, sorted_);
   }
 
   // Calls `visit` with the offset from each atom within reach.

@@ -25,7 +25,7 @@ struct tone {
 constexpr std::array<tone, 3> tones{{{440, 1.0F}, {1000, 0.3F}, {3520, 0.6F}}};
 constexpr int top_hertz = 4000;
 
-void record(amp::array_view<std::complex<float>> sound) {
+void record(amp::array_view<float> sound) {
   const int rate = sound.extent[0];
   const amp::philox noise(1);
   amp::parallel_for_each(sound.extent, [=](amp::index<1> idx) {
@@ -37,11 +37,12 @@ void record(amp::array_view<std::complex<float>> sound) {
 }
 
 // One second of sound gives an element for each whole frequency.
-amp::array<float> amplitudes_of(amp::array_view<std::complex<float>> sound) {
-  amp::fft(sound);
+amp::array<float> amplitudes_of(amp::array_view<const float> sound) {
+  amp::array<std::complex<float>> spectrum(sound.extent[0] / 2 + 1);
+  amp::real_fft(sound, spectrum);
   amp::array<float> amplitudes(top_hertz);
   amp::parallel_for_each(amplitudes.extent,
-                         [&](amp::index<1> idx) { amplitudes[idx] = 2 * abs(sound[idx]) / sound.extent[0]; });
+                         [&](amp::index<1> idx) { amplitudes[idx] = 2 * abs(spectrum[idx]) / sound.extent[0]; });
   return amplitudes;
 }
 
@@ -64,7 +65,7 @@ int main(int argc, char** argv) try {
                   example::file("OUTPUT", path, "The PNG file to write")});
   example::require_writable(path);
 
-  const amp::array_view<std::complex<float>> sound(rate);
+  const amp::array_view<float> sound(rate);
   record(sound);
   const std::vector<float> amplitudes = amplitudes_of(sound);
 
