@@ -40,6 +40,7 @@ class index : public detail::coordinates<index<N>, val<int>, N> {
  public:
   using detail::coordinates<index, val<int>, N>::coordinates;
 
+  /// Of all components, with no branch. The result is a `val<bool>` that also converts to `bool`.
   friend detail::index_equality operator==(const index& a, const index& b) {
     val<bool> same = a[0] == b[0];
     for (int d = 1; d < N; ++d) same = detail::both(same, a[d] == b[d]);

@@ -16,7 +16,7 @@
 
 namespace amp {
 
-/// The members of a registered struct T, each as a `val`. AMP_STRUCT defines it.
+/// The members of a registered struct T, each as a `val`. AMP_STRUCT defines it. `Plain` is for that macro alone.
 template <class T, class Plain = T>
 struct val_members;
 
