@@ -9,6 +9,7 @@
 #include "amp/algorithm/arguments.hpp"
 #include "amp/fft/complex.hpp"
 #include "amp/fft/real.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::fourier {
@@ -71,6 +72,8 @@ void inverse_fft_columns(Matrix&& matrix) {
   detail::fourier::transform_each(detail::algorithms::as_view(matrix), true, detail::fourier::direction::inverse);
 }
 
+namespace detail::no_adl {
+
 /// Sets `spectrum` to the frequencies 0 to n / 2 of `fft` of a real signal of n points. The others are their
 /// conjugates. A matrix gets the two-dimensional transform, of which the first n / 2 + 1 columns are kept. Extents that
 /// do not fit throw `runtime_exception`.
@@ -105,6 +108,7 @@ void inverse_real_fft_rows(const Spectra& spectra, Signals&& signals) {
                                    detail::algorithms::as_view(signals), false);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp
 
 #include "amp/support/header_end.inc"

@@ -6,6 +6,7 @@
 
 #include "amp/algorithm/fold.hpp"
 #include "amp/algorithm/inputs.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -63,6 +64,8 @@ void scatter(const In& in, const Indices& indices, const array_view<Out>& out) {
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// Sets `out[i]` to `in[indices[i]]`. An index outside `in` throws `runtime_exception`, and nothing is written.
 template <detail::algorithms::integers Indices, detail::algorithms::input<1> In, detail::algorithms::writable<1> Out>
 requires detail::algorithms::holds<In, detail::algorithms::value_in<Out>>
@@ -80,4 +83,5 @@ void scatter(const In& in, const Indices& indices, Out&& out) {
   algorithms::scatter(algorithms::as_input(in), algorithms::as_input(indices), algorithms::as_view(out));
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

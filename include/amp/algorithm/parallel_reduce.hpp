@@ -12,6 +12,7 @@
 
 #include "amp/algorithm/fold.hpp"
 #include "amp/algorithm/tuples.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -132,6 +133,8 @@ bool has_work(const extent<N>& items, source_position where) {
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// Runs `kernel` once for each index of `items`, and gives `op` over `init` and its results. T is an element type or a
 /// `std::tuple` of them. `op` must be associative and commutative. The kernel may write to views.
 template <int N, detail::algorithms::reducible T, detail::algorithms::gives<N, T> Kernel,
@@ -199,4 +202,5 @@ void parallel_reduce_into(Out&& result, const extent<N>& items, T init, const Ke
   amp::parallel_reduce_into(view, result, items, init, kernel, op, where);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

@@ -13,6 +13,12 @@ namespace detail::programs {
 template <class... Operands>
 concept fast_whole_operands = whole_operands<Operands...> &&(sizeof...(Operands) > 0);
 
+// These leave a call with fewer operands, such as `max(view)`, to the program's own function.
+template <class... Operands>
+concept two_operands = whole_operands<Operands...> &&(sizeof...(Operands) == 2);
+template <class... Operands>
+concept three_operands = whole_operands<Operands...> &&(sizeof...(Operands) == 3);
+
 }  // namespace detail::programs
 
 // clang-format off
@@ -34,9 +40,9 @@ concept fast_whole_operands = whole_operands<Operands...> &&(sizeof...(Operands)
     return detail::programs::compute<detail::programs::functor>(#name, operands...);                                   \
   }
 
-#define AMP_DETAIL_WHOLE_FUNCTION(name)                                                                                \
+#define AMP_DETAIL_WHOLE_FUNCTION(name, accepted)                                                                      \
   AMP_DETAIL_ELEMENT_FUNCTOR(name##_of_each, name)                                                                     \
-  AMP_DETAIL_WHOLE_FORM(name, whole_operands, name##_of_each)
+  AMP_DETAIL_WHOLE_FORM(name, accepted, name##_of_each)
 
 #define AMP_DETAIL_WHOLE_MATH(name, count)                                                                             \
   AMP_DETAIL_ELEMENT_FUNCTOR(name##_of_each, name)                                                                     \
@@ -50,11 +56,11 @@ concept fast_whole_operands = whole_operands<Operands...> &&(sizeof...(Operands)
   X(llrint, 1) X(llround, 1) X(lrint, 1) X(lround, 1) X(nearbyint, 1) X(rcbrt, 1) X(scalbn, 2) X(signbit, 1)
 // clang-format on
 
-AMP_DETAIL_WHOLE_FUNCTION(abs)
-AMP_DETAIL_WHOLE_FUNCTION(clamp)
-AMP_DETAIL_WHOLE_FUNCTION(max)
-AMP_DETAIL_WHOLE_FUNCTION(min)
-AMP_DETAIL_WHOLE_FUNCTION(select)
+AMP_DETAIL_WHOLE_FUNCTION(abs, whole_operands)
+AMP_DETAIL_WHOLE_FUNCTION(clamp, three_operands)
+AMP_DETAIL_WHOLE_FUNCTION(max, two_operands)
+AMP_DETAIL_WHOLE_FUNCTION(min, two_operands)
+AMP_DETAIL_WHOLE_FUNCTION(select, three_operands)
 
 AMP_DETAIL_MATH_FUNCTIONS(AMP_DETAIL_WHOLE_MATH)
 AMP_DETAIL_COMPOSED_FUNCTIONS(AMP_DETAIL_WHOLE_MATH)

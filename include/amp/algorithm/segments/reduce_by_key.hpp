@@ -8,6 +8,7 @@
 #include "amp/algorithm/segments/range_jobs.hpp"
 #include "amp/algorithm/segments/runs.hpp"
 #include "amp/algorithm/selection/selection.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -116,6 +117,8 @@ int reduce_by_key(const Keys& keys, const Values& values, const array_view<Key>&
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// For each run of equal keys, writes its first key to `out_keys` and `op` over its values to `out_values`, in whose
 /// type that is computed. Returns the number of runs, and leaves the rest of the outputs as they are. `op` must be
 /// associative. Throws `runtime_exception` if the runs do not fit, or the outputs overlap each other.
@@ -130,4 +133,5 @@ int reduce_by_key(const Keys& keys, const Values& values, OutKeys&& out_keys, Ou
                                    algorithms::as_view(out_keys), algorithms::as_view(out_values), op);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "amp/algorithm/segments/runs.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -26,6 +27,8 @@ void scan_by_key(const char* algorithm, const Keys& keys, const Values& values, 
 }
 
 }  // namespace detail::algorithms
+
+namespace detail::no_adl {
 
 /// Sets `out[i]` to `op` over the values up to `values[i]` whose keys are in the same run of equal ones, computed in
 /// the type of `out`. `op` must be associative.
@@ -57,4 +60,5 @@ void exclusive_scan_by_key(const Keys& keys, const Values& values, Out&& out,
                           algorithms::as_view(out), op, from_init);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

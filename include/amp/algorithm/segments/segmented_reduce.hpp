@@ -6,6 +6,7 @@
 #include <string>
 
 #include "amp/algorithm/segments/segments.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -31,6 +32,8 @@ void segmented_reduce(const In& in, const Offsets& offsets, const array_view<T>&
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// Sets `out[i]` to `op` over `init` and the elements from `in[offsets[i]]` up to, but without, `in[offsets[i + 1]]`,
 /// computed in the type of `out`. `op` must be associative and commutative. Offsets that fall or lie outside `in` throw
 /// `runtime_exception`, and nothing is written.
@@ -44,4 +47,5 @@ void segmented_reduce(const In& in, const Offsets& offsets, Out&& out, const det
                                op);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

@@ -7,6 +7,7 @@
 
 #include "amp/algorithm/fold.hpp"
 #include "amp/algorithm/inputs.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -37,6 +38,8 @@ bool has_element_giving(bool wanted, const In& in, const Predicate& predicate) {
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// Whether `predicate` holds for some element, or by default whether one is true. False if there are none.
 template <detail::algorithms::array_like In,
           detail::algorithms::function_of_elements<bool, In> Predicate = std::identity>
@@ -51,4 +54,5 @@ template <detail::algorithms::array_like In,
   return !detail::algorithms::has_element_giving(false, detail::algorithms::as_input(in), predicate);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

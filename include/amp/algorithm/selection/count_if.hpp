@@ -6,8 +6,9 @@
 #include <limits>
 
 #include "amp/algorithm/reduce.hpp"
+#include "amp/support/no_adl.hpp"
 
-namespace amp {
+namespace amp::detail::no_adl {
 
 /// The number of elements for which `predicate` holds, or by default that are true. Throws `runtime_exception` if
 /// there are more elements than an `int` can count.
@@ -21,4 +22,4 @@ template <detail::algorithms::array_like In,
                                [&](const auto&... each) { return val<int>(detail::call<bool>(predicate, each...)); });
 }
 
-}  // namespace amp
+}  // namespace amp::detail::no_adl

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "amp/algorithm/selection/selection.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -27,6 +28,8 @@ int stable_partition(const array_view<T>& data, const Predicate& predicate) {
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// Moves the elements for which `predicate` holds before the others, and returns their number. Each of the two groups
 /// keeps its order.
 template <detail::algorithms::writable<1> Data, detail::function_of<bool, detail::algorithms::value_in<Data>> Predicate>
@@ -34,4 +37,5 @@ int stable_partition(Data&& data, Predicate predicate) {
   return detail::algorithms::stable_partition(detail::algorithms::as_view(data), predicate);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

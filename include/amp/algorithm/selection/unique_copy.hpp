@@ -5,6 +5,7 @@
 
 #include "amp/algorithm/selection/run_starts.hpp"
 #include "amp/algorithm/selection/selection.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -23,6 +24,8 @@ int unique_copy(const In& in, const array_view<Out>& out, const Equal& equal) {
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// Copies each element that is not `equal` to the one before it to the start of `out`, in order, and returns their
 /// number. The rest of `out` stays as it is. If they do not fit, throws `runtime_exception`.
 template <detail::algorithms::input<1> In, detail::algorithms::writable<1> Out,
@@ -32,4 +35,5 @@ int unique_copy(const In& in, Out&& out, Equal equal = {}) {
   return detail::algorithms::unique_copy(detail::algorithms::as_input(in), detail::algorithms::as_view(out), equal);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

@@ -7,6 +7,7 @@
 #include "amp/algorithm/fill.hpp"
 #include "amp/algorithm/inputs.hpp"
 #include "amp/algorithm/sorting/order.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -70,6 +71,8 @@ void search_all(const char* algorithm, const Sorted& sorted, const Queries& quer
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// Sets `out[i]` to the index of the first element of `sorted` that is not less than `queries[i]`, or to the extent if
 /// there is none. `sorted` must be in the order that `sort` gives under `less`.
 template <detail::algorithms::input<1> Sorted, detail::algorithms::input<1> Queries, detail::algorithms::counters Out,
@@ -91,4 +94,5 @@ void upper_bound(const Sorted& sorted, const Queries& queries, Out&& out, Less l
       [&](const auto& element, const auto& query) { return !algorithms::precedes(less, query, element); });
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp

@@ -13,6 +13,7 @@
 #include "amp/algorithm/inputs.hpp"
 #include "amp/algorithm/sorting/order.hpp"
 #include "amp/algorithm/transform.hpp"
+#include "amp/support/no_adl.hpp"
 
 namespace amp {
 namespace detail::algorithms {
@@ -110,6 +111,8 @@ void merge(const A& a, const B& b, const array_view<Out>& out, const Less& less)
 
 }  // namespace detail::algorithms
 
+namespace detail::no_adl {
+
 /// Merges `a` and `b`, which are in the order that `sort` gives under `less`, into `out`, which has the length of both
 /// together. Equal elements keep their order, with those of `a` first.
 template <detail::algorithms::input<1> A, detail::algorithms::input<1> B, detail::algorithms::writable<1> Out,
@@ -121,4 +124,5 @@ void merge(const A& a, const B& b, Out&& out, Less less = {}) {
   algorithms::merge(algorithms::as_input(a), algorithms::as_input(b), algorithms::as_view(out), less);
 }
 
+}  // namespace detail::no_adl
 }  // namespace amp
