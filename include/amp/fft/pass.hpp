@@ -107,22 +107,23 @@ struct device_pass {
             phase * (numbers.apart / numbers.done)};
   }
 
-  // The inverse is the conjugate of the transform of the conjugate.
-  template <class Team>
-  void fetch(Team& team, const sequence& own) const {
+  // `source()` gives the place of the first point, and `turn_at(at)` the root that turns each. The inverse is the
+  // conjugate of the transform of the conjugate.
+  template <class Team, class Place, class Turns>
+  void fetch(Team& team, const Place& source, Turns&& turn_at) const {
     const auto step = from.point_step * numbers.apart;
     for (val<int> at = team.member; at < stages.length; at += team.size) {
-      complex_val<T> point = with_sign<T>(from.origin[own.source + at * step], sign);
-      if (numbers.done > 1) point = fused_product(point, root(own.turn * at));
+      complex_val<T> point = with_sign<T>(from.origin[source() + at * step], sign);
+      if (numbers.done > 1) point = fused_product(point, turn_at(at));
       team.set(stages.place_of(at), point);
     }
   }
 
-  template <class Team>
-  void store(Team& team, const sequence& own) const {
+  template <class Team, class Place>
+  void store(Team& team, const Place& target) const {
     const auto step = to.point_step * numbers.done;
     for (val<int> at = team.member; at < stages.length; at += team.size)
-      to.origin[own.target + at * step] = with_sign(team.get(at), sign, scale);
+      to.origin[target() + at * step] = with_sign(team.get(at), sign, scale);
   }
 
   [[nodiscard]] complex_val<T> root(const val<int>& power) const {

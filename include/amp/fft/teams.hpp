@@ -11,6 +11,37 @@
 
 namespace amp::detail::fourier {
 
+// The roots that turn the points of a sequence, for points 0, 1, 2 and so on in that order. Each lane needs other
+// roots, and a CPU is slow to gather them. So most are the product of an earlier one and one of the first few.
+template <class T, int Lanes>
+class stepped_turns {
+ public:
+  stepped_turns(const device_pass<T>& work, const val<int>& turn, const val<int>& lane)
+      : work_(work), turn_(turn), lane_(lane) {
+    const val<int> count = amp::select(work.numbers.done > 1, amp::min(stretch, work.stages.length), 0);
+    for (val<int> at = 0; at < count; ++at) {
+      const complex_val<T> root = work.root(turn * at);
+      first_[at][0][lane] = root.real();
+      first_[at][1][lane] = root.imag();
+    }
+  }
+
+  complex_val<T> operator()(const val<int>& at) {
+    const val<int> within = at & (stretch - 1);
+    if (within == 0) earlier_ = work_.root(turn_ * at);
+    return fused_product<T>(earlier_, {first_[within][0][lane_], first_[within][1][lane_]});
+  }
+
+ private:
+  static constexpr int stretch = 32;
+
+  const device_pass<T>& work_;
+  val<int> turn_;
+  val<int> lane_;
+  tile_static<T[stretch][2][Lanes]> first_;  // The points take all the private memory that a lane may have.
+  complex_val<T> earlier_;
+};
+
 // The CPU form. Each lane of a vector has a sequence to itself, so the butterflies need no shuffles.
 template <class T>
 struct lane_team {
@@ -46,11 +77,20 @@ struct lane_team {
       const sequence first = work.locate(group / groups_in_run * run_length + skipped);
       const sequence second = work.locate(group / groups_in_run * run_length + skipped + 1);
       const val<bool> is_busy = lane < run_length - skipped;
-      if (is_busy)
-        work.fetch(team, {first.source + lane * (second.source - first.source), 0,
-                          first.turn + lane * (second.turn - first.turn)});
+      // Where the lanes' points lie side by side, they move as one vector. A place is given as a function, to be
+      // computed within the loop: two loops that did the same steps would be learned as one.
+      const auto at_own_place = [&](const auto& of_first, const auto& of_second, const auto& move) {
+        if ((run_length - skipped >= lanes) & (of_second - of_first == 1)) {
+          move([&] { return of_first + lane; });
+        } else if (is_busy) {
+          move([&] { return of_first + lane * (of_second - of_first); });
+        }
+      };
+      const val<int> turn = first.turn + amp::select(is_busy, lane, 0) * (second.turn - first.turn);
+      stepped_turns<T, lanes> turns(work, turn, lane);
+      at_own_place(first.source, second.source, [&](const auto& source) { work.fetch(team, source, turns); });
       work.stages.run(team);
-      if (is_busy) work.store(team, {0, first.target + lane * (second.target - first.target), 0});
+      at_own_place(first.target, second.target, [&](const auto& target) { work.store(team, target); });
     }
   }
 };
@@ -102,10 +142,11 @@ struct tile_team {
     const val<int> wanted = work.first_job(item.tile[0]) + number;
     const val<int> end = work.end_job(item.tile[0]);
     const sequence own = work.locate(amp::min(wanted, end - 1));
-    work.fetch(team, own);
+    work.fetch(
+        team, [&] { return own.source; }, [&](const val<int>& at) { return work.root(own.turn * at); });
     item.barrier.wait();
     work.stages.run(team);
-    if (wanted < end) work.store(team, own);
+    if (wanted < end) work.store(team, [&] { return own.target; });
   }
 };
 
