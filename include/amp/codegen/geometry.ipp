@@ -121,9 +121,9 @@ AMP_DETAIL_API launch_geometry geometry_for(const passes::launch_plan& kernel, s
     if (can_stream) geometry.argument_values[geometry.argument_count++] = streams ? 1 : 0;
   } else {
     const std::size_t items_that_fit = passes::most_private_bytes / (kernel.item_bytes + 1) + 1;
-    // A transposed access touches a cache line for each column of a group, and on a CPU those may compete for one set.
-    const bool is_transposed = kernel.prefers_blocks && geometry.global[1] >= 64;
-    const std::size_t widest = device.is_cpu ? (is_transposed ? 4 : 256) : (is_transposed ? 8 : 64);
+    // Such a kernel has cache lines in use for each column of a group, and on a CPU those may compete for one set.
+    const bool is_narrow = kernel.prefers_blocks && geometry.global[1] >= 64;
+    const std::size_t widest = device.is_cpu ? (is_narrow ? 4 : 256) : (is_narrow ? 8 : 64);
     const std::size_t room = std::bit_floor(std::min({shape.items, max_group_size, items_that_fit}));
     choose_groups(geometry, shape.columns != 0 ? shape.columns : widest, room, max_item_sizes, device.is_cpu);
     if (layout.reciprocals() > 0) add_reciprocals(geometry, extent, layout);

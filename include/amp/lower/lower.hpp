@@ -16,6 +16,7 @@
 #include "amp/lower/counters_last.hpp"
 #include "amp/lower/cpu/hoisting.hpp"
 #include "amp/lower/cpu/inline_maths.hpp"
+#include "amp/lower/cpu/jam.hpp"
 #include "amp/lower/cpu/private_atomics.hpp"
 #include "amp/lower/cpu/thread_memory.hpp"
 #include "amp/lower/cpu/thread_plan.hpp"
@@ -70,7 +71,7 @@ class pipeline {
     convert_halves(/*by_device=*/!device_.is_cpu);
     plan_.divides_quickly = !device_.is_cpu && allows_quick_division(kernel_);
     relax();
-    plan_.prefers_blocks = !plan_.is_tiled() && has_transposed_access(kernel_, plan_.layout());
+    plan_.prefers_blocks = !plan_.is_tiled() && prefers_narrow_groups();
     if (device_.is_cpu) {
       run("make_divisions_safe", make_divisions_safe);
     } else {
@@ -149,6 +150,14 @@ class pipeline {
   // Whether the parameters are sure to stay arguments, however many launch arguments there come to be.
   [[nodiscard]] bool keeps_parameters() const {
     return !exceeds_argument_limit(kernel_, plan_.most_launch_arguments(), device_.max_argument_bytes);
+  }
+
+  // A CPU runs the scalar form's work-items one after another. If each loops down a column, as in a matrix product,
+  // that column is still in the cache for the next row only in a narrow group.
+  [[nodiscard]] bool prefers_narrow_groups() const {
+    const bool loops_on_cpu = device_.is_cpu && ir::contains_operation(kernel_.body, operation::loop);
+    return has_transposed_access(kernel_, plan_.layout()) ||
+           (loops_on_cpu && rows_share_loads(kernel_, plan_.layout()));
   }
 
   void convert_halves(bool by_device) {
