@@ -77,7 +77,11 @@ class array_view : public detail::container<T, T, N> {
   array_view(detail::window<N>&& covered, const accelerator_view& place) : base(std::move(covered), place) {}
 
   array_view(const array_view& other) : base(other) {}
-  array_view& operator=(const array_view& other) { return detail::replace(*this, other); }
+  array_view& operator=(const array_view& other) & { return detail::replace(*this, other); }
+
+  [[deprecated("This only rebinds a temporary. Use amp::copy.")]] array_view& operator=(const array_view& other) && {
+    return *this = other;
+  }
 
   /// Computes an expression of <amp/program.hpp> into these elements.
   template <detail::assigns_to<array_view> Expression>

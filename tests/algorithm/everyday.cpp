@@ -213,6 +213,12 @@ TEST_CASE("scans and reductions by key keep the order of their operands") {
     }
 }
 
+// They refuse a test of keys in place of `op`, which is where Thrust takes one.
+using amp::detail::algorithms::compares;
+static_assert(compares<std::equal_to<>, float> && compares<std::equal_to<int>, int> &&
+              !compares<std::equal_to<>, bool> && !compares<std::logical_or<>, int> &&
+              !compares<std::logical_and<int>, int>);
+
 TEST_CASE("unique_copy and reduce_by_key work in place") {
   amp::array<int> keys = array_of<int>({4, 4, 2, 4, 4, 4});
   amp::array<affine_map> maps = array_of<affine_map>({{1, 1}, {1, 2}, {1, 3}, {1, 4}, {1, 5}, {1, 6}});

@@ -78,6 +78,8 @@ TEST_CASE("shapes and subscripts are separate integers at any rank") {
   CHECK(contents(out) == counting(24, 1));
   int& last = out(0, 1, 2, 0, 3);
   CHECK(last == 24);
+  const auto corner = in.section(1, 1, 0, std::size_t{2}, 1, 2, 1, 2);
+  CHECK((corner.extent == extent<4>(1, 2, 1, 2) && corner(0, 1, 0, 1) == 23));
   CHECK_THROWS_WITH(extent<4>(1, 2, 3, std::int64_t{1} << 40), mentions("does not fit"));
 }
 

@@ -14,9 +14,10 @@ if(UNIX AND AMP_THOROUGH_TESTS)
   set(environment "CXX=${CMAKE_CXX_COMPILER}" "AMP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
   add_test(NAME structure.headers COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/headers.sh" "${PROJECT_SOURCE_DIR}/include")
   add_test(NAME structure.public_names COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/public_names.sh")
-  add_test(NAME structure.struct_mistakes COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/struct_mistakes.sh"
-                                                  "${PROJECT_SOURCE_DIR}/include")
-  set_tests_properties(structure.struct_mistakes PROPERTIES ENVIRONMENT "${environment}")
+  foreach(script struct_mistakes misuse)
+    add_test(NAME structure.${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" "${PROJECT_SOURCE_DIR}/include")
+    set_tests_properties(structure.${script} PROPERTIES ENVIRONMENT "${environment}")
+  endforeach()
 
   add_test(NAME structure.snippets COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/snippets.sh")
   add_test(NAME structure.windows_macros COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/windows_macros.sh")

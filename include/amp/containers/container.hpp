@@ -31,36 +31,40 @@ class container : public elements<T, ConstT, N> {
 // A section has an origin and an extent, each either whole or as components. The origin defaults to zero, and the
 // extent to all that is left. `view_as` gives contiguous elements another extent, of no more elements; `reinterpret_as`
 // gives their bytes another type.
-#define AMP_DETAIL_SUBVIEWS(Element, qualifier)                                                       \
-  array_view<Element, N> section(const index<N>& origin, const amp::extent<N>& shape) qualifier {     \
-    return {this->window_.section(origin, shape), this->place_};                                      \
-  }                                                                                                   \
-  array_view<Element, N> section(const index<N>& origin) qualifier {                                  \
-    return {this->window_.section_from(origin), this->place_};                                        \
-  }                                                                                                   \
-  array_view<Element, N> section(const amp::extent<N>& shape) qualifier {                             \
-    return {this->window_.section(amp::extent<N>(), shape), this->place_};                            \
-  }                                                                                                   \
-  template <integer_subscript I>                                                                      \
-  auto section(const I& i0, side_length e0) qualifier requires(N == 1) {                              \
-    return section_at<Element>(amp::extent<1>(e0), i0);                                               \
-  }                                                                                                   \
-  template <integer_subscript I, integer_subscript J>                                                 \
-  auto section(const I& i0, const J& i1, side_length e0, side_length e1) qualifier requires(N == 2) { \
-    return section_at<Element>({e0, e1}, i0, i1);                                                     \
-  }                                                                                                   \
-  template <integer_subscript I, integer_subscript J, integer_subscript K>                            \
-  auto section(const I& i0, const J& i1, const K& i2, side_length e0, side_length e1, side_length e2) \
-      qualifier requires(N == 3) {                                                                    \
-    return section_at<Element>({e0, e1, e2}, i0, i1, i2);                                             \
-  }                                                                                                   \
-  template <int M>                                                                                    \
-  array_view<Element, M> view_as(const amp::extent<M>& shape) qualifier {                             \
-    return {this->window_.reshaped(shape), this->place_};                                             \
-  }                                                                                                   \
-  template <storable Other>                                                                           \
-  array_view<const_like<Element, Other>, 1> reinterpret_as() qualifier {                              \
-    return {this->window_.reinterpreted(trace::footprint_of<Other>), this->place_};                   \
+#define AMP_DETAIL_SUBVIEWS(Element, qualifier)                                                           \
+  array_view<Element, N> section(const index<N>& origin, const amp::extent<N>& shape) qualifier {         \
+    return {this->window_.section(origin, shape), this->place_};                                          \
+  }                                                                                                       \
+  array_view<Element, N> section(const index<N>& origin) qualifier {                                      \
+    return {this->window_.section_from(origin), this->place_};                                            \
+  }                                                                                                       \
+  array_view<Element, N> section(const amp::extent<N>& shape) qualifier {                                 \
+    return {this->window_.section(amp::extent<N>(), shape), this->place_};                                \
+  }                                                                                                       \
+  template <integer_subscript I>                                                                          \
+  auto section(const I& i0, side_length e0) qualifier requires(N == 1) {                                  \
+    return section_at<Element>(amp::extent<1>(e0), i0);                                                   \
+  }                                                                                                       \
+  template <integer_subscript I, integer_subscript J>                                                     \
+  auto section(const I& i0, const J& i1, side_length e0, side_length e1) qualifier requires(N == 2) {     \
+    return section_at<Element>({e0, e1}, i0, i1);                                                         \
+  }                                                                                                       \
+  template <integer_subscript I, integer_subscript J, integer_subscript K>                                \
+  auto section(const I& i0, const J& i1, const K& i2, side_length e0, side_length e1, side_length e2)     \
+      qualifier requires(N == 3) {                                                                        \
+    return section_at<Element>({e0, e1, e2}, i0, i1, i2);                                                 \
+  }                                                                                                       \
+  template <integer_subscript... Numbers>                                                                 \
+  auto section(const Numbers&... numbers) qualifier requires(N > 3 && sizeof...(Numbers) == 2 * N) {      \
+    return section_by_numbers<Element>(std::tie(numbers...), std::make_index_sequence<std::size_t{N}>()); \
+  }                                                                                                       \
+  template <int M>                                                                                        \
+  array_view<Element, M> view_as(const amp::extent<M>& shape) qualifier {                                 \
+    return {this->window_.reshaped(shape), this->place_};                                                 \
+  }                                                                                                       \
+  template <storable Other>                                                                               \
+  array_view<const_like<Element, Other>, 1> reinterpret_as() qualifier {                                  \
+    return {this->window_.reinterpreted(trace::footprint_of<Other>), this->place_};                       \
   }
   AMP_DETAIL_SUBVIEWS(T, &)
   AMP_DETAIL_SUBVIEWS(ConstT, const&)
@@ -70,6 +74,12 @@ class container : public elements<T, ConstT, N> {
   using elements<T, ConstT, N>::elements;
 
  private:
+  // `numbers` has the components of the origin, and then those of the extent.
+  template <class Element, class Tuple, std::size_t... Dimension>
+  auto section_by_numbers(const Tuple& numbers, std::index_sequence<Dimension...> /*all*/) const {
+    return section_at<Element>(amp::extent<N>(std::get<N + Dimension>(numbers)...), std::get<Dimension>(numbers)...);
+  }
+
   template <class Element, class... Components>
   auto section_at(const amp::extent<N>& shape, const Components&... origin) const {
     if constexpr ((any_val<Components> || ...)) {

@@ -112,6 +112,13 @@ class elements {
   AMP_DETAIL_SUBSCRIPTS(ConstT, const&)
 #undef AMP_DETAIL_SUBSCRIPTS
 
+  // Only to give a short error.
+  template <integer_subscript... Each>
+  auto& operator()(const Each&... /*subscripts*/) const requires(sizeof...(Each) > 1 && sizeof...(Each) != N) {
+    static_assert(sizeof...(Each) == N, "Give one subscript for each dimension.");
+    return (*this)[index<N>()];
+  }
+
   /// The element on the host. Throws `runtime_exception` if `point` is outside the extent.
   T& at(const index<N>& point, source_position where = source_position::here()) & { return checked<T>(point, where); }
   ConstT& at(const index<N>& point, source_position where = source_position::here()) const& {

@@ -27,6 +27,14 @@ class kernel_view : public array_view<T, N> {
  public:
   kernel_view(window<N>&& covered, const accelerator_view& place) : view(std::move(covered), place) {}
 
+  kernel_view(const kernel_view&) = default;
+  kernel_view& operator=(const kernel_view&) & = default;
+  ~kernel_view() = default;
+
+  [[deprecated("This only rebinds a temporary. Copy in a loop.")]] kernel_view& operator=(const kernel_view& other) && {
+    return *this = other;
+  }
+
   auto& operator[](const index_subscript<N>& point) const { return this->template element<T>(point.parts); }
   auto& operator()(const index_subscript<N>& point) const { return this->template element<T>(point.parts); }
   decltype(auto) operator()(const first_subscript& i) const { return (*this)[i]; }

@@ -91,6 +91,7 @@ void write_runs_on_gpu(const Runs& runs, int count, const Keys& keys, const arra
 template <class Keys, class Values, class Key, class T, class Op>
 int reduce_by_key(const Keys& keys, const Values& values, const array_view<Key>& out_keys,
                   const array_view<T>& out_values, const Op& op) {
+  refuse_test_of_keys<Op, T>();
   require_equal("reduce_by_key", keys.get_extent(), values.get_extent());
   require_apart("reduce_by_key", "outputs", out_keys, out_values);
   const int size = keys.get_extent()[0];

@@ -13,6 +13,7 @@ namespace detail::algorithms {
 template <class Keys, class Values, class T, class Op, class Result>
 void scan_by_key(const char* algorithm, const Keys& keys, const Values& values, const array_view<T>& out, const Op& op,
                  const Result& result) {
+  refuse_test_of_keys<Op, T>();
   require_equal(algorithm, keys.get_extent(), values.get_extent());
   require_equal(algorithm, values.get_extent(), out.extent);
   if (out.extent[0] == 0) return;

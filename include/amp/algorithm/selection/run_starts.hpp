@@ -1,11 +1,25 @@
 // The test of whether a position starts a run of equal elements.
 #pragma once
 
+#include <concepts>
 #include <functional>
 
 #include "amp/algorithm/inputs.hpp"
 
 namespace amp::detail::algorithms {
+
+// Op, on values of type T, looks like the test of two keys that Thrust's algorithms by key take in its place.
+template <class Op, class T>
+concept compares = std::same_as<result_on_vals<Op, T, T>, val<bool>> && !std::same_as<T, bool> &&
+                   !instance_of<Op, T, std::logical_and, std::logical_or>;
+
+// Its truth value would convert to a T, and so give wrong totals with no error.
+template <class Op, class T>
+constexpr void refuse_test_of_keys() {
+  static_assert(!compares<Op, T>,
+                "The last argument combines two values, and this one compares. Keys are always compared with ==: to "
+                "group them otherwise, pass an expression such as keys / 10. If it is meant, cast its result.");
+}
 
 template <class In, class Equal = std::equal_to<>>
 class run_starts {
