@@ -6,7 +6,7 @@
 #include <complex>
 #include <concepts>
 
-#include "amp/algorithm/arguments.hpp"
+#include "amp/algorithm/inputs.hpp"
 #include "amp/fft/complex.hpp"
 #include "amp/fft/real.hpp"
 #include "amp/support/no_adl.hpp"
@@ -25,12 +25,12 @@ concept signal_or_image = complex_data<Data, 1> || complex_data<Data, 2>;
 
 // A signal or a matrix of float or double.
 template <class Data, int Rank = 0>
-concept real_data = algorithms::readable<Data, Rank> && algorithms::rank_of<Data>
+concept real_data = algorithms::input<Data, Rank> && algorithms::rank_of<Data>
 <= 2 && (std::same_as<algorithms::value_in<Data>, float> || std::same_as<algorithms::value_in<Data>, double>);
 
 // Has the rank of Real, and complex numbers of its precision.
 template <class Data, class Real>
-concept spectrum_of = algorithms::readable<Data, algorithms::rank_of<Real>> &&
+concept spectrum_of = algorithms::input<Data, algorithms::rank_of<Real>> &&
     std::same_as<algorithms::value_in<Data>, std::complex<algorithms::value_in<Real>>>;
 
 }  // namespace detail::fourier
@@ -80,7 +80,7 @@ namespace detail::no_adl {
 template <detail::fourier::real_data Signal, detail::fourier::spectrum_of<Signal> Spectrum>
 requires detail::algorithms::writable<Spectrum>
 void real_fft(const Signal& signal, Spectrum&& spectrum) {
-  detail::fourier::real_to_complex("real_fft", detail::algorithms::input_view<Signal>(signal),
+  detail::fourier::real_to_complex("real_fft", detail::algorithms::as_input(signal),
                                    detail::algorithms::as_view(spectrum), detail::algorithms::rank_of<Signal> == 2);
 }
 
@@ -88,7 +88,7 @@ void real_fft(const Signal& signal, Spectrum&& spectrum) {
 template <detail::fourier::real_data Signal, detail::fourier::spectrum_of<Signal> Spectrum>
 requires detail::algorithms::writable<Signal>
 void inverse_real_fft(const Spectrum& spectrum, Signal&& signal) {
-  detail::fourier::complex_to_real("inverse_real_fft", detail::algorithms::input_view<Spectrum>(spectrum),
+  detail::fourier::complex_to_real("inverse_real_fft", detail::algorithms::as_input(spectrum),
                                    detail::algorithms::as_view(signal), detail::algorithms::rank_of<Signal> == 2);
 }
 
@@ -96,7 +96,7 @@ void inverse_real_fft(const Spectrum& spectrum, Signal&& signal) {
 template <detail::fourier::real_data<2> Signals, detail::fourier::spectrum_of<Signals> Spectra>
 requires detail::algorithms::writable<Spectra>
 void real_fft_rows(const Signals& signals, Spectra&& spectra) {
-  detail::fourier::real_to_complex("real_fft_rows", detail::algorithms::input_view<Signals>(signals),
+  detail::fourier::real_to_complex("real_fft_rows", detail::algorithms::as_input(signals),
                                    detail::algorithms::as_view(spectra), false);
 }
 
@@ -104,7 +104,7 @@ void real_fft_rows(const Signals& signals, Spectra&& spectra) {
 template <detail::fourier::real_data<2> Signals, detail::fourier::spectrum_of<Signals> Spectra>
 requires detail::algorithms::writable<Signals>
 void inverse_real_fft_rows(const Spectra& spectra, Signals&& signals) {
-  detail::fourier::complex_to_real("inverse_real_fft_rows", detail::algorithms::input_view<Spectra>(spectra),
+  detail::fourier::complex_to_real("inverse_real_fft_rows", detail::algorithms::as_input(spectra),
                                    detail::algorithms::as_view(signals), false);
 }
 

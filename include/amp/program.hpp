@@ -4,6 +4,7 @@
 #include "amp/support/header_begin.inc"
 
 #include "amp/program/arithmetic.hpp"
+#include "amp/program/complex_functions.hpp"
 #include "amp/program/expression.hpp"
 #include "amp/program/functions.hpp"
 #include "amp/program/logic.hpp"

@@ -1,6 +1,7 @@
 // Functions and comparisons of expressions, and algorithms that read expressions. Each distinct expression costs a
 // build in each kernel that reads it, so most functions are tried on the host, where the same code computes an element.
 #include <amp/algorithm.hpp>
+#include <amp/fft.hpp>
 #include <amp/linalg.hpp>
 #include <amp/program.hpp>
 
@@ -54,6 +55,15 @@ TEST_CASE("comparisons and logic give truth values") {
   CHECK_THROWS_WITH(a < amp::array<int>(5), mentions("operator<") && mentions("(3)") && mentions("(5)"));
 }
 
+TEST_CASE("bitwise operators keep truth values, so that ~ negates a mask") {
+  const amp::array<int> a = array_of<int>({1, 2, 4});
+  using truths = std::vector<bool>;
+  CHECK(on_host(~(a > 1)) == truths{true, false, false});
+  CHECK(on_host(~((a > 1) & (a < 4))) == truths{true, false, true});
+  CHECK(on_host(((a > 1) ^ (a > 2)) | (a < 2)) == truths{true, true, false});
+  CHECK(on_host((a > 1) | a) == ints{1, 3, 5});
+}
+
 TEST_CASE("functions of expressions are those of their elements") {
   const amp::array<float> x = array_of<float>({-4, 0.25F, 9});
   using floats = std::vector<float>;
@@ -63,7 +73,13 @@ TEST_CASE("functions of expressions are those of their elements") {
   CHECK(on_host(amp::clamp(x, 0, amp::max(x / 3, 1))) == floats{0, 0.25F, 3});
   CHECK(on_host(amp::select(isnan(log(x)), 7, amp::min(x, 1))) == floats{7, 0.25F, 1});
   CHECK(on_host(lround(x)) == std::vector<long>{-4, 0, 9});
-  CHECK(on_host(abs(array_of<std::complex<float>>({{3, -4}}))) == floats{5});
+  const auto z = array_of<std::complex<float>>({{3, -4}, {2, 0}});
+  CHECK(on_host(abs(z)) == floats{5, 2});
+  CHECK(on_host(real(z) * 10 + imag(conj(z))) == floats{34, 20});
+  CHECK(on_host(arg(z)) == floats{std::atan2(-4.0F, 3.0F), 0});
+  const auto words = array_of<std::uint64_t>({std::uint64_t{7} << 40});
+  CHECK(on_host(popcount(words) * 100 + countl_zero(words)) == ints{321});
+  CHECK(on_host(mul_hi(words, words)) == std::vector<std::uint64_t>{49 << 16});
   CHECK_THROWS_WITH(hypot(x, amp::array<float>(5)), mentions("hypot") && mentions("(3)") && mentions("(5)"));
 
   // An integer counts as a double, but as a float in fast_math.
@@ -108,6 +124,49 @@ TEST_CASE("an algorithm fuses an expression, unless its output would spoil that"
   CHECK_THROWS_WITH(amp::gather(size - amp::grid(data.extent), -data, data), mentions("index 1031 at position 0"));
 }
 
+TEST_CASE("a product reads expressions, and gemv fuses its matrix") {
+  const amp::array<float> numbers = array_of<float>({1, 2, 3, 4, 5, 6});
+  const auto a = numbers.view_as(amp::extent<2>(2, 3));
+  amp::array<float> x = array_of<float>({1, 0, 2}), y(2);
+  CHECK(launches_of([&] { amp::gemv(a - 1, x, y); }) == 2);
+  CHECK(has_elements<float>(y, {4, 13}));
+  amp::gemv(amp::transposed(a - 1), amp::take(x, 2) + 1, x);
+  CHECK(has_elements<float>(x, {3, 6, 9}));
+  CHECK_THROWS_WITH(amp::gemv(amp::transposed(a - 1), x + 1, x), mentions("(3, 2) as transposed by (3)"));
+  CHECK((a - 1)(val(1), 2).value() == 5);
+}
+
+TEST_CASE("copy takes an expression") {
+  amp::array<int> data = array_of<int>({1, 2, 3});
+  ints copied(3);
+  amp::copy(-data, copied.begin());
+  CHECK(copied == ints{-1, -2, -3});
+  amp::copy(-data.section(0, 2), data.section(1, 2));
+  CHECK(has_elements(data, {1, -1, -2}));
+}
+
+TEST_CASE("the other products, transpose and the real transforms take expressions", "[.][large]") {
+  using floats = std::vector<float>;
+  amp::array<float> numbers = array_of<float>({1, 2, 3, 4}), out(4);
+  const auto a = numbers.view_as(amp::extent<2>(2, 2)), c = out.view_as(a.extent);
+  amp::gemm(amp::transposed(-a), a, c);
+  CHECK(has_elements(out, floats{-10, -14, -14, -20}));
+  const auto batch = numbers.view_as(amp::extent<3>(2, 1, 2));
+  amp::gemm(batch, amp::transposed(-batch), out.view_as(amp::extent<3>(2, 1, 1)));
+  CHECK(has_elements(out, floats{-5, -25, -14, -20}));
+  amp::transpose(-a, a);
+  CHECK(has_elements(numbers, floats{-1, -3, -2, -4}));
+  const amp::csr_matrix diagonal({4, 4}, amp::grid(out.extent + 1), amp::grid(out.extent), numbers);
+  amp::gemv(diagonal, -numbers, out);
+  CHECK(has_elements(out, floats{-1, -9, -4, -16}));
+
+  amp::array<std::complex<float>> spectrum(3);
+  amp::real_fft(-numbers, spectrum);
+  CHECK(has_elements<std::complex<float>>(spectrum, {{10, 0}, {-1, 1}, {-4, 0}}));
+  amp::inverse_real_fft(conj(spectrum), out);
+  CHECK(has_elements(out, floats{1, 4, 2, 3}));
+}
+
 TEST_CASE("every algorithm that reads a view takes an expression", "[.][large]") {
   const auto i = amp::grid(amp::extent<1>(6));  // 0 to 5.
   const amp::expression<int> halves = i / 2;    // 0, 0, 1, 1, 2, 2.
@@ -115,6 +174,7 @@ TEST_CASE("every algorithm that reads a view takes an expression", "[.][large]")
   CHECK(amp::transform_reduce(i, halves, 0) == 23);
   CHECK((amp::min_element(abs(i - 4)) == 4 && amp::max_element(halves) == 4));
   CHECK((amp::count_if(i > 3) == 2 && amp::any_of(i == 5) && !amp::all_of(i < 5)));
+  CHECK(amp::count_if(halves * 0.25F) == 4);
   CHECK(amp::dot(i * 1.0F, halves * 0.5F) == 11.5F);
 
   amp::exclusive_scan(i, out, 1);

@@ -2,7 +2,7 @@
 // go.
 //
 // Inside an algorithm an input is a read-only view or an expression. Both have `get_extent()`, and both take an index
-// as a subscript, or a `val` in one dimension.
+// as a subscript, or a `val` for each dimension.
 #pragma once
 
 #include <concepts>
@@ -65,6 +65,14 @@ inline constexpr bool takes_list<Function, Result, std::tuple<T...>> = function_
 template <class Function, class Result, class... Data>
 concept function_of_elements = takes_list<Function, Result, flat_list<value_in<Data>...>>;
 
+// The predicate where none is given: a number is true unless it is zero.
+struct is_true {
+  template <number T>
+  val<bool> operator()(const val<T>& each) const {
+    return val<bool>(each);
+  }
+};
+
 template <class Result, int N, class Function, class... In>
 val<Result> call_at(const index<N>& point, const Function& function, const In&... in) {
   if constexpr ((input<In> && ...)) {
@@ -105,13 +113,22 @@ bool is_spoiled_by(const In& in, const Out& out, sharing allowed) {
   return sources_of(in).is_spoiled_by(memory_footprint(out), allowed);
 }
 
+// A view of an input's elements, for code that reads each many times. An expression is computed now.
+template <input In>
+input_view<In> in_memory(const accelerator_view& device_view, const In& in) {
+  if constexpr (lazy<In>) {
+    const auto computed = scratch<value_in<In>>(device_view, in.get_extent());
+    in.assign_to(computed);
+    return computed;
+  } else {
+    return in;
+  }
+}
+
 // `in`, or its elements computed beforehand if writing `out` could change one before it is read.
 template <lazy In, class Out>
 In apart_from(const accelerator_view& device_view, const In& in, const Out& out, sharing allowed) {
-  if (!is_spoiled_by(in, out, allowed)) return in;
-  const auto computed = scratch<value_in<In>>(device_view, in.get_extent());
-  in.assign_to(computed);
-  return computed;
+  return is_spoiled_by(in, out, allowed) ? In(in_memory(device_view, in)) : in;
 }
 
 }  // namespace amp::detail::algorithms

@@ -49,15 +49,15 @@ inline void require_fit(const extent<2>& shape, const std::string& text, const e
                             ", and the output has the extent " + shape_text(y) + '.');
 }
 
-// `prepare_product` for `y = alpha * a * x + beta * y`. Gives the view to multiply on.
-template <class T>
-std::optional<accelerator_view> prepare_product(const matrix<T>& a, const array_view<const T>& x,
-                                                const array_view<T>& y, T alpha, T beta) {
-  require_fit({a.rows(), a.columns()}, a.text(), x.extent, y.extent);
+// `prepare_product` for `y = alpha * a * x + beta * y`. Gives the place to multiply.
+template <class T, class Stored, class X>
+std::optional<workplace> prepare_product(const oriented<Stored>& a, const X& x, const array_view<T>& y, T alpha,
+                                         T beta) {
+  require_fit(a.shape(), a.text(), x.get_extent(), y.extent);
   if (a.rows() == 0) return {};
-  const accelerator_view device_view = device_view_for(a.stored, x, y);
-  if (a.columns() > 0 && alpha != 0) return device_view;
-  scale(device_view, y, beta);
+  const workplace place = workplace_for(a.stored, x, y);
+  if (a.columns() > 0 && alpha != 0) return place;
+  scale(place, y, beta);
   return {};
 }
 

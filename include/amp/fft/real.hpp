@@ -6,6 +6,7 @@
 #include <string>
 
 #include "amp/algorithm/fill.hpp"
+#include "amp/algorithm/inputs.hpp"
 #include "amp/fft/complex.hpp"
 #include "amp/fft/short_real_rows.hpp"
 #include "amp/fft/untangle.hpp"
@@ -94,27 +95,26 @@ void restore_odd_rows(const accelerator_view& device_view, const array_view<cons
                     [&](const index<2>& point) { signals[point] = whole.matrix[point].real(); });
 }
 
-template <class T, int N>
-void real_to_complex(const char* name, const array_view<const T, N>& in, const array_view<std::complex<T>, N>& out,
+template <class In, class T, int N>
+void real_to_complex(const char* name, const In& in, const array_view<std::complex<T>, N>& out,
                      bool transforms_columns) {
-  require_spectrum(name, in.extent, out.extent);
-  if (in.extent.size() == 0) return amp::fill(out, {});
-  const accelerator_view device_view = algorithms::device_view_for(in, out);
-  const array_view<const T, 2> signals =
-      as_rows(algorithms::apart_from(device_view, in, out, algorithms::sharing::none));
+  require_spectrum(name, in.get_extent(), out.extent);
+  if (in.get_extent().size() == 0) return amp::fill(out, {});
+  const accelerator_view device_view = algorithms::workplace_for(in, out);
+  const array_view<const T, 2> signals = algorithms::apart_from(
+      device_view, as_rows(algorithms::in_memory(device_view, in)), out, algorithms::sharing::none);
   const array_view<std::complex<T>, 2> spectra = as_rows(out);
   signals.extent[1] % 2 == 0 ? transform_even_rows(device_view, signals, spectra)
                              : transform_odd_rows(device_view, signals, spectra);
   if (transforms_columns) transform_in_place(device_view, batch<T>{spectra, true}, direction::forward);
 }
 
-template <class T, int N>
-void complex_to_real(const char* name, const array_view<const std::complex<T>, N>& in, const array_view<T, N>& out,
-                     bool transforms_columns) {
-  require_spectrum(name, out.extent, in.extent);
+template <class In, class T, int N>
+void complex_to_real(const char* name, const In& in, const array_view<T, N>& out, bool transforms_columns) {
+  require_spectrum(name, out.extent, in.get_extent());
   if (out.extent.size() == 0) return;
-  const accelerator_view device_view = algorithms::device_view_for(in, out);
-  array_view<const std::complex<T>, 2> spectra = as_rows(in);
+  const accelerator_view device_view = algorithms::workplace_for(in, out);
+  array_view<const std::complex<T>, 2> spectra = as_rows(algorithms::in_memory(device_view, in));
   if (transforms_columns) {
     const batch<T> of_rows{algorithms::scratch<std::complex<T>>(device_view, spectra.extent), true};
     transform_into(device_view, source_batch<T>{spectra, true}, of_rows, direction::inverse);

@@ -39,6 +39,13 @@ constexpr auto operator*(const X& row, const matrix<C, N>& m) {
   (std::make_integer_sequence<int, N>());
 }
 
+template <class C, int N, column_for<C, N> X>
+requires updatable_by<X, vector_of<C, N>>
+constexpr X& operator*=(X& row, const matrix<C, N>& m) {
+  row = row * m;
+  return row;
+}
+
 template <class A, same_scalar<A> B, int N>
 constexpr auto operator*(const matrix<A, N>& a, const matrix<B, N>& b) {
   return vectors::from_rows([&](int at) { return a[at] * b; });

@@ -54,15 +54,14 @@ auto check_and_copy(const extent<2>& shape, const Offsets& offsets, const Column
   return compressed_rows<T>{shape, copy_as(offsets, 0), copy_as(columns, 0), copy_as(values, T{}), longest_row};
 }
 
-template <class T>
-void multiply_sparse(const csr_matrix<T>& sparse, const array_view<const T>& x, const array_view<T>& y, T alpha,
-                     T beta) {
+template <class T, class X>
+void multiply_sparse(const csr_matrix<T>& sparse, const X& x, const array_view<T>& y, T alpha, T beta) {
   const compressed_rows<T>& a = sparse.rows_;
-  require_fit(a.shape, shape_text(a.shape), x.extent, y.extent);
+  require_fit(a.shape, shape_text(a.shape), x.get_extent(), y.extent);
   if (y.extent[0] == 0) return;
-  const workplace place = place_among({x.source_accelerator_view, y.source_accelerator_view, place_of(a.values)});
+  const workplace place = workplace_for(x, y, a.values);
   if (a.values.extent[0] == 0 || alpha == 0) return scale(place, y, beta);
-  const array_view<const T> factors = apart_from(place, x, y, sharing::none);
+  const array_view<const T> factors = apart_from(place, in_memory(place, x), y, sharing::none);
   segments(place, a.offsets, a.values.extent[0], a.longest_row)
       .reduce(
           T{}, std::plus<>{}, [&](const val<int>& entry) { return a.values[entry] * factors[a.columns[entry]]; },
@@ -96,8 +95,8 @@ class csr_matrix {
   [[nodiscard]] extent<2> get_extent() const { return rows_.shape; }
 
  private:
-  friend void detail::linalg::multiply_sparse<>(const csr_matrix&, const array_view<const T>&, const array_view<T>&, T,
-                                                T);
+  template <class U, class X>
+  friend void detail::linalg::multiply_sparse(const csr_matrix<U>&, const X&, const array_view<U>&, U, U);
 
   detail::linalg::compressed_rows<T> rows_;
 };
@@ -106,10 +105,10 @@ template <class Offsets, class Columns, class Values>
 csr_matrix(extent<2>, Offsets, Columns, Values) -> csr_matrix<detail::algorithms::value_in<Values>>;
 
 /// `y = alpha * a * x + beta * y`, as for a dense matrix.
-template <detail::linalg::real_output<1> Y, detail::linalg::input_like<Y> X>
+template <detail::linalg::real_output<1> Y, detail::linalg::fusable_like<Y> X>
 void gemv(const csr_matrix<detail::algorithms::value_in<Y>>& a, const X& x, Y&& y,
           detail::algorithms::value_in<Y> alpha = 1, detail::algorithms::value_in<Y> beta = 0) {
-  detail::linalg::multiply_sparse<detail::algorithms::value_in<Y>>(a, x, y, alpha, beta);
+  detail::linalg::multiply_sparse(a, detail::algorithms::as_input(x), detail::algorithms::as_view(y), alpha, beta);
 }
 
 }  // namespace amp

@@ -1,6 +1,8 @@
 // `gemm`: the product of two matrices.
 #pragma once
 
+#include <utility>
+
 #include "amp/blas/product.hpp"
 #include "amp/linalg/gemm_cpu.hpp"
 #include "amp/linalg/gemm_gpu.hpp"
@@ -49,14 +51,24 @@ void gemm(const matrix<T>& a, const matrix<T>& b, const array_view<T, 2>& c, T a
   multiply_on_cpu(*work);
 }
 
+// The inputs of a product into `c`, with any expression computed: each element is read many times.
+template <class A, class B, class C>
+auto factors_in_memory(const oriented<A>& a, const oriented<B>& b, const C& c) {
+  const workplace place = workplace_for(a.stored, b.stored, c);
+  return std::pair(a.in_memory(place), b.in_memory(place));
+}
+
 }  // namespace detail::linalg
 
 /// `c = alpha * a * b + beta * c`, where either input may be `transposed(...)`. It does not read `c` if `beta` is zero,
 /// nor the inputs if `alpha` is. Shapes that do not fit throw `runtime_exception`.
-template <detail::linalg::real_output<2> C, detail::linalg::matrix_like<C> A, detail::linalg::matrix_like<C> B>
+template <detail::linalg::real_output<2> C, detail::linalg::factor_for<C> A, detail::linalg::factor_for<C> B>
 void gemm(const A& a, const B& b, C&& c, detail::algorithms::value_in<C> alpha = 1,
           detail::algorithms::value_in<C> beta = 0) {
-  detail::linalg::gemm<detail::algorithms::value_in<C>>(a, b, c, alpha, beta);
+  namespace linalg = detail::linalg;
+  const auto out = linalg::as_view(c);
+  const auto [left, right] = linalg::factors_in_memory(linalg::oriented(a), linalg::oriented(b), out);
+  linalg::gemm(left, right, out, alpha, beta);
 }
 
 }  // namespace amp

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <string>
 
 #include "amp/linalg/gemm.hpp"
@@ -10,33 +9,7 @@
 namespace amp {
 namespace detail::linalg {
 
-// Matrices of one shape, each read either as it is stored or with its rows as columns.
-template <real T>
-struct matrices {
-  template <readable<3> Data>
-  requires std::same_as<value_in<Data>, T> matrices(const Data& data, bool transposes = false)
-      : stored(data), is_transposed(transposes) {}
-
-  [[nodiscard]] extent<3> shape() const {
-    return {stored.extent[0], stored.extent[is_transposed ? 2 : 1], stored.extent[is_transposed ? 1 : 2]};
-  }
-
-  [[nodiscard]] matrix<T> operator[](int which) const { return {stored[which], is_transposed}; }
-
-  val<T> operator()(const val<int>& which, const val<int>& row, const val<int>& column) const {
-    return is_transposed ? stored(which, column, row) : stored(which, row, column);
-  }
-
-  [[nodiscard]] std::string text() const { return shape_text(shape()) + (is_transposed ? " as transposed" : ""); }
-
-  array_view<const T, 3> stored;
-  bool is_transposed;
-};
-
-template <class Data, class Other>
-concept matrices_like = std::convertible_to<const Data&, matrices<value_in<Other>>>;
-
-// The same matrices, stored by rows.
+// The matrices of a batch, stored by rows.
 template <class T>
 matrices<T> straightened(const accelerator_view& device_view, const matrices<T>& given) {
   if (!given.is_transposed) return given;
@@ -59,7 +32,7 @@ void multiply_all(const accelerator_view& device_view, const matrices<T>& a, con
     val<int> rows[strip_rows];  // The last row stands in for any that are missing.
     for (int each = 0; each < strip_rows; ++each) rows[each] = first_row + amp::min(each, height - 1);
     val<T> sums[strip_rows];
-    for (val<int> term = 0; term < as_argument(a.shape()[2]); ++term) {
+    for (val<int> term = 0; term < as_argument(a.columns()); ++term) {
       const val<T> factor = b(point[0], term, point[2]);
       for (int each = 0; each < strip_rows; ++each)
         sums[each] = quick_fma(a(point[0], rows[each], term), factor, sums[each]);
@@ -85,13 +58,14 @@ void gemm_each(matrices<T> a, matrices<T> b, const array_view<T, 3>& c, T alpha,
   if (c.extent.size() == 0) return;
   const accelerator_view device_view = device_view_for(a.stored, b.stored, c);
   if (left[2] == 0 || alpha == 0) return scale(device_view, c, beta);
-  a.stored = apart_from(device_view, a.stored, c, sharing::none);
-  b.stored = apart_from(device_view, b.stored, c, sharing::none);
+  a = a.apart_from(device_view, c);
+  b = b.apart_from(device_view, c);
 
   // A matrix this large is worth a launch of the blocked kernels to itself.
   constexpr double most_multiplications = 1 << 24;
   if (1.0 * left[1] * left[2] * right[2] > most_multiplications) {
-    for (int which = 0; which < left[0]; ++which) linalg::gemm(a[which], b[which], c[which], alpha, beta);
+    for (int which = 0; which < left[0]; ++which)
+      linalg::gemm<T>({a.stored[which], a.is_transposed}, {b.stored[which], b.is_transposed}, c[which], alpha, beta);
   } else {
     // Reading across the stored rows of `b` is slow, so a copy pays if several strips would do so.
     multiply_all(device_view, a, left[1] > 16 ? straightened(device_view, b) : b, c, alpha, beta);
@@ -100,17 +74,14 @@ void gemm_each(matrices<T> a, matrices<T> b, const array_view<T, 3>& c, T alpha,
 
 }  // namespace detail::linalg
 
-/// Marks each matrix of a batch as transposed, for `gemm`. It copies nothing.
-template <detail::linalg::real_input<3> Batch>
-[[nodiscard]] auto transposed(const Batch& batch) {
-  return detail::linalg::matrices<detail::algorithms::value_in<Batch>>(batch, true);
-}
-
 /// `c[i] = alpha * a[i] * b[i] + beta * c[i]` for each i, under the rules of a single product.
-template <detail::linalg::real_output<3> C, detail::linalg::matrices_like<C> A, detail::linalg::matrices_like<C> B>
+template <detail::linalg::real_output<3> C, detail::linalg::factor_for<C> A, detail::linalg::factor_for<C> B>
 void gemm(const A& a, const B& b, C&& c, detail::algorithms::value_in<C> alpha = 1,
           detail::algorithms::value_in<C> beta = 0) {
-  detail::linalg::gemm_each<detail::algorithms::value_in<C>>(a, b, c, alpha, beta);
+  namespace linalg = detail::linalg;
+  const auto out = linalg::as_view(c);
+  const auto [left, right] = linalg::factors_in_memory(linalg::oriented(a), linalg::oriented(b), out);
+  linalg::gemm_each(left, right, out, alpha, beta);
 }
 
 }  // namespace amp

@@ -1,4 +1,5 @@
 // Arithmetic on whole arrays, views and expressions. It gives an expression, with C++'s promotions for the elements.
+// The one exception is that `&`, `|`, `^` and `~` of truth values give truth values, as in NumPy.
 #pragma once
 
 #include <concepts>
@@ -25,6 +26,28 @@ auto compute(const char* name, const Operands&... operands) {
 template <class Op, class Out, class Operand>
 concept updates = writable<Out> && computes<Op, view_type<Out>, Operand> &&
     std::convertible_to<val<arithmetic_result<Op, view_type<Out>, Operand>>, val<value_in<Out>>>;
+
+// C++ would promote two truth values to `int`, and `~` of that result would always be true.
+template <class Bitwise>
+struct keeping_bool {
+  template <class A, class B>
+  auto operator()(const val<A>& a, const val<B>& b) const
+      -> std::conditional_t<std::same_as<A, bool> && std::same_as<B, bool>, val<bool>, decltype(Bitwise()(a, b))> {
+    return Bitwise()(a, b);
+  }
+};
+
+// `~`, which for a truth value is `!`.
+struct complement {
+  template <class A>
+  auto operator()(const val<A>& a) const -> std::conditional_t<std::same_as<A, bool>, val<bool>, decltype(~a)> {
+    if constexpr (std::same_as<A, bool>) {
+      return !a;
+    } else {
+      return ~a;
+    }
+  }
+};
 
 // <functional> has no shifts.
 struct shift_left {
@@ -61,9 +84,9 @@ AMP_DETAIL_WHOLE_OPERATOR(-, std::minus<>)
 AMP_DETAIL_WHOLE_OPERATOR(*, std::multiplies<>)
 AMP_DETAIL_WHOLE_OPERATOR(/, std::divides<>)
 AMP_DETAIL_WHOLE_OPERATOR(%, std::modulus<>)
-AMP_DETAIL_WHOLE_OPERATOR(&, std::bit_and<>)
-AMP_DETAIL_WHOLE_OPERATOR(|, std::bit_or<>)
-AMP_DETAIL_WHOLE_OPERATOR(^, std::bit_xor<>)
+AMP_DETAIL_WHOLE_OPERATOR(&, detail::programs::keeping_bool<std::bit_and<>>)
+AMP_DETAIL_WHOLE_OPERATOR(|, detail::programs::keeping_bool<std::bit_or<>>)
+AMP_DETAIL_WHOLE_OPERATOR(^, detail::programs::keeping_bool<std::bit_xor<>>)
 AMP_DETAIL_WHOLE_OPERATOR(<<, detail::programs::shift_left)
 AMP_DETAIL_WHOLE_OPERATOR(>>, detail::programs::shift_right)
 
@@ -74,7 +97,7 @@ requires detail::programs::computes<std::negate<>, A>
 auto operator-(const A& a) { return detail::programs::compute<std::negate<>>("operator-", a); }
 
 template <class A>
-requires detail::programs::computes<std::bit_not<>, A>
-auto operator~(const A& a) { return detail::programs::compute<std::bit_not<>>("operator~", a); }
+requires detail::programs::computes<detail::programs::complement, A>
+auto operator~(const A& a) { return detail::programs::compute<detail::programs::complement>("operator~", a); }
 
 }  // namespace amp

@@ -95,6 +95,13 @@ class expression {
   requires(N == 1) detail::programs::vals<T>
   operator[](const val<Integer>& at) const { return node_->at(index<N>(val<int>(at))); }
 
+  detail::programs::vals<T> operator()(const index<N>& point) const { return node_->at(point); }
+
+  /// The same by its coordinates, of which at least one is a `val`.
+  template <detail::integer_subscript... Each>
+  requires(sizeof...(Each) == N && (detail::any_val<Each> || ...)) detail::programs::vals<T>
+  operator()(const Each&... each) const { return node_->at(index<N>(val<int>(each)...)); }
+
   /// Computes the elements into a view of the same extent. `array = expression` and `view = expression` call this.
   template <class Out>
   requires(!std::is_const_v<Out> && std::convertible_to<detail::programs::vals<T>, val<Out>>) void assign_to(
@@ -126,6 +133,18 @@ class expression {
 
 template <detail::algorithms::readable Data>
 expression(Data) -> expression<detail::algorithms::value_in<Data>, detail::algorithms::rank_of<Data>>;
+
+/// Computes an expression into an array, a view or an iterator, as `copy` of an array of its elements would.
+template <element_type T, int N, class Destination>
+requires requires(array_view<const T, N> computed, Destination&& destination) { amp::copy(computed, destination); }
+void copy(const expression<T, N>& source, Destination&& destination) {
+  namespace algorithms = detail::algorithms;
+  if constexpr (algorithms::writable<Destination>) {
+    source.assign_to(algorithms::as_view(destination));
+  } else {
+    amp::copy(algorithms::in_memory(algorithms::workplace_for(source), source), destination);
+  }
+}
 
 namespace detail::programs {
 

@@ -58,8 +58,11 @@ concept three_operands = whole_operands<Operands...> &&(sizeof...(Operands) == 3
 
 AMP_DETAIL_WHOLE_FUNCTION(abs, whole_operands)
 AMP_DETAIL_WHOLE_FUNCTION(clamp, three_operands)
+AMP_DETAIL_WHOLE_FUNCTION(countl_zero, whole_operands)
 AMP_DETAIL_WHOLE_FUNCTION(max, two_operands)
 AMP_DETAIL_WHOLE_FUNCTION(min, two_operands)
+AMP_DETAIL_WHOLE_FUNCTION(mul_hi, two_operands)
+AMP_DETAIL_WHOLE_FUNCTION(popcount, whole_operands)
 AMP_DETAIL_WHOLE_FUNCTION(select, three_operands)
 
 AMP_DETAIL_MATH_FUNCTIONS(AMP_DETAIL_WHOLE_MATH)

@@ -42,14 +42,14 @@ namespace detail::no_adl {
 
 /// Whether `predicate` holds for some element, or by default whether one is true. False if there are none.
 template <detail::algorithms::array_like In,
-          detail::algorithms::function_of_elements<bool, In> Predicate = std::identity>
+          detail::algorithms::function_of_elements<bool, In> Predicate = detail::algorithms::is_true>
 [[nodiscard]] bool any_of(const In& in, Predicate predicate = {}) {
   return detail::algorithms::has_element_giving(true, detail::algorithms::as_input(in), predicate);
 }
 
 /// Whether it holds for every element. True if there are none.
 template <detail::algorithms::array_like In,
-          detail::algorithms::function_of_elements<bool, In> Predicate = std::identity>
+          detail::algorithms::function_of_elements<bool, In> Predicate = detail::algorithms::is_true>
 [[nodiscard]] bool all_of(const In& in, Predicate predicate = {}) {
   return !detail::algorithms::has_element_giving(false, detail::algorithms::as_input(in), predicate);
 }
