@@ -146,6 +146,36 @@ TEST_CASE("lower gives private tables to chunks and not to tiles") {
   CHECK_THAT(memories_of(lowering("kernel tiled rank 1 tile 16" + counts, cpu).result.code), !mentions("16384"));
 }
 
+TEST_CASE("lower asks for narrow groups on a CPU, where scalar work-items loop over what the rows share") {
+  const auto prefers_blocks = [](const std::string& start, const passes::target& device) {
+    const std::string text = R"(kernel product rank 2
+memory 0 global
+memory 1 global
+variable 0 i32 scratch
+%row: i32 = global_index[0]
+%column: i32 = global_index[1]
+%own: i32 = add %row %column
+%width: i32 = constant[1000]
+assign[0] )" + start + R"(
+loop[1]
+  %at: i32 = read[0]
+  %x: i32 = load[0] %at
+  store[1] %own %x
+  %next: i32 = add %at %width
+  assign[0] %next
+  %zero: i32 = constant[0]
+  %flag: i32 = load[1] %zero
+  %is_last: bool = equal %flag %zero
+  branch[2] %is_last
+    exit[1]
+)";
+    return lowering(text, device).result.plan.prefers_blocks;
+  };
+  CHECK(prefers_blocks("%column", scalar_cpu));
+  CHECK(!prefers_blocks("%own", scalar_cpu));
+  CHECK(!prefers_blocks("%column", gpu));
+}
+
 TEST_CASE("lower starts again in the scalar form if a tile needs more than 2 MB of stack") {
   const lowering fits(tile_with_arrays_of(8184), cpu);
   CHECK(fits.inputs.size() == 1);
