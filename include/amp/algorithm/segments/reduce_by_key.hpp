@@ -35,18 +35,17 @@ struct run_walk {
     }
   }
 
-  // Finds where each run ends, and only then adds it up.
+  // Adds up the whole stretches that lie within a run, and then steps to its end.
   template <class Runs, class Write>
   void through_long(const Runs& runs, const Write& write) {
+    const auto& starts_run = runs.starts_run;
     while (next < limit && at < end) {
-      val<int> start = at;
-      while (end - start > runs.starts_run.stretch && !runs.starts_run.any_from(start))
-        start += runs.starts_run.stretch;
-      while (start < end - 1 && !runs.starts_run.past_first(start)) ++start;
-      add_in_order(runs.op, total, at, start, [&](const val<int>& each) { return runs.value_at(each); });
-      write(next++, start, total);
-      total = runs.value_at(start);
-      at = start + 1;
+      const val<int> first = at;
+      while (end - at > starts_run.stretch && !starts_run.any_from(at)) at += starts_run.stretch;
+      add_in_order(runs.op, total, first, at, [&](const val<int>& each) { return runs.value_at(each); });
+      for (; at < end - 1 && !starts_run.past_first(at); ++at) total = call<Total>(runs.op, total, runs.value_at(at));
+      write(next++, at, total);
+      total = runs.value_at(at++);
     }
   }
 };
@@ -68,7 +67,8 @@ void write_runs_on_cpu(const Runs& runs, const Starts& starts, const Keys& keys,
       out_values[as_argument(starts.total() - 1)] = runs.total_before(tails, as_argument(split.count()));
       walk.total = runs.value_at(walk.at++);
     }
-    if (is_sparse(walk.limit - walk.next, walk.end - walk.at)) {
+    constexpr int shortest_long_run = 12;  // On average. The end of each costs a mispredicted branch.
+    if (walk.limit - walk.next < (walk.end - walk.at) / shortest_long_run) {
       walk.through_long(runs, write);
     } else {
       walk.through_short(runs, write);
