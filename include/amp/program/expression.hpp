@@ -134,9 +134,17 @@ class expression {
 template <detail::algorithms::readable Data>
 expression(Data) -> expression<detail::algorithms::value_in<Data>, detail::algorithms::rank_of<Data>>;
 
+namespace detail::programs {
+
+template <class Destination, class T, int N>
+concept takes_copy = requires(array_view<const T, N> computed, Destination&& destination) {
+  amp::copy(computed, destination);
+};
+
+}  // namespace detail::programs
+
 /// Computes an expression into an array, a view or an iterator, as `copy` of an array of its elements would.
-template <element_type T, int N, class Destination>
-requires requires(array_view<const T, N> computed, Destination&& destination) { amp::copy(computed, destination); }
+template <element_type T, int N, detail::programs::takes_copy<T, N> Destination>
 void copy(const expression<T, N>& source, Destination&& destination) {
   namespace algorithms = detail::algorithms;
   if constexpr (algorithms::writable<Destination>) {
