@@ -62,7 +62,11 @@ struct tile_member {
     const val<int> lane = position & (sub_group_size - 1);
     for (int stride = sub_group_size / 2; stride > 0; stride /= 2)
       total = call<T>(combine, val<T>(total), shuffle(total, lane ^ stride));
-    if (Width < Count) return after_barrier(total);
+    if (Width < Count) {
+      // The lanes had their operands in different orders, which matters to the minimum of a NaN or of two zeros.
+      if constexpr (std::is_floating_point_v<T> && !stands_for<Combine, std::plus, T>) total = shuffle(total, 0);
+      return after_barrier(total);
+    }
     tile_static<T[(count + sub_group_size - 1) / sub_group_size]> partial(shared_at());
     if (lane == 0) partial[position / sub_group_size] = total;
     wait();
