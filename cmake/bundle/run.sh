@@ -78,7 +78,7 @@ set_up() {
 
 describe_machine() {
   echo "ampcl $(<"$here/version.txt"), on $(uname -srm) with $(nproc) processors"
-  grep -h . "$OCL_ICD_VENDORS"/*.icd 2>/dev/null | sed 's/^/Driver: /' || true
+  if ((${#through[@]} == 0)); then grep -h . "$OCL_ICD_VENDORS"/*.icd 2>/dev/null | sed 's/^/Driver: /' || true; fi
   nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv,noheader 2>/dev/null || true
   timeout "$seconds_for_a_job" "${through[@]}" "$work/programs/devices"
 }

@@ -92,6 +92,12 @@ void try_programs(const route& by, rules kept, std::uint64_t quick_count, repert
       continue;
     }
 
+    // These atomics are an extension of OpenCL, so on some devices this error is the right result.
+    if (fault.find("uses 64-bit atomics, which") != std::string::npos) {
+      std::cout << "Seed " << seed << " needs what the device lacks, and so " << fault << std::endl;
+      continue;
+    }
+
     ++faults;
     std::cout << "Seed " << seed << ": " << fault << std::endl;
     if (setting("AMP_TEST_SHRINK", 1) != 0) {
