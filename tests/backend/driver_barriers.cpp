@@ -101,6 +101,8 @@ TEST_CASE("only the drivers that need closing barriers get them") {
   CHECK(quirks_of("OpenCL 3.0 PoCL 7.1", true).needs_closing_barriers);
   CHECK(!quirks_of("OpenCL 3.0 PoCL 3.1+debian  Linux", true).needs_closing_barriers);
   CHECK(quirks_of("OpenCL 3.0 PoCL 3.1+debian  Linux", true).needs_simple_barriers);
+  CHECK(quirks_of("OpenCL 3.0 PoCL 7.1", true).must_not_shuffle);
+  CHECK(!quirks_of("OpenCL 3.0 LINUX", true).must_not_shuffle);
   CHECK(!quirks_of("OpenCL 3.0 CUDA 12.4", false).needs_closing_barriers);
 }
 

@@ -29,6 +29,10 @@ struct driver_quirks {
   // Closing barriers, too, are safe only in a kernel with no such barrier.
   bool needs_simple_barriers = false;
 
+  // PoCL 7 claims shuffles for a CPU. A shuffle that falls back on tile memory has barriers of its own, which would
+  // stand in the branches between phases, and PoCL aborts on those.
+  bool must_not_shuffle = false;
+
   // Intel's CPU runtime may lose a loop's last turn if the loop has a barrier and none follows it. Recent versions of
   // PoCL get the same cure, to be safe.
   bool needs_closing_barriers = false;

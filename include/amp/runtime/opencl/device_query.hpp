@@ -95,7 +95,6 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   info.is_gpu = vendor.is_gpu;
   info.has_double = vendor.has("cl_khr_fp64");
   info.has_int64_atomics = vendor.has("cl_khr_int64_base_atomics") && vendor.has("cl_khr_int64_extended_atomics");
-  info.has_sub_groups = !shuffles_for(vendor).empty();
   info.has_unified_memory = device_property<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
   info.float_lanes = std::max(1U, device_property<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT));
   info.compute_units = device_property<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS);
@@ -115,6 +114,7 @@ inline device_info describe(cl_device_id id, const std::string& path) {
   if (vendor.has("cl_amd_device_attribute_query")) add_amd_facts(id, info);
   info.quirks =
       quirks_of(platform_text(id, CL_PLATFORM_VERSION) + ' ' + platform_text(id, CL_PLATFORM_NAME), info.is_cpu);
+  info.has_sub_groups = !shuffles_for(vendor).empty() && !info.quirks.must_not_shuffle;
   return info;
 }
 

@@ -36,6 +36,7 @@ inline driver_quirks quirks_of(std::string_view platform, bool is_cpu) {
           .mangles_regions = is_cpu && pocl >= 4,
           .needs_volatile_values = is_cpu && pocl >= 4 && pocl < 7,
           .needs_simple_barriers = is_intel_cpu || (is_cpu && pocl > 0),
+          .must_not_shuffle = is_cpu && pocl > 0,
           .needs_closing_barriers = is_intel_cpu || (is_cpu && pocl >= 4),
           .confuses_kernel_copies = is_cpu && pocl > 0 && pocl < 7,
           .may_abort_compiling = pocl == 6 && major_version_of("LLVM ") >= 18,
