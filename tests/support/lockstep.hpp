@@ -12,6 +12,10 @@
 
 #include "support/undefined_behaviour.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 namespace testing {
 
 class lockstep {
@@ -28,7 +32,7 @@ class lockstep {
       for (current_ = 0; current_ < count; ++current_) {
         item& each = *items_[current_];
         running = this;
-        if (!each.done) swapcontext(&scheduler_, &each.context);
+        if (!each.done) switch_context(scheduler_, each.context, {each.stack.get(), stack_bytes});
         waiting = waiting || !each.done;
         if (!failure_ && each.barrier != items_[0]->barrier)
           failure_ = std::make_exception_ptr(undefined_behaviour("work-items wait at different barriers"));
@@ -40,7 +44,7 @@ class lockstep {
   // `barrier` is any address that tells one barrier from another.
   void wait(const void* barrier) {
     items_[current_]->barrier = barrier;
-    swapcontext(&items_[current_]->context, &scheduler_);
+    switch_context(items_[current_]->context, scheduler_, scheduler_stack_);
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -54,6 +58,34 @@ class lockstep {
     bool done = false;
   };
 
+  struct stack_range {
+    const void* bottom = nullptr;
+    std::size_t bytes = 0;
+  };
+
+  // AddressSanitizer must be told of each change of stack, or it reports false faults after an exception.
+  static void leave_for([[maybe_unused]] const stack_range& next, [[maybe_unused]] void** own_state) {
+#ifdef __SANITIZE_ADDRESS__
+    __sanitizer_start_switch_fiber(own_state, next.bottom, next.bytes);
+#endif
+  }
+
+  // Gives the stack that was left.
+  static stack_range arrive([[maybe_unused]] void* own_state) {
+    stack_range left;
+#ifdef __SANITIZE_ADDRESS__
+    __sanitizer_finish_switch_fiber(own_state, &left.bottom, &left.bytes);
+#endif
+    return left;
+  }
+
+  static void switch_context(ucontext_t& from, const ucontext_t& to, const stack_range& its_stack) {
+    void* own_state = nullptr;
+    leave_for(its_stack, &own_state);
+    swapcontext(&from, &to);
+    arrive(own_state);
+  }
+
   void restart(item& each) {
     each.done = false;
     getcontext(&each.context);
@@ -65,6 +97,7 @@ class lockstep {
 
   static void enter() {
     lockstep& self = *running;
+    self.scheduler_stack_ = arrive(nullptr);
     try {
       (*self.body_)(self.current_);
     } catch (...) {
@@ -72,6 +105,7 @@ class lockstep {
     }
     self.items_[self.current_]->barrier = nullptr;
     self.items_[self.current_]->done = true;
+    leave_for(self.scheduler_stack_, nullptr);
   }
 
   static inline thread_local lockstep* running = nullptr;
@@ -80,6 +114,7 @@ class lockstep {
   std::vector<std::unique_ptr<item>> items_;
   std::size_t current_ = 0;
   ucontext_t scheduler_{};
+  stack_range scheduler_stack_;
   std::exception_ptr failure_;
 };
 
