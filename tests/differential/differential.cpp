@@ -191,7 +191,7 @@ TEST_CASE("random programs do after the passes of both forms what plain C++ does
 }
 
 TEST_CASE("random programs do on the device what plain C++ does", "[driver]") {
-  try_programs(by_driver, every_rule_kept(), 7);
+  try_programs(by_driver, every_rule_kept(), 15);
 }
 
 TEST_CASE("so do the programs that are made for the passes", "[driver]") {
